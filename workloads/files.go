@@ -1,0 +1,103 @@
+package workloads
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+func resolveFiles(patterns []string, dir string) (Corpus, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Corpus{}, err
+	}
+	var modules []Module
+	for _, pattern := range patterns {
+		paths, err := expand(pattern, dir)
+		if err != nil {
+			return Corpus{}, fmt.Errorf("files %q: %w", pattern, err)
+		}
+		for _, path := range paths {
+			name, err := filepath.Rel(dir, path)
+			if err != nil {
+				name = path // on another volume
+			}
+			modules = append(modules, Module{Name: filepath.ToSlash(name), Path: path})
+		}
+	}
+	sortModules(modules)
+	return withoutRepeats(slices.Compact(modules))
+}
+
+func sortModules(modules []Module) {
+	slices.SortFunc(modules, func(a, b Module) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// expand returns the files that a pattern matches. A path that exists is taken
+// literally, whatever characters it has, and so is dir.
+func expand(pattern, dir string) ([]string, error) {
+	if pattern == "" {
+		return nil, errors.New("the pattern is empty")
+	}
+	if info, err := os.Stat(within(dir, pattern)); err == nil {
+		if info.IsDir() {
+			return nil, fmt.Errorf("this is a folder; for the files in it, write %q", filepath.ToSlash(filepath.Join(pattern, "**", "*.ll")))
+		}
+		return []string{within(dir, pattern)}, nil
+	}
+	base, glob := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
+	root := within(dir, base)
+	// Following links to folders could go round in a circle.
+	matches, err := doublestar.Glob(os.DirFS(root), glob, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var paths []string
+	for _, match := range matches {
+		path := filepath.Join(root, match)
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("no file matches in %s", dir)
+	}
+	return paths, nil
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// withoutRepeats keeps the first name of a file that links give several, so
+// that no function counts twice.
+func withoutRepeats(modules []Module) (Corpus, error) {
+	var corpus Corpus
+	first := map[string]string{}
+	for _, m := range modules {
+		target, err := filepath.EvalSymlinks(m.Path)
+		if err != nil {
+			return Corpus{}, err
+		}
+		if name, seen := first[target]; seen {
+			corpus.Warnings = append(corpus.Warnings, fmt.Sprintf("%q is the same file as %q, and is measured once", m.Name, name))
+			continue
+		}
+		first[target] = m.Name
+		corpus.Modules = append(corpus.Modules, m)
+	}
+	return corpus, nil
+}

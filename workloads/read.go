@@ -1,0 +1,161 @@
+package workloads
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// MaxModuleBytes is the most text that one module may have, once unpacked.
+const MaxModuleBytes = 1 << 30
+
+// ReadFile returns the text of a module, as [Decode] does.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	var size int64
+	if info, err := file.Stat(); err == nil {
+		size = info.Size()
+	}
+	return decoder{MaxModuleBytes}.named(path, file, size)
+}
+
+// Decode returns the text of a module in UTF-8, without a byte order mark.
+// The contents decide how, not the name, which is for errors: gzip and zstd
+// are unpacked, UTF-16 is converted, and bitcode goes through llvm-dis.
+func Decode(name string, r io.Reader) ([]byte, error) {
+	return decoder{MaxModuleBytes}.named(name, r, 0)
+}
+
+type decoder struct{ limit int64 }
+
+func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
+	data, err := d.unpack(bufio.NewReader(r), size)
+	if err == nil && isBitcode(data) {
+		data, err = d.disassemble(data)
+	}
+	if err == nil {
+		data, err = toUTF8(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return data, nil
+}
+
+func hasMagic(data []byte, magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+
+func isBitcode(data []byte) bool {
+	return hasMagic(data, "BC\xC0\xDE") || hasMagic(data, "\xDE\xC0\x17\x0B")
+}
+
+func (d decoder) unpack(r *bufio.Reader, size int64) ([]byte, error) {
+	head, _ := r.Peek(zstd.HeaderMaxSize) // a failure shows again on reading
+	var frame zstd.Header
+	switch {
+	case hasMagic(head, "\x1F\x8B"):
+		unpacked, err := gzip.NewReader(r)
+		if err != nil {
+			return nil, fmt.Errorf("unpacking gzip: %w", err)
+		}
+		return d.readAll("unpacking gzip", unpacked, 0)
+	case frame.Decode(head) == nil:
+		unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxModuleBytes))
+		if err != nil {
+			return nil, err
+		}
+		defer unpacked.Close()
+		return d.readAll("unpacking zstd", unpacked, int64(min(frame.FrameContentSize, MaxModuleBytes+1)))
+	}
+	return d.readAll("reading", r, size)
+}
+
+// readAll takes the expected size, or 0, to allocate once.
+func (d decoder) readAll(doing string, r io.Reader, size int64) ([]byte, error) {
+	if size <= d.limit {
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		var err error
+		if size, err = buffer.ReadFrom(io.LimitReader(r, d.limit+1)); err != nil {
+			return nil, fmt.Errorf("%s: %w", doing, err)
+		}
+		if size <= d.limit {
+			return buffer.Bytes(), nil
+		}
+	}
+	return nil, fmt.Errorf("the module is over the limit of %d MiB; split it, with llvm-split for instance", d.limit>>20)
+}
+
+func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
+	program, err := findDisassembler()
+	if err != nil {
+		return nil, err
+	}
+	var stderr strings.Builder
+	cmd := exec.Command(program, "-o", "-", "-")
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(bitcode), &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := d.readAll("reading from "+program, stdout, 0)
+	if err != nil {
+		_ = cmd.Process.Kill() // it may have ended already
+		_ = cmd.Wait()
+		return nil, err
+	}
+	if err := cmd.Wait(); err != nil {
+		return nil, fmt.Errorf("%s: %w: %s", program, err, strings.TrimSpace(stderr.String()))
+	}
+	return text, nil
+}
+
+// findDisassembler tries versions from the newest, which reads all older bitcode.
+func findDisassembler() (string, error) {
+	if program := os.Getenv("LLVM_DIS"); program != "" {
+		return program, nil
+	}
+	const newest, oldest = 40, 14
+	if program, err := exec.LookPath("llvm-dis"); err == nil {
+		return program, nil
+	}
+	for version := newest; version >= oldest; version-- {
+		if program, err := exec.LookPath("llvm-dis-" + strconv.Itoa(version)); err == nil {
+			return program, nil
+		}
+	}
+	return "", errors.New("this is bitcode, which needs llvm-dis: put it on PATH, or name it in LLVM_DIS")
+}
+
+// toUTF8 leaves other bytes alone: a string in IR may hold any.
+func toUTF8(data []byte) ([]byte, error) {
+	// Without a mark, UTF-16 shows in the zero half of its first character.
+	var order unicode.Endianness
+	switch {
+	case hasMagic(data, "\xFF\xFE"), len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0:
+		order = unicode.LittleEndian
+	case hasMagic(data, "\xFE\xFF"), len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0:
+		order = unicode.BigEndian
+	default:
+		return bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")), nil
+	}
+	if len(data)%2 != 0 {
+		return nil, errors.New("the text is UTF-16, but ends in half a character")
+	}
+	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+}
