@@ -1,0 +1,10 @@
+package passes
+
+// presets lists the built-in pipelines. Each may use those before it.
+func presets() []Preset {
+	return []Preset{
+		{"O0", "Change nothing", ""},
+		{"O1", "Build SSA form and tidy it, in one quick sweep", "dead-blocks,dce,fuse-blocks"},
+		{"O2", "Every scalar optimisation that pays, in the best order measured", "O1"},
+	}
+}

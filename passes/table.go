@@ -1,0 +1,23 @@
+package passes
+
+import (
+	"github.com/optbench/optbench/passes/internal/flow"
+	"github.com/optbench/optbench/passes/internal/ssa"
+	"github.com/optbench/optbench/passes/pass"
+)
+
+// table lists the built-in passes, one a row. Each is described beside its code.
+func table() []pass.Info {
+	return []pass.Info{
+		// Values.
+		ssa.DCE,
+
+		// Control flow.
+		flow.DeadBlocks,
+		flow.FuseBlocks,
+
+		// Memory.
+
+		// Managed languages.
+	}
+}
