@@ -3,7 +3,7 @@ package ir
 import "strings"
 
 // The operations of managed languages. In text each is a call of a declared
-// @rt function; docs/ir.md gives their meaning.
+// @rt function; docs/runtime-operations.md gives their meaning.
 const (
 	OpCheck       = firstRuntimeOp + iota // void (i1 ok, i32 reason)
 	OpCheckNil                            // void (ptr)
@@ -14,11 +14,35 @@ const (
 	OpIfaceMake                           // {ptr, ptr} (ptr table, ptr data)
 	OpIfaceTable                          // ptr ({ptr, ptr})
 	OpIfaceData                           // ptr ({ptr, ptr})
+	OpIfaceType                           // ptr ({ptr, ptr})
 	OpIfaceMethod                         // ptr ({ptr, ptr}, i32 slot)
 	OpClosureMake                         // ptr (ptr code, captured values...)
 	OpClosureCode                         // ptr (ptr closure)
 	endRuntimeOps
 )
+
+// A Failure is the reason that a check gives. A front end may add its own, from 64 up.
+type Failure int32
+
+// The failures.
+const (
+	FailNil      Failure = iota + 1 // of [OpCheckNil]
+	FailBounds                      // of [OpCheckBounds]
+	FailRange                       // the ends of a slice, or a length
+	FailDivide                      // by zero
+	FailShift                       // by a negative count
+	FailCast                        // to a type that the value does not have
+	FailOverflow                    // of checked arithmetic
+)
+
+// The functions that runtime operations call once they are lowered.
+const (
+	FailSymbol  = "runtime$fail"  // void (i32 reason), which does not return
+	AllocSymbol = "runtime$alloc" // ptr (ptr type, i64 size)
+)
+
+// ObjectAlign is the alignment in bytes of every object on the heap.
+const ObjectAlign = 16
 
 type runtimeInfo struct {
 	name   string // a symbol may add a suffix, to tell overloads apart
@@ -38,6 +62,7 @@ var runtimeTable = [endRuntimeOps - firstRuntimeOp]runtimeInfo{
 	OpIfaceMake - firstRuntimeOp:   {"rt.iface.make", "spp", returns | Speculatable, NoMemory},
 	OpIfaceTable - firstRuntimeOp:  {"rt.iface.table", "ps", returns | Speculatable, NoMemory},
 	OpIfaceData - firstRuntimeOp:   {"rt.iface.data", "ps", returns | Speculatable, NoMemory},
+	OpIfaceType - firstRuntimeOp:   {"rt.iface.type", "ps", returns, NoMemory},
 	OpIfaceMethod - firstRuntimeOp: {"rt.iface.method", "psi", returns, NoMemory},
 	OpClosureMake - firstRuntimeOp: {"rt.closure.make", "pp*", returns, hiddenMemory},
 	OpClosureCode - firstRuntimeOp: {"rt.closure.code", "pp", returns, NoMemory},
@@ -65,3 +90,26 @@ func (op Op) IsCheck() bool { return OpCheck <= op && op <= OpCheckBounds }
 
 // IsAllocation reports whether op makes a new object on the heap, and does nothing else.
 func (op Op) IsAllocation() bool { return op == OpNew || op == OpBox || op == OpClosureMake }
+
+// fitsRuntimeOp adds to the form of a runtime operation what letters cannot
+// say: only a boxed or captured value may be a vector, or have any pointer type.
+func (f *Func) fitsRuntimeOp(v Value) bool {
+	m, letters := f.Module, f.Op(v).runtime().form
+	fits := func(letter byte, t Type) bool {
+		switch letter {
+		case 'p':
+			return t == Ptr
+		case 's':
+			return m.ElemType(t, 0) == Ptr && m.ElemType(t, 1) == Ptr
+		case 'x', '*':
+			return m.HasFixedSize(t)
+		}
+		return !t.IsVector()
+	}
+	for i, arg := range f.CallArgs(v) {
+		if !fits(letters[min(i+1, len(letters)-1)], f.Type(arg)) {
+			return false
+		}
+	}
+	return fits(letters[0], f.Type(v))
+}
