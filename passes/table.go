@@ -3,6 +3,7 @@ package passes
 import (
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/ssa"
+	"github.com/optbench/optbench/passes/managed"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -19,5 +20,6 @@ func table() []pass.Info {
 		// Memory.
 
 		// Managed languages.
+		managed.LowerRuntime,
 	}
 }
