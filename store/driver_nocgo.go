@@ -1,0 +1,9 @@
+//go:build !cgo
+
+package store
+
+const haveSQLite = false
+
+func isBusy(error) bool { return false }
+
+func isNotDatabase(error) bool { return false }

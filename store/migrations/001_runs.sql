@@ -1,0 +1,202 @@
+-- Hashes are the 64 bits of an unsigned number in a signed INTEGER. Dates are
+-- nanoseconds since 1970, but for a commit's, which is in seconds.
+
+CREATE TABLE run (
+    id              INTEGER PRIMARY KEY,
+    uid             TEXT NOT NULL UNIQUE,
+    label           TEXT NOT NULL,
+    started         INTEGER NOT NULL,
+    finished        INTEGER,
+    commit_sha      TEXT NOT NULL,
+    parents         TEXT NOT NULL, -- separated by spaces
+    subject         TEXT NOT NULL,
+    committed       INTEGER,
+    dirty           INTEGER NOT NULL,
+    toolchain       TEXT NOT NULL,
+    host            TEXT NOT NULL,
+    os              TEXT NOT NULL,
+    arch            TEXT NOT NULL,
+    cpu             TEXT NOT NULL,
+    cores           INTEGER NOT NULL,
+    memory_bytes    INTEGER NOT NULL,
+    worker_hash     INTEGER NOT NULL,
+    worker_revision TEXT NOT NULL,
+    worker_modified INTEGER NOT NULL,
+    codegen         TEXT NOT NULL,
+    jobs            INTEGER NOT NULL,
+    -- The last ids in use when the run began. What it added lies above them.
+    module_floor    INTEGER NOT NULL,
+    outcome_floor   INTEGER NOT NULL,
+    trace_floor     INTEGER NOT NULL,
+    config          TEXT NOT NULL
+);
+
+CREATE TABLE workload (
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position  INTEGER NOT NULL,
+    name      TEXT NOT NULL,
+    kind      TEXT NOT NULL,
+    synthetic INTEGER NOT NULL,
+    digest    INTEGER NOT NULL,
+    PRIMARY KEY (run_id, name)
+) WITHOUT ROWID;
+
+CREATE TABLE definition (
+    id      INTEGER PRIMARY KEY,
+    command INTEGER NOT NULL,
+    text    TEXT NOT NULL,
+    steps   TEXT NOT NULL, -- a JSON array
+    UNIQUE (command, text, steps)
+);
+
+CREATE TABLE pipeline (
+    run_id        INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position      INTEGER NOT NULL,
+    name          TEXT NOT NULL,
+    definition_id INTEGER NOT NULL REFERENCES definition,
+    PRIMARY KEY (run_id, name)
+) WITHOUT ROWID;
+
+-- One workload under one pipeline in one run.
+CREATE TABLE series (
+    id       INTEGER PRIMARY KEY,
+    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    workload TEXT NOT NULL,
+    pipeline TEXT NOT NULL,
+    UNIQUE (run_id, workload, pipeline)
+);
+
+CREATE TABLE module (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+);
+
+-- All that is deterministic about a result, shared by every run that repeats it.
+-- References to module and outcome are not declared: enforcing them on delete
+-- would take an index as large as the sample table.
+CREATE TABLE outcome (
+    id                  INTEGER PRIMARY KEY,
+    module_id           INTEGER NOT NULL,
+    digest              INTEGER NOT NULL, -- of all the columns below
+    function            TEXT NOT NULL,
+    status              TEXT NOT NULL,
+    input_hash          INTEGER NOT NULL,
+    output_hash         INTEGER NOT NULL,
+    instructions_before INTEGER NOT NULL,
+    instructions        INTEGER NOT NULL,
+    code_bytes          INTEGER,
+    no_size             TEXT NOT NULL,
+    blocks              INTEGER NOT NULL,
+    loads               INTEGER NOT NULL,
+    stores              INTEGER NOT NULL,
+    calls               INTEGER NOT NULL,
+    guards              INTEGER NOT NULL,
+    heap_allocations    INTEGER NOT NULL,
+    spills              INTEGER NOT NULL,
+    frame_bytes         INTEGER NOT NULL,
+    verdict             TEXT NOT NULL,
+    blocks_checked      INTEGER NOT NULL,
+    blocks_reached      INTEGER NOT NULL,
+    executed_before     INTEGER NOT NULL,
+    executed            INTEGER NOT NULL,
+    verdict_reason      TEXT NOT NULL,
+    pass                TEXT NOT NULL,
+    message             TEXT NOT NULL,
+    UNIQUE (module_id, digest)
+);
+
+-- The only table that grows by a row for each result of each run.
+CREATE TABLE sample (
+    series_id  INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    outcome_id INTEGER NOT NULL,
+    compile_ns INTEGER,
+    codegen_ns INTEGER,
+    PRIMARY KEY (series_id, outcome_id)
+) WITHOUT ROWID;
+
+CREATE TABLE module_sample (
+    series_id  INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    module_id  INTEGER NOT NULL,
+    compile_ns INTEGER,
+    peak_bytes INTEGER,
+    message    TEXT NOT NULL,
+    PRIMARY KEY (series_id, module_id)
+) WITHOUT ROWID;
+
+CREATE TABLE trace (
+    id            INTEGER PRIMARY KEY,
+    definition_id INTEGER NOT NULL,
+    input_hash    INTEGER NOT NULL,
+    output_hash   INTEGER NOT NULL,
+    steps         BLOB NOT NULL,
+    UNIQUE (definition_id, input_hash, output_hash)
+);
+
+-- Written when a run finishes.
+CREATE TABLE total (
+    series_id           INTEGER PRIMARY KEY REFERENCES series ON DELETE CASCADE,
+    functions           INTEGER NOT NULL,
+    failed              INTEGER NOT NULL,
+    removed             INTEGER NOT NULL,
+    unsized             INTEGER NOT NULL,
+    instructions_before INTEGER NOT NULL,
+    instructions        INTEGER NOT NULL,
+    blocks              INTEGER NOT NULL,
+    loads               INTEGER NOT NULL,
+    stores              INTEGER NOT NULL,
+    calls               INTEGER NOT NULL,
+    guards              INTEGER NOT NULL,
+    heap_allocations    INTEGER NOT NULL,
+    code_bytes          INTEGER,
+    spills              INTEGER NOT NULL,
+    frame_bytes         INTEGER NOT NULL,
+    checked             INTEGER NOT NULL,
+    inconclusive        INTEGER NOT NULL,
+    blocks_checked      INTEGER NOT NULL,
+    blocks_reached      INTEGER NOT NULL,
+    executed_before     INTEGER NOT NULL,
+    executed            INTEGER NOT NULL,
+    compile_ns          INTEGER,
+    codegen_ns          INTEGER,
+    peak_bytes          INTEGER
+);
+
+CREATE TABLE pass_total (
+    series_id INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    step      INTEGER NOT NULL,
+    pass      TEXT NOT NULL,
+    runs      INTEGER NOT NULL,
+    changed   INTEGER NOT NULL,
+    ns        INTEGER NOT NULL,
+    removed   INTEGER NOT NULL,
+    PRIMARY KEY (series_id, step, pass)
+) WITHOUT ROWID;
+
+CREATE TABLE rewrite_total (
+    series_id INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    pass      TEXT NOT NULL,
+    rewrite   TEXT NOT NULL,
+    count     INTEGER NOT NULL,
+    PRIMARY KEY (series_id, pass, rewrite)
+) WITHOUT ROWID;
+
+CREATE VIEW results AS
+SELECT run.id                     AS run_id,
+       nullif(run.label, '')      AS label,
+       nullif(run.commit_sha, '') AS commit_sha,
+       series.workload            AS workload,
+       module.name                AS module,
+       outcome.function           AS function,
+       series.pipeline            AS pipeline,
+       outcome.status             AS status,
+       outcome.instructions_before AS instructions_before,
+       CASE WHEN outcome.status IN ('ok', 'miscompile', 'removed') THEN outcome.instructions END AS instructions,
+       outcome.code_bytes         AS code_bytes,
+       sample.compile_ns          AS compile_ns,
+       CASE WHEN outcome.output_hash != 0 THEN printf('%016x', outcome.output_hash) END AS output_hash
+FROM run
+JOIN series  ON series.run_id = run.id
+JOIN sample  ON sample.series_id = series.id
+JOIN outcome ON outcome.id = sample.outcome_id
+JOIN module  ON module.id = outcome.module_id
+WHERE run.finished IS NOT NULL;

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+const selectResults = `SELECT module.name, compile_ns, codegen_ns, ` + outcomeColumns + `
+	FROM ` + detail + ` CROSS JOIN module ON module.id = module_id `
+
+func resultFields(r *Result) []any {
+	return append([]any{&r.Module, &r.CompileNS, &r.CodegenNS}, outcomeFields(r)...)
+}
+
+// EachResult calls visit on every result of a series, by module and then by
+// function in the order of their bytes, so that two series can be merged. It
+// stops at visit's first error.
+func (s *Store) EachResult(ctx context.Context, series Series, visit func(Result) error) error {
+	var r Result
+	into := resultFields(&r)
+	return s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		return visit(r)
+	}, selectResults+`ORDER BY module.name, function`, series.ID))
+}
+
+// Results returns all the results of a series, in the order of [Store.EachResult].
+func (s *Store) Results(ctx context.Context, series Series) ([]Result, error) {
+	all := make([]Result, 0, series.Functions)
+	err := s.EachResult(ctx, series, func(r Result) error {
+		all = append(all, r)
+		return nil
+	})
+	return all, err
+}
+
+// Failures returns the first few results of a series that failed, in the order of [Store.EachResult].
+func (s *Store) Failures(ctx context.Context, series Series, limit int) ([]Result, error) {
+	if series.Failed == 0 {
+		return nil, nil
+	}
+	all, err := collect(ctx, s.db, resultFields,
+		selectResults+`WHERE status NOT IN ('ok', 'removed') ORDER BY module.name, function LIMIT ?2`, series.ID, limit)
+	return all, s.wrap(err)
+}
+
+// Modules returns what a command cost on each module of a series, by module.
+func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, error) {
+	all, err := collect(ctx, s.db,
+		func(m *ModuleResult) []any { return []any{&m.Module, &m.CompileNS, &m.PeakBytes, &m.Message} },
+		`SELECT name, compile_ns, peak_bytes, message FROM module_sample CROSS JOIN module ON id = module_id
+		WHERE series_id = ? ORDER BY name`, series.ID)
+	return all, s.wrap(err)
+}
+
+// A Reason is why some functions have no size.
+type Reason struct {
+	Text      string
+	Functions int64
+}
+
+// Unsized returns why functions of a series that are ok have no size, the commonest reason first.
+func (s *Store) Unsized(ctx context.Context, series Series) ([]Reason, error) {
+	if series.Unsized == 0 {
+		return nil, nil
+	}
+	all, err := collect(ctx, s.db, func(r *Reason) []any { return []any{&r.Text, &r.Functions} },
+		`SELECT no_size, count(*) FROM `+detail+` WHERE status = 'ok' AND code_bytes IS NULL
+		GROUP BY no_size ORDER BY count(*) DESC, no_size`, series.ID)
+	return all, s.wrap(err)
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// ErrNotFound is the cause of an error for something that is not stored.
+var ErrNotFound = errors.New("not found")
+
+// Runs returns every finished run, by id.
+func (s *Store) Runs(ctx context.Context) ([]Run, error) {
+	runs, err := s.runs(ctx, 0, math.MaxInt64)
+	return runs, s.wrap(err)
+}
+
+// Run returns a finished run, or an error that matches [ErrNotFound].
+func (s *Store) Run(ctx context.Context, id int64) (Run, error) {
+	runs, err := s.runs(ctx, id, id)
+	if err == nil && len(runs) == 0 {
+		err = fmt.Errorf("run %d: %w", id, ErrNotFound)
+	}
+	if err != nil {
+		return Run{}, s.wrap(err)
+	}
+	return runs[0], nil
+}
+
+// runs reads the finished runs with ids from first to last. A finished run
+// never changes, so the three queries need no transaction.
+func (s *Store) runs(ctx context.Context, first, last int64) ([]Run, error) {
+	var runs []Run
+	err := each(ctx, s.db, func(rows *sql.Rows) error {
+		run, err := scanRun(rows)
+		runs = append(runs, run)
+		return err
+	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, dirty, config, toolchain,
+			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs
+		FROM run WHERE id BETWEEN ? AND ? AND finished IS NOT NULL ORDER BY id`, first, last)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[int64]*Run, len(runs))
+	for i := range runs {
+		byID[runs[i].ID] = &runs[i]
+	}
+	if err := s.readWorkloads(ctx, byID, first, last); err != nil {
+		return nil, err
+	}
+	return runs, s.readPipelines(ctx, byID, first, last)
+}
+
+func scanRun(rows *sql.Rows) (Run, error) {
+	var r Run
+	var started, finished int64
+	var committed sql.NullInt64
+	var parents string
+	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed,
+		&r.Dirty, &r.Config, &r.Toolchain,
+		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
+		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs)
+	r.Started, r.Finished = time.Unix(0, started).UTC(), time.Unix(0, finished).UTC()
+	if committed.Valid {
+		r.Commit.Time = time.Unix(committed.Int64, 0).UTC()
+	}
+	if parents != "" {
+		r.Commit.Parents = strings.Fields(parents)
+	}
+	return r, err
+}
+
+func (s *Store) readWorkloads(ctx context.Context, runs map[int64]*Run, first, last int64) error {
+	return each(ctx, s.db, func(rows *sql.Rows) error {
+		var id int64
+		var w Workload
+		err := rows.Scan(&id, &w.Name, &w.Kind, &w.Synthetic, (*hash)(&w.Digest))
+		if run := runs[id]; run != nil {
+			run.Workloads = append(run.Workloads, w)
+		}
+		return err
+	}, `SELECT run_id, name, kind, synthetic, digest FROM workload WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+}
+
+func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, last int64) error {
+	return each(ctx, s.db, func(rows *sql.Rows) error {
+		var id int64
+		var p Pipeline
+		var steps []byte
+		if err := rows.Scan(&id, &p.Name, &p.Command, &p.Definition, &steps); err != nil {
+			return err
+		}
+		err := json.Unmarshal(steps, &p.Steps)
+		if run := runs[id]; run != nil {
+			run.Pipelines = append(run.Pipelines, p)
+		}
+		return err
+	}, `SELECT run_id, name, command, text, steps FROM pipeline JOIN definition ON id = definition_id
+		WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+}

@@ -1,0 +1,197 @@
+//go:build cgo
+
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const awkward = "'; DROP TABLE run; --\x00\xff\n\"é"
+
+func fullRun() Run {
+	return Run{
+		Label: awkward, Started: time.Unix(1700000000, 123).UTC(),
+		Commit: Commit{SHA: "abc", Parents: []string{"p1", "p2"}, Subject: awkward, Time: time.Unix(1600000000, 0).UTC()},
+		Dirty:  true, Config: "a: b\n", Toolchain: "go1.26", Codegen: "amd64", Jobs: 3,
+		Machine:   Machine{Host: "h", OS: "linux", Arch: "amd64", CPU: "cpu", Cores: 2, MemoryBytes: 1 << 33},
+		Worker:    Worker{Hash: math.MaxUint64, Revision: "abc", Modified: true},
+		Workloads: []Workload{{Name: "w", Kind: "generate", Synthetic: true, Digest: 1 << 63}, {Name: "a", Kind: "go"}},
+		Pipelines: []Pipeline{{Name: "O2", Definition: "gvn,dce", Steps: []string{"gvn", "dce"}}, {Name: "A", Command: true, Definition: "opt"}},
+	}
+}
+
+func fullResult() Result {
+	return Result{
+		Module: awkward, Function: awkward + "f", Status: OK, Pass: "gvn", Message: "message",
+		InputHash: math.MaxUint64, OutputHash: 1 << 63, InstructionsBefore: 1, Counts: Counts{2, 3, 4, 5, 6, 7, 8},
+		CodeBytes: Known(9), NoSize: "reason", Spills: 10, FrameBytes: 11,
+		Check: Check{Same, "why", 12, 13, 14, 15}, CompileNS: Known(16), CodegenNS: Known(17),
+	}
+}
+
+func TestRunRoundTrip(t *testing.T) {
+	s, want := newStore(t), fullRun()
+	w, err := s.Begin(t.Context(), want)
+	must(t, err)
+	must(t, w.SetDigest(t.Context(), "a", 42))
+	must(t, w.Finish(t.Context()))
+	got, err := s.Run(t.Context(), w.RunID())
+	must(t, err)
+	if got.UID == "" || got.Finished.Before(got.Started) {
+		t.Errorf("UID %q, finished %v", got.UID, got.Finished)
+	}
+	want.ID, want.UID, want.Finished, want.Workloads[1].Digest = 1, got.UID, got.Finished, 42
+	equal(t, "run", got, want)
+	series, err := s.Series(t.Context(), 1)
+	must(t, err)
+	equal(t, "series", series, []Series{{1, 1, "w", "O2", Totals{}}, {2, 1, "w", "A", Totals{}}, {3, 1, "a", "O2", Totals{}}, {4, 1, "a", "A", Totals{}}})
+}
+
+// A field that was left out of the digest would come back with an earlier run's value.
+func TestEveryFieldOfAResultIsKept(t *testing.T) {
+	s, r := newStore(t), fullResult()
+	check := func(name string) {
+		got, err := s.Results(t.Context(), record(t, s, r))
+		must(t, err)
+		equal(t, "after changing "+name, got, []Result{r})
+	}
+	check("nothing")
+	for fields := []reflect.Value{reflect.ValueOf(&r).Elem()}; len(fields) > 0; fields = fields[1:] {
+		switch field := fields[0]; field.Kind() {
+		case reflect.Struct:
+			for i := range field.NumField() {
+				fields = append(fields, field.Field(i))
+			}
+			continue
+		case reflect.String:
+			field.SetString(string(Miscompile))
+		case reflect.Int64:
+			field.SetInt(0)
+		case reflect.Uint64:
+			field.SetUint(7)
+		default:
+			field.SetBool(false)
+		}
+		check(fields[0].Type().String())
+	}
+}
+
+func TestUnchangedResultsAreStoredOnce(t *testing.T) {
+	s := newStore(t)
+	record(t, s, okResult("f", 1), okResult("g", 2))
+	slower := okResult("f", 1)
+	slower.CompileNS = Known(5)
+	record(t, s, slower, okResult("g", 3))
+	equal(t, "outcomes", table(t, s, `SELECT count(*) FROM outcome`), []string{"3"})
+	equal(t, "view", table(t, s, `SELECT run_id, function, instructions, compile_ns FROM results ORDER BY 1, 2`),
+		[]string{"1 f 1 1000", "1 g 2 2000", "2 f 1 5", "2 g 3 3000"})
+}
+
+func TestUnfinishedRunIsUnseen(t *testing.T) {
+	s := newStore(t)
+	w := begin(t, s, Batch{Results: []Result{okResult("f", 1)}})
+	runs, err := s.Runs(t.Context())
+	must(t, err)
+	history, err := s.History(t.Context())
+	must(t, err)
+	equal(t, "runs, series and rows", []int{len(runs), len(history), len(table(t, s, `SELECT * FROM results`))}, []int{0, 0, 0})
+	if _, err := s.Run(t.Context(), w.RunID()); !errors.Is(err, ErrNotFound) {
+		t.Errorf("Run: %v", err)
+	}
+}
+
+func TestDiscardLeavesTheDatabaseAsItWas(t *testing.T) {
+	s := newStore(t)
+	finish(t, begin(t, s, Batch{Results: []Result{okResult("f", 1)}, Traces: []Trace{{TraceKey: TraceKey{1, 1}}}}))
+	before := dump(t, s)
+	run := fullRun()
+	run.Started = time.Time{}
+	ctx, cancel := context.WithCancel(t.Context())
+	w, err := s.Begin(ctx, run)
+	must(t, err)
+	for _, pipeline := range []string{"O2", "A"} {
+		must(t, w.Add(ctx, Batch{
+			Workload: "w", Pipeline: pipeline, Results: []Result{okResult("f", 1), okResult("g", 2), fullResult()},
+			Modules: []ModuleResult{{Module: "other"}}, Traces: []Trace{{TraceKey: TraceKey{1, 1}}, {TraceKey: TraceKey{1, 2}}},
+			Passes: []PassTotal{{Pass: "gvn"}}, Rewrites: []RewriteTotal{{"gvn", "load", 1}},
+		}))
+	}
+	must(t, w.Flush(ctx))
+	cancel()
+	must(t, w.Discard(ctx))
+	equal(t, "tables", dump(t, s), before)
+	if w.Finish(t.Context()) == nil {
+		t.Error("a discarded run was finished")
+	}
+}
+
+func TestDiscardKeepsWhatAnotherRunShares(t *testing.T) {
+	s := newStore(t)
+	shared := []Result{okResult("f", 1)}
+	doomed := begin(t, s, Batch{Results: append(shared, okResult("g", 2)), Traces: []Trace{{TraceKey: TraceKey{1, 1}}}})
+	survivor := begin(t, s, Batch{Results: shared})
+	must(t, doomed.Discard(t.Context()))
+	series := finish(t, survivor)
+	must(t, survivor.Discard(t.Context())) // too late to have any effect
+	got, err := s.Results(t.Context(), series)
+	must(t, err)
+	equal(t, "results", got, shared)
+	equal(t, "outcomes", table(t, s, `SELECT function FROM outcome`), []string{"f"})
+	_, err = s.Trace(t.Context(), series, TraceKey{1, 1})
+	must(t, err)
+}
+
+func TestBadBatchesAreRefused(t *testing.T) {
+	for name, b := range map[string]Batch{
+		"unknown pipeline":  {Workload: "w", Pipeline: "O3"},
+		"no status":         {Workload: "w", Pipeline: "O2", Results: []Result{{Function: "f"}}},
+		"same result twice": {Workload: "w", Pipeline: "O2", Results: []Result{okResult("f", 1), okResult("f", 1)}},
+		"two results":       {Workload: "w", Pipeline: "O2", Results: []Result{okResult("f", 1), okResult("f", 2)}},
+	} {
+		w := begin(t, newStore(t), Batch{})
+		if w.Add(t.Context(), b) == nil && (w.Finish(t.Context()) == nil || w.Finish(t.Context()) == nil) {
+			t.Errorf("%s: accepted", name)
+		}
+	}
+}
+
+func TestRunsShareADatabaseFromItsCreation(t *testing.T) {
+	const writers, functions = 4, flushRows + 100
+	path := filepath.Join(t.TempDir(), FileName)
+	results := make([]Result, functions)
+	for i := range results {
+		results[i] = okResult(fmt.Sprint("f", i), 2)
+	}
+	var group errgroup.Group
+	for i := range writers {
+		group.Go(func() error {
+			s, err := Open(t.Context(), path)
+			if err != nil {
+				return err
+			}
+			w, err := s.Begin(t.Context(), smallRun())
+			if err != nil {
+				return err
+			}
+			end := w.Finish
+			if i == 0 {
+				end = w.Discard
+			}
+			return errors.Join(w.Add(t.Context(), Batch{Workload: "w", Pipeline: "O2", Results: results}), end(t.Context()), s.Close())
+		})
+	}
+	must(t, group.Wait())
+	s := openAt(t, path)
+	equal(t, "rows and outcomes", table(t, s, `SELECT count(*), (SELECT count(*) FROM outcome) FROM results`),
+		[]string{fmt.Sprint((writers-1)*functions, functions)})
+	equal(t, "integrity", table(t, s, `PRAGMA integrity_check`), []string{"ok"})
+}
