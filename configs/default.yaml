@@ -1,0 +1,32 @@
+# What `optbench run` measures. Paths are relative to this file.
+# A variable such as OPTBENCH_TIMEOUT=5m overrides the key of that name.
+
+workloads:
+  # Every function of Go's standard library, lowered to IR once and then cached.
+  - name: go-std
+    go: [std]
+
+  # Your own LLVM IR, from `clang -S -emit-llvm` or `rustc --emit=llvm-ir`.
+  # - name: mine
+  #   files: ["../corpus/**/*.ll"]
+
+  # Synthetic programs. The same seed gives the same functions.
+  # - name: scalar
+  #   generate: {kind: scalar, seed: 1, functions: 2000}
+
+# Each function goes through each pipeline. `optbench passes` lists passes and presets.
+pipelines:
+  - name: O0
+    passes: [O0]
+  - name: O1
+    passes: [O1]
+  - name: O2
+    passes: [O2]
+  # - name: small
+  #   passes: [mem2reg, "fixpoint(combine,cleanup)"]
+
+# Code bytes come from the built-in x86-64 generator. `none` leaves them out.
+codegen: amd64
+
+# A pipeline that takes longer over one function is stopped, and recorded as a timeout.
+timeout: 60s

@@ -1,0 +1,119 @@
+// Package config reads the YAML file that says what a run measures.
+//
+// Viper lowercases keys, splits them at dots, ignores those that it does not
+// know, and forgets where each was written. So the YAML tree is first checked
+// against the [Config] type, which gives every mistake a line and a column.
+// Only then does viper layer defaults, file and environment.
+//
+// To add a key, add a field with a json tag, and its rule in validate.go.
+// It gets its OPTBENCH_* variable from that tag.
+package config
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"github.com/go-viper/mapstructure/v2"
+	"github.com/spf13/viper"
+)
+
+// A Config says what to measure.
+type Config struct {
+	Workloads []Workload `json:"workloads"`
+	Pipelines []Pipeline `json:"pipelines"`
+	Worker    []string   `json:"worker,omitempty"` // the program that runs passes; empty for this one
+	Codegen   Codegen    `json:"codegen"`
+	Timeout   Duration   `json:"timeout"`
+	Optnone   Optnone    `json:"optnone"`
+	Jobs      int        `json:"jobs,omitempty"`  // 0 is one for each core
+	Cache     string     `json:"cache,omitempty"` // absolute; "" is the user's cache folder
+
+	Path     string   `json:"-"` // of the file, as it was given
+	Dir      string   `json:"-"` // absolute; what paths in the file are relative to
+	Warnings []string `json:"-"`
+
+	places places
+}
+
+// A Workload is a named set of functions, from exactly one source.
+type Workload struct {
+	Name     string    `json:"name"`
+	Go       []string  `json:"go,omitempty"`
+	Files    []string  `json:"files,omitempty"`
+	Generate *Generate `json:"generate,omitempty"`
+}
+
+// Generate describes a synthetic workload.
+type Generate struct {
+	Kind      string `json:"kind"`
+	Seed      int64  `json:"seed"`
+	Functions int    `json:"functions"`
+}
+
+// A Pipeline is a named way to optimise a function.
+type Pipeline struct {
+	Name   string   `json:"name"`
+	Passes []string `json:"passes,omitempty"`
+}
+
+// Load reads the file at path, and applies the OPTBENCH_* variables among
+// environ, which has the form of [os.Environ].
+func Load(path string, environ []string) (*Config, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the config: %w", err)
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading the config: %w", err)
+	}
+	return Parse(path, data, environ)
+}
+
+// Parse is like [Load], for a file at path that holds data.
+func Parse(path string, data []byte, environ []string) (*Config, error) {
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Path: path, Dir: dir, places: places{}}
+	checked, err := c.places.read(path, data, "", reflect.TypeFor[Config]())
+	if err != nil {
+		return nil, err
+	}
+	v := viper.New()
+	v.SetDefault("codegen", "amd64")
+	v.SetDefault("timeout", "60s")
+	v.SetDefault("optnone", string(SkipOptnone))
+	settings, _ := checked.(map[string]any) // nil for an empty file
+	if err := v.MergeConfigMap(settings); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err := c.override(v, environ); err != nil {
+		return nil, err
+	}
+	if err := v.UnmarshalExact(c, strictly); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if c.Cache != "" && !filepath.IsAbs(c.Cache) {
+		c.Cache = filepath.Join(dir, c.Cache)
+	}
+	if err := c.validate(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func strictly(dc *mapstructure.DecoderConfig) {
+	dc.TagName = "json"
+	dc.WeaklyTypedInput = false
+	dc.DecodeHook = mapstructure.TextUnmarshallerHookFunc()
+}
+
+// Blame returns cause as an error at the place where a key was written.
+// The key is a path, such as "pipelines[1].passes[0]".
+func (c *Config) Blame(key string, cause error) error { return c.places.find(key).blame(cause) }

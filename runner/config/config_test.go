@@ -1,0 +1,136 @@
+package config
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/optbench/optbench/configs"
+)
+
+const small = `workloads:
+  - name: Café.v1
+    files: ["*.ll"]
+pipelines:
+  - name: 1.10
+    passes: [mem2reg, fixpoint(dce,gvn)]
+`
+
+func parse(t *testing.T, text string, environ ...string) *Config {
+	t.Helper()
+	c, err := Parse("c.yaml", []byte(text), environ)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func asJSON(t *testing.T, c *Config) string {
+	t.Helper()
+	text, err := json.Marshal(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestNamesAreKeptAsWritten(t *testing.T) {
+	c := parse(t, small)
+	if c.Workloads[0].Name != "Café.v1" || c.Pipelines[0].Name != "1.10" || c.Pipelines[0].Text() != "mem2reg,fixpoint(dce,gvn)" {
+		t.Error(asJSON(t, c))
+	}
+	if c.Timeout != Duration(time.Minute) || c.Codegen.Name() != "amd64" || c.Optnone != SkipOptnone {
+		t.Error("defaults:", asJSON(t, c))
+	}
+}
+
+func TestShippedConfigReadsBackFromItsJSON(t *testing.T) {
+	first := asJSON(t, parse(t, configs.Default))
+	if again := asJSON(t, parse(t, first)); again != first || !strings.Contains(first, `"go":["std"]`) {
+		t.Errorf("%s\n%s", first, again)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
+		text, _ := unicode.UTF16(order, mark).NewEncoder().String(small)
+		return text
+	}
+	want := asJSON(t, parse(t, small))
+	for name, text := range map[string]string{
+		"crlf":             strings.ReplaceAll(small, "\n", "\r\n"),
+		"cr":               strings.ReplaceAll(small, "\n", "\r"),
+		"bom":              "\uFEFF" + small,
+		"utf-16le":         utf16(unicode.LittleEndian, unicode.UseBOM),
+		"utf-16be":         utf16(unicode.BigEndian, unicode.UseBOM),
+		"unmarked utf-16":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"document markers": "---\n" + small + "---\n",
+		"one for a list":   strings.Replace(small, `["*.ll"]`, `"*.ll"`, 1),
+	} {
+		if got := asJSON(t, parse(t, text)); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestAliasesAndMerges(t *testing.T) {
+	c := parse(t, small+"  - &a {name: a, passes: &p [dce]}\n  - {<<: *a, name: b}\n  - {name: c, passes: *p}\n")
+	for i, name := range []string{"a", "b", "c"} {
+		if p := c.Pipelines[i+1]; p.Name != name || p.Text() != "dce" {
+			t.Errorf("pipeline %d is %+v", i+1, p)
+		}
+	}
+}
+
+func TestMistakesHaveAPlaceAndACause(t *testing.T) {
+	bomb := small + "  - &a {name: a, passes: [" + strings.Repeat("x,", 1000) + "x]}\n" + strings.Repeat("  - *a\n", 1000)
+	for _, test := range []struct{ text, want string }{
+		{small + "timeuot: 5s", "c.yaml:7:1: unknown key \"timeuot\"; did you mean \"timeout\"?"},
+		{small + "Timeout: 5s", `unknown key "Timeout"; did you mean "timeout"?`},
+		{small + "timeout.x: 5s", `unknown key "timeout.x"`},
+		{small + "    pases: [a]", "\n    pases: [a]\n    ^"},
+		{small + "timeout: 60", "c.yaml:7:10: timeout: 60 has no unit"},
+		{small + "timeout: -1s", "not a positive length"},
+		{small + "timeout:", "c.yaml:7:9: timeout has no value"},
+		{small + "jobs: 1.5", `c.yaml:7:7: jobs must be a whole number, not "1.5"`},
+		{small + "jobs: -1", "c.yaml:7:7: jobs must be from 1"},
+		{small + "jobs: 1\njobs: 2", "c.yaml:8:1: jobs is set twice, first on line 7"},
+		{small + "codegen: amd46", `did you mean "amd64"?`},
+		{small + "codegen: {a: b}", "c.yaml:7:10: codegen must be a single value"},
+		{small + "  - {name: 1.10, passes: [O0]}", `c.yaml:7:12: there is already a pipeline named "1.10"`},
+		{small + "  - {passes: [O0]}", "c.yaml:7:5: this pipeline needs a name"},
+		{small + "  - {name: x}", `c.yaml:7:5: pipeline "x" has no passes`},
+		{small + "  - &a {<<: *a}", "nested more than"},
+		{small + "---\njobs: 1", "c.yaml:7:1: a config is one YAML document"},
+		{strings.Replace(small, "    files", "\tfiles", 1), "c.yaml:3:1: YAML is indented with spaces"},
+		{strings.Replace(small, `"*.ll"`, "*.ll", 1), "needs quotes"},
+		{strings.Replace(small, "é", "\xE9", 1), "c.yaml:2: this line is neither UTF-8"},
+		{strings.Replace(small, "    files", "    go: [std]\n    files", 1), "c.yaml:2:5: workload"},
+		{"", "c.yaml: the config has no workloads"},
+		{"[]", "a config must be a mapping"},
+		{bomb, "with its aliases expanded"},
+		{small + strings.Repeat("#", maxBytes), "at most 1 MiB"},
+	} {
+		if _, err := Parse("c.yaml", []byte(test.text), nil); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("got %v\nwant %s", err, test.want)
+		}
+	}
+}
+
+func TestEnvironmentOverrides(t *testing.T) {
+	c := parse(t, small+"timeout: 1s", "OPTBENCH_TIMEOUT=2m", "OPTBENCH_PIPELINES=[{name: A, passes: [O1]}]",
+		"OPTBENCH_CACHE=a: #b", "OPTBENCH_JOBS=", "OPTBENCH_TEST_CORPUS=x", "OPTBENCH_CODGEN=none")
+	if c.Timeout != Duration(2*time.Minute) || len(c.Pipelines) != 1 || c.Pipelines[0].Name != "A" || c.Cache != filepath.Join(c.Dir, "a: #b") {
+		t.Error(asJSON(t, c))
+	}
+	if len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], "did you mean OPTBENCH_CODEGEN?") {
+		t.Errorf("warnings: %q", c.Warnings)
+	}
+	if _, err := Parse("c.yaml", []byte(small), []string{"OPTBENCH_TIMEOUT=5"}); err == nil || !strings.HasPrefix(err.Error(), "OPTBENCH_TIMEOUT:1:1:") {
+		t.Errorf("got %v, want the variable named", err)
+	}
+}

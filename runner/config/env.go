@@ -1,0 +1,71 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/viper"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/optbench/optbench/internal/suggest"
+)
+
+const (
+	envPrefix  = "OPTBENCH_"
+	testPrefix = "OPTBENCH_TEST_" // for this project's tests
+)
+
+// A setting is a key that a variable can override.
+type setting struct {
+	key string
+	t   reflect.Type
+}
+
+// variables adds the settings under key, by the names of their variables.
+func variables(into map[string]setting, key string, t reflect.Type) map[string]setting {
+	for name, field := range fields(t) {
+		path := join(key, name)
+		into[envPrefix+strings.ToUpper(strings.ReplaceAll(path, ".", "_"))] = setting{path, field}
+		variables(into, path, field)
+	}
+	return into
+}
+
+// override applies the environment. A value is YAML, and is checked as the file is.
+func (c *Config) override(v *viper.Viper, environ []string) error {
+	known := variables(map[string]setting{}, "", reflect.TypeFor[Config]())
+	for _, entry := range environ {
+		name, text, _ := strings.Cut(entry, "=")
+		if !strings.HasPrefix(name, envPrefix) || strings.HasPrefix(name, testPrefix) || text == "" {
+			continue
+		}
+		s, ok := known[name]
+		if !ok {
+			// No error, since a CI job may well have its own OPTBENCH_VERSION.
+			nearest := suggest.Nearest(name, slices.Sorted(maps.Keys(known)))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s sets no config key, and is ignored; did you mean %s?", name, nearest))
+			continue
+		}
+		value, err := c.readVariable(name, text, s)
+		if err != nil {
+			return err
+		}
+		v.Set(s.key, value)
+	}
+	return nil
+}
+
+func (c *Config) readVariable(name, text string, s setting) (any, error) {
+	maps.DeleteFunc(c.places, func(key string, _ place) bool {
+		return strings.HasPrefix(key, s.key+".") || strings.HasPrefix(key, s.key+"[")
+	})
+	if s.t.Kind() != reflect.String {
+		return c.places.read(name, []byte(text), s.key, s.t)
+	}
+	// A path needs no quotes, whatever is in it.
+	literal := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	return (&checker{source: &source{name: name}, places: c.places}).value(literal, s.key, s.t)
+}

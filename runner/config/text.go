@@ -1,0 +1,106 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits, all far above real use.
+const (
+	maxBytes  = 1 << 20
+	maxValues = 200_000 // with every alias expanded
+)
+
+// read checks YAML text against the type that it is to fill, notes where each
+// value under key stands, and returns it in the plain form that viper takes.
+func (p places) read(name string, data []byte, key string, t reflect.Type) (any, error) {
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("%s: a config may have at most %d MiB", name, maxBytes>>20)
+	}
+	text, err := decodeText(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	src := &source{name, strings.Split(text, "\n")}
+	p[key] = place{source: src}
+	root, err := src.parse()
+	if err != nil || root == nil {
+		return nil, err
+	}
+	return (&checker{source: src, places: p}).value(root, key, t)
+}
+
+// decodeText returns UTF-8 with no byte order mark, and with lines that end in \n.
+func decodeText(data []byte) (string, error) {
+	unmarked := encoding.Nop
+	switch {
+	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	data = bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF"))
+	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
+}
+
+// parse returns the root of the one document, or nil if there is none.
+func (s *source) parse() (*yaml.Node, error) {
+	for i, line := range s.lines {
+		if !utf8.ValidString(line) {
+			return nil, place{s, i + 1, 0}.blame(errors.New("this line is neither UTF-8 nor UTF-16; save the file as UTF-8"))
+		}
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(strings.Join(s.lines, "\n")))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, s.syntaxError(err)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+		case root != nil:
+			return nil, place{s, document.Line, document.Column}.blame(errors.New("a config is one YAML document, and a second begins here"))
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+// syntaxError places an error of the YAML library, which gives at best a line near the fault.
+func (s *source) syntaxError(err error) error {
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	near, _ := strconv.Atoi(parts[1]) // 0 if there is none
+	for i := max(near-1, 0); i < min(near+1, len(s.lines)); i++ {
+		rest := strings.TrimLeft(s.lines[i], " ")
+		if strings.HasPrefix(rest, "\t") {
+			return place{s, i + 1, len(s.lines[i]) - len(rest) + 1}.blame(errors.New("YAML is indented with spaces, and this is a tab"))
+		}
+	}
+	cause := "invalid YAML at or just after this line: " + parts[2]
+	if near == 0 {
+		cause = "invalid YAML: " + parts[2]
+	}
+	if strings.Contains(cause, "alphabetic or numeric") || strings.Contains(cause, "unknown anchor") {
+		cause += " (a pattern that begins with * needs quotes)"
+	}
+	return place{s, near, 0}.blame(errors.New(cause))
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
