@@ -24,7 +24,7 @@ type link struct{ prev, next Value }
 // cold is what passes seldom read.
 type cold struct {
 	name     span
-	attached attachments
+	attached AttachmentSet
 	location MD
 	records  recordID // the debug records that stand before the instruction
 	forward  Value    // what replaced it, for the debug records that name it

@@ -58,8 +58,8 @@ type Attachment struct {
 	Node MD
 }
 
-// attachments is an interned list.
-type attachments uint32
+// An AttachmentSet is an interned list of attachments. The zero one is empty.
+type AttachmentSet uint32
 
 type attachmentList struct {
 	list []Attachment
@@ -72,26 +72,31 @@ func (f *Func) Attachments(v Value) []Attachment {
 	return f.Module.attachments.at(uint32(f.cold[v].attached)).list
 }
 
+// InternAttachments returns the set with this list.
+func (m *Module) InternAttachments(list []Attachment) AttachmentSet {
+	if len(list) == 0 {
+		return 0
+	}
+	k := newKey()
+	for _, a := range list {
+		k = k.str(a.Kind).u32(uint32(a.Node))
+	}
+	return AttachmentSet(m.attachments.intern(k, func() *attachmentList { return &attachmentList{list: slices.Clone(list)} }))
+}
+
 // SetAttachments replaces the metadata on v, apart from its [Func.Location].
 func (f *Func) SetAttachments(v Value, list []Attachment) {
-	var id uint32
-	if len(list) > 0 {
-		k := make(key, 0, keyBytes)
-		for _, a := range list {
-			k = k.str(a.Kind).u32(uint32(a.Node))
-		}
-		id = f.Module.attachments.intern(k, func() *attachmentList { return &attachmentList{list: slices.Clone(list)} })
-	}
-	f.setAttached(v, attachments(id))
+	f.SetAttachmentSet(v, f.Module.InternAttachments(list))
 }
 
 // CopyAttachments gives v the metadata of from, apart from its [Func.Location].
-func (f *Func) CopyAttachments(v, from Value) { f.setAttached(v, f.cold[from].attached) }
+func (f *Func) CopyAttachments(v, from Value) { f.SetAttachmentSet(v, f.cold[from].attached) }
 
-func (f *Func) setAttached(v Value, id attachments) {
-	if f.cold[v].attached != id {
+// SetAttachmentSet is [Func.SetAttachments] for a list that is interned already.
+func (f *Func) SetAttachmentSet(v Value, set AttachmentSet) {
+	if f.cold[v].attached != set {
 		f.edits++
-		f.cold[v].attached = id
+		f.cold[v].attached = set
 	}
 }
 
