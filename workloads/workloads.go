@@ -81,9 +81,15 @@ func Resolve(ctx context.Context, spec Spec, opts Options) (Corpus, error) {
 	if err := ctx.Err(); err != nil {
 		return Corpus{}, err
 	}
-	if len(spec.Files) == 0 {
-		return Corpus{}, spec.blame(errors.New("only files are supported"))
+	var corpus Corpus
+	var err error
+	switch {
+	case len(spec.Go) > 0:
+		corpus, err = resolveGo(ctx, spec.Go, opts)
+	case len(spec.Files) > 0:
+		corpus, err = resolveFiles(spec.Files, opts.Dir)
+	default:
+		err = errors.New("there is no generator")
 	}
-	corpus, err := resolveFiles(spec.Files, opts.Dir)
 	return corpus, spec.blame(err)
 }
