@@ -1,0 +1,12 @@
+// Package report shows what is in a store: as text for a terminal, as JSON, and
+// as a static site with PNG trends.
+//
+// It is built in layers. Package history orders runs by ancestry and turns
+// their totals into trends, and package overview sets one run against the run
+// before it. Neither knows how it will be shown, so the terminal and the site
+// cannot disagree. Package chart draws a trend, and this package lays out the rest.
+//
+// Two rules hold throughout. A change is computed only over functions that had
+// the same input and were ok on both sides, so that a crash is never a win. And
+// names come from users: they are cleaned and escaped, and never become paths.
+package report

@@ -1,0 +1,117 @@
+// Package text spells names, numbers and tables for people.
+package text
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// None stands where there is no value.
+const None = "-"
+
+// Clean replaces by Go escapes whatever could move a cursor, reorder a line or
+// hide: control and format characters, and bytes that are not UTF-8.
+func Clean(s string) string {
+	var out strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+			out.WriteString(s[:size])
+		} else {
+			out.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+// Clip cleans s, and cuts it to at most limit characters.
+func Clip(s string, limit int) string {
+	runes := []rune(Clean(s))
+	if len(runes) > limit {
+		runes = append(runes[:limit-1], '…')
+	}
+	return string(runes)
+}
+
+// Lines cleans each line of s, and keeps the line breaks.
+func Lines(s string) string {
+	lines := strings.Split(strings.TrimSpace(s), "\n")
+	for i, line := range lines {
+		lines[i] = Clean(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Count spells a number with commas between the thousands.
+func Count(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Plural spells a number of things, such as "1 function" or "2 functions".
+func Plural(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// TimeUnit returns the unit that suits a time, and its length in nanoseconds.
+func TimeUnit(ns float64) (name string, length float64) {
+	name, length = "ns", 1
+	for _, larger := range []string{"µs", "ms", "s"} {
+		if ns < 999.5*length {
+			break
+		}
+		name, length = larger, 1000*length
+	}
+	return name, length
+}
+
+// Duration spells nanoseconds to three significant digits.
+func Duration(ns int64) string {
+	unit, length := TimeUnit(float64(ns))
+	value, decimals := float64(ns)/length, 0
+	switch {
+	case length == 1:
+	case value < 9.995:
+		decimals = 2
+	case value < 99.95:
+		decimals = 1
+	}
+	return fmt.Sprintf("%.*f %s", decimals, value, unit)
+}
+
+// Change spells the step from base to head. It is "0%" only if they are equal.
+func Change(base, head int64) string {
+	switch {
+	case base == head:
+		return "0%"
+	case base == 0:
+		return "up from 0"
+	}
+	percent := 100 * float64(head-base) / float64(base)
+	if math.Abs(percent) < 0.01 {
+		return fmt.Sprintf("%+f", percent)[:1] + "<0.01%"
+	}
+	return fmt.Sprintf("%+.2f%%", percent)
+}
+
+// Share spells a part of a whole as a percentage.
+func Share(part, whole int64) string {
+	if whole == 0 {
+		return None
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+}
+
+// SHA abbreviates a commit's name.
+func SHA(sha string) string { return Clean(sha[:min(len(sha), 7)]) }

@@ -1,0 +1,160 @@
+//go:build cgo
+
+package report
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"image/png"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/optbench/optbench/store"
+)
+
+var samples = flag.String("samples", "", "write reports of made-up histories, up to 2,000 runs long, into this folder")
+
+// files returns the content of each file under dir.
+func files(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		all[name] = string(content)
+		return err
+	}))
+	return all
+}
+
+func TestSiteIsWholeAndSelfContained(t *testing.T) {
+	root, sizes := t.TempDir(), []int{1, 24}
+	if *samples != "" {
+		root, sizes = *samples, append(sizes, 200, 2000)
+	}
+	for _, runs := range sizes {
+		dir := filepath.Join(root, fmt.Sprint(runs))
+		must(t, Write(t.Context(), madeUpHistory(t, runs), dir))
+		site := files(t, dir)
+		index, charts := site[IndexName], 0
+		for _, link := range regexp.MustCompile(`(href|src)="([^"]*)"`).FindAllStringSubmatch(index, -1) {
+			target := link[2]
+			if id, local := strings.CutPrefix(target, "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
+				continue
+			}
+			if site[target] == "" {
+				t.Errorf("%d runs: %s leads nowhere", runs, link[0])
+			}
+			if link[1] == "src" {
+				_, err := png.DecodeConfig(strings.NewReader(site[target]))
+				must(t, err)
+				charts++
+			}
+		}
+		if charts != 6 {
+			t.Errorf("%d runs: %d charts, want three for each of two pipelines", runs, charts)
+		}
+		contains(t, index, `class="tag">synthetic`, "inline assembly (1)", "redundant-load", "width: 75.0%")
+		if runs > 1 {
+			contains(t, index, "2 of 6 results failed.", "in pass <code>gvn</code>", "<code>helper</code>")
+		}
+	}
+}
+
+func TestSiteWithoutRuns(t *testing.T) {
+	dir := t.TempDir()
+	must(t, Write(t.Context(), newStore(t), dir))
+	contains(t, files(t, dir)[IndexName], "No runs are stored yet.")
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = "../../<script>\"'\x1b[2J\r\u202e\xff$\\frac{"
+	db, run := newStore(t), runAt(1)
+	run.Label, run.Commit.Subject, run.Toolchain, run.Codegen, run.Machine.CPU = name, name, name, name, name
+	run.Workloads[0].Name, run.Pipelines[0].Name = name, name
+	unsized := ok("g", 1)
+	unsized.CodeBytes.Valid, unsized.NoSize = false, name
+	b := results(unsized, store.Result{Module: name, Function: name, Status: store.Invalid, Pass: name, Message: name})
+	b.Passes, b.Rewrites = []store.PassTotal{{Pass: name}}, []store.RewriteTotal{{Pass: name, Rewrite: name}}
+	record(t, db, run, b)
+	id := record(t, db, run, b)
+
+	root := t.TempDir()
+	must(t, Write(t.Context(), db, filepath.Join(root, "a", "report")))
+	site := files(t, root)
+	for path := range site {
+		if !regexp.MustCompile(`^a/report/(index\.html|style\.css|trends/[0-9a-f]{16}-[a-z-]+\.png)$`).MatchString(path) {
+			t.Errorf("unexpected file %q", path)
+		}
+	}
+	index := site["a/report/"+IndexName]
+	if strings.Contains(index, "<script") {
+		t.Error("a name became markup")
+	}
+	var listing strings.Builder
+	must(t, Runs(t.Context(), &listing, db))
+	for _, out := range []string{index, listing.String(), summary(t, db, id)} {
+		contains(t, out, `\x1b[2J\r\u202e\xff`)
+		if strings.ContainsAny(out, "\x1b\r\u202e\ufffd") {
+			t.Errorf("a control character got through:\n%q", out)
+		}
+	}
+}
+
+// drafting is a context that is cancelled once a draft of the report has been started.
+type drafting struct {
+	context.Context
+	parent string
+}
+
+func (c drafting) Err() error {
+	if drafts, _ := filepath.Glob(filepath.Join(c.parent, ".report.draft-*", "new", "trends", "*")); len(drafts) > 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestInterruptedReportLeavesThePreviousOne(t *testing.T) {
+	db, root := newStore(t), t.TempDir()
+	dir := filepath.Join(root, "report")
+	record(t, db, runAt(1), results(ok("f", 10)))
+	must(t, Write(t.Context(), db, dir))
+	before := files(t, root)
+	record(t, db, runAt(2), results(ok("f", 20)))
+	if err := Write(drafting{t.Context(), root}, db, dir); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want the cancellation", err)
+	}
+	if !maps.Equal(files(t, root), before) {
+		t.Error("the interrupted report changed files")
+	}
+	must(t, Write(t.Context(), db, dir))
+	contains(t, files(t, dir)[IndexName], "This is run 2")
+}
+
+func TestAnotherFolderIsNotReplaced(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, IndexName), []byte("mine"), 0o666))
+	if err := Write(t.Context(), newStore(t), dir); err == nil || files(t, dir)[IndexName] != "mine" {
+		t.Errorf("error %v, files %q", err, files(t, dir))
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for _, runs := range []int{1, 2000} {
+		b.Run(fmt.Sprint("runs=", runs), func(b *testing.B) {
+			db, dir := madeUpHistory(b, runs), b.TempDir()
+			for b.Loop() {
+				must(b, Write(b.Context(), db, dir))
+			}
+		})
+	}
+}

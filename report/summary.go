@@ -1,0 +1,96 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/report/internal/history"
+	"github.com/optbench/optbench/report/internal/overview"
+	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
+)
+
+// summaryFailures is how many failures of one series the terminal lists.
+const summaryFailures = 10
+
+var summaryColumns = []text.Column{
+	{Heading: "pipeline"},
+	{Heading: "functions", Right: true},
+	{Heading: "failed", Right: true},
+	{Heading: "instructions in", Right: true},
+	{Heading: "out", Right: true},
+	{Heading: "change", Right: true},
+	{Heading: "code bytes", Right: true},
+	{Heading: "change", Right: true},
+	{Heading: "compile time", Right: true},
+	{Heading: "change", Right: true},
+}
+
+// Summary prints a finished run for a terminal: the totals of each workload and
+// pipeline, their change since the previous comparable run, and the failures.
+func Summary(ctx context.Context, w io.Writer, db *store.Store, runID int64) error {
+	h, err := history.Load(ctx, db)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(h.Runs, func(run *history.Run) bool { return run.ID == runID })
+	if at < 0 {
+		return fmt.Errorf("run %d: %w", runID, store.ErrNotFound)
+	}
+	o, err := overview.Load(ctx, db, h, h.Runs[at], summaryFailures)
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	fmt.Fprintln(&out, strings.TrimSpace(overview.Describe(o.Run)+" "+text.Clip(o.Run.Commit.Subject, 72)))
+	for _, workload := range o.Workloads {
+		printWorkload(&out, workload)
+	}
+	fmt.Fprintf(&out, "\n%s\n", o.Verdict())
+	_, err = io.WriteString(w, out.String())
+	return err
+}
+
+func printWorkload(out *strings.Builder, w overview.Workload) {
+	fmt.Fprintf(out, "\n%s", text.Clean(w.Name))
+	if w.Synthetic {
+		out.WriteString(" (synthetic)")
+	}
+	var rows [][]string
+	for _, row := range w.Rows {
+		cells := []string{row.Pipeline, text.Count(row.Functions), "", text.Count(row.InstructionsBefore)}
+		if row.Failed > 0 {
+			cells[2] = text.Count(row.Failed)
+		}
+		for _, figure := range row.Figures() {
+			cells = append(cells, figure.Value, figure.Change)
+		}
+		rows = append(rows, cells)
+	}
+	fmt.Fprintf(out, "\n%s", text.Table("  ", summaryColumns, rows))
+	for _, note := range w.Notes() {
+		fmt.Fprintf(out, "  %s\n", note)
+	}
+	for _, row := range w.Rows {
+		printFailures(out, row)
+	}
+}
+
+func printFailures(out *strings.Builder, row overview.Row) {
+	for _, f := range row.Failures {
+		fmt.Fprintf(out, "  FAILED %s: %s in %s: %s", text.Clean(row.Pipeline), text.Clean(f.Function), text.Clean(f.Module), f.Status)
+		if f.Pass != "" {
+			fmt.Fprintf(out, " in pass %s", text.Clean(f.Pass))
+		}
+		if first, _, _ := strings.Cut(strings.TrimSpace(f.Message), "\n"); first != "" {
+			fmt.Fprintf(out, ": %s", text.Clip(strings.TrimSpace(first), 200))
+		}
+		out.WriteString("\n")
+	}
+	if more := row.MoreFailures(); more > 0 {
+		fmt.Fprintf(out, "  FAILED %s: and %s more\n", text.Clean(row.Pipeline), text.Count(more))
+	}
+}
