@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/configs"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/store"
+)
+
+var defaultConfig = filepath.Join("configs", "default.yaml")
+
+// loadConfig reads the config that an optional argument names.
+func loadConfig(args []string) (*config.Config, error) {
+	if len(args) > 0 {
+		cfg, err := config.Load(args[0], os.Environ())
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; `optbench init` writes a config to start from", err)
+		}
+		return cfg, err
+	}
+	if _, err := os.Lstat(defaultConfig); errors.Is(err, fs.ErrNotExist) {
+		return config.Parse("the built-in config", []byte(configs.Default), os.Environ())
+	}
+	return config.Load(defaultConfig, os.Environ())
+}
+
+func resultsFlag(cmd *cobra.Command, into *string) {
+	cmd.Flags().StringVar(into, "results", "results", "keep the database and the report in `DIR`")
+}
+
+// withStore lends the database of a results folder, and never creates one.
+func withStore(ctx context.Context, results string, use func(*store.Store) error) error {
+	db, err := store.OpenExisting(ctx, filepath.Join(results, store.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s holds no results: measure with `optbench run`, or name another folder with --results", results)
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(use(db), db.Close())
+}
+
+// jobsFlag leaves 0 if the flag is not given.
+func jobsFlag(cmd *cobra.Command, into *int) {
+	cmd.Flags().VarP((*jobCount)(into), "jobs", "j", "work on `N` things at once (default: one for each core)")
+}
+
+type jobCount int
+
+func (j *jobCount) String() string { return strconv.Itoa(int(*j)) }
+
+func (j *jobCount) Type() string { return "int" }
+
+func (j *jobCount) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 || n > config.MaxJobs {
+		return fmt.Errorf("it takes a number from 1 to %d, or 0 for the default", config.MaxJobs)
+	}
+	*j = jobCount(n)
+	return nil
+}

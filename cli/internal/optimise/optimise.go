@@ -1,0 +1,63 @@
+// Package optimise runs a pipeline over a whole file, in this process.
+//
+// Each function is read, optimised and handed on while it is still in the
+// processor's cache, and the next one reuses its memory.
+package optimise
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/llvm"
+	"github.com/optbench/optbench/passes"
+)
+
+// Options say how to run.
+type Options struct {
+	Jobs    int // at least 1
+	Verify  bool
+	Optnone bool
+}
+
+// A Sink takes the optimised body of [llvm.File.Funcs][i], and must not keep f.
+type Sink func(i int, f *ir.Func)
+
+// File optimises every function, on goroutines that each have a sink of their
+// own. An error in the input comes before any of a pass, and of several the
+// first in the file is returned, whatever the number of jobs.
+func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline, o Options, newSink func() Sink) (*Totals, error) {
+	order := make([]int, len(file.Funcs))
+	for i := range order {
+		order[i] = i
+	}
+	// Largest first, so that no job is left with a big one at the end, and memory grows once.
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(file.BodySize(b), file.BodySize(a)) })
+	readErrs, passErrs := make([]error, len(order)), make([]error, len(order))
+	totals := newTotals(registry, pipeline)
+	var next atomic.Int64
+	var jobs sync.WaitGroup
+	for range min(o.Jobs, len(order)) {
+		reader, driver, sink, f := file.NewReader(), passes.NewDriver(registry), newSink(), new(ir.Func)
+		driver.Verify, driver.OptNone = o.Verify, o.Optnone
+		jobs.Go(func() {
+			for n := next.Add(1) - 1; n < int64(len(order)); n = next.Add(1) - 1 {
+				i := order[n]
+				if readErrs[i] = reader.Read(i, f); readErrs[i] != nil {
+					reader = file.NewReader()
+					continue
+				}
+				before := f.NumInsts()
+				if passErrs[i] = driver.Run(pipeline, f); passErrs[i] == nil {
+					totals.addFunc(before, f.NumInsts(), !o.Optnone && f.Attrs().Has(ir.OptNone))
+					sink(i, f)
+				}
+			}
+			totals.addPasses(driver.Stats())
+		})
+	}
+	jobs.Wait()
+	return totals, cmp.Or(cmp.Or(readErrs...), cmp.Or(passErrs...))
+}

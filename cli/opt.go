@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/cli/internal/optimise"
+	"github.com/optbench/optbench/cli/internal/output"
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/llvm"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/workloads"
+)
+
+type optOptions struct {
+	optimise.Options
+	passes, output, emit string
+	stats                bool
+}
+
+func (a *app) optCommand() *cobra.Command {
+	var o optOptions
+	cmd := &cobra.Command{
+		Use:   "opt FILE",
+		Short: "Optimise one file of LLVM IR",
+		Long: `Optimises FILE, or standard input for -. The input is verified; the output only
+with --verify-each. It exits 1 if a pass panics or is found to break the IR.`,
+		Example: `  optbench opt -p O2 in.ll -o out.ll
+  clang -S -emit-llvm -o - f.c | optbench opt --optnone -p 'mem2reg,fixpoint(combine,cleanup)' -`,
+		Args: arguments(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.opt(args[0], o) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&o.passes, "passes", "p", "O2", "run `PASSES`, a comma-separated list of passes and presets")
+	flags.StringVarP(&o.output, "output", "o", "-", "write to `FILE`, which is replaced only on success")
+	flags.StringVar(&o.emit, "emit", "ll", "write the `FORMAT` ll")
+	flags.BoolVar(&o.Verify, "verify-each", false, "verify a function after each pass that changes it")
+	flags.BoolVar(&o.Optnone, "optnone", false, "optimise functions marked optnone too")
+	flags.BoolVar(&o.stats, "stats", false, "print each pass's time and rewrites to standard error")
+	jobsFlag(cmd, &o.Jobs)
+	return cmd
+}
+
+func (a *app) opt(path string, o optOptions) error {
+	if o.emit != "ll" {
+		return fmt.Errorf("--emit takes ll, not %q", o.emit)
+	}
+	pipeline, err := a.registry.Parse(o.passes)
+	if err != nil {
+		return err
+	}
+	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // nearly all that is allocated lives until the end
+	}
+	file, err := openModule(path)
+	if err != nil {
+		return err
+	}
+	return a.emitText(file, pipeline, o)
+}
+
+// openModule opens a file, or standard input for "-".
+func openModule(path string) (*llvm.File, error) {
+	var text []byte
+	var err error
+	if path == "-" {
+		path = "<stdin>"
+		text, err = workloads.Decode(path, os.Stdin)
+	} else {
+		text, err = workloads.ReadFile(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return llvm.Open(path, text)
+}
+
+func (a *app) emitText(file *llvm.File, pipeline *passes.Pipeline, o optOptions) error {
+	texts := make([]llvm.Text, len(file.Funcs))
+	err := a.optimise(file, pipeline, o, func() optimise.Sink {
+		printer := llvm.NewPrinter(file.Module)
+		return func(i int, f *ir.Func) { texts[i] = printer.Func(f) }
+	})
+	if err != nil {
+		return err
+	}
+	return output.Write(o.output, func(w io.Writer) error { return llvm.PrintTexts(w, file.Module, texts) })
+}
+
+func (a *app) optimise(file *llvm.File, pipeline *passes.Pipeline, o optOptions, newSink func() optimise.Sink) error {
+	totals, err := optimise.File(file, a.registry, pipeline, o.Options, newSink)
+	if crash, ok := errors.AsType[*passes.PanicError](err); ok {
+		return exitError{exitFinding, fmt.Errorf("%w\n%s", err, crash.Stack)}
+	}
+	if _, ok := errors.AsType[*passes.InvalidError](err); ok {
+		return exitError{exitFinding, err}
+	}
+	if err != nil {
+		return err
+	}
+	if totals.Skipped > 0 {
+		a.console.Warn(fmt.Sprintf("%d of %d functions are marked optnone, and were left as they are. "+
+			"Add --optnone, or compile with `clang -O0 -Xclang -disable-O0-optnone`", totals.Skipped, totals.Functions))
+	}
+	if o.stats {
+		return totals.Write(os.Stderr)
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/optbench/optbench/store"
+)
+
+// An engine runs one kind of pipeline. The session does the rest: it finds and
+// checks the modules, schedules the units, and stores what they return.
+type engine interface {
+	// pipelines describes those of the config that the engine runs.
+	pipelines() []store.Pipeline
+	// units cuts the work on a module into pieces that can run at the same time.
+	units(m *module) []unit
+}
+
+// A unit is a piece of work for one slot.
+type unit struct {
+	weight  int // the instructions that it optimises
+	results int // its functions times its pipelines
+
+	// run returns an error only if the whole run has to stop.
+	run func(ctx context.Context, sl *slot) ([]store.Batch, error)
+}
+
+// newEngines returns engines that run each pipeline of the config exactly once.
+func (s *session) newEngines(ctx context.Context) ([]engine, error) {
+	builtin, err := newPassEngine(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return []engine{builtin}, nil
+}

@@ -1,0 +1,122 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// leastPatience bounds the time outside passes, which a short timeout must not
+// cut: starting may mean compiling, and a module may be a gigabyte.
+const leastPatience = 10 * time.Minute
+
+// A Death is a worker that ended or overran, and where it was.
+type Death struct {
+	TimedOut bool
+	Message  string
+
+	Phase protocol.Phase
+	Pair  protocol.Pair // in any phase but PhaseOther
+	Pass  string        // the latest to have begun on the pair, if any
+	Runs  int           // how many runs of passes had begun on it
+}
+
+func (d *Death) Error() string { return d.Message }
+
+// watch runs an exchange with the worker. If that fails, or stalls, or ctx is
+// cancelled, the worker is ended.
+func (p *Process) watch(ctx context.Context, exchange func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- exchange() }()
+	interval := min(max(p.options.Timeout/10, time.Millisecond), time.Second)
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	// Counting ticks, and not reading a clock, forgives time spent suspended.
+	serial, stalled := p.status.Serial.Load(), time.Duration(0)
+	for {
+		select {
+		case err := <-done:
+			return p.conclude(err)
+		case <-ctx.Done():
+			p.end()
+			<-done
+			return ctx.Err()
+		case <-ticker.C:
+		}
+		limit := p.limit()
+		if now := p.status.Serial.Load(); now != serial {
+			serial, stalled = now, 0
+		} else if stalled += interval; stalled >= limit {
+			death := p.locate(&Death{TimedOut: true, Message: fmt.Sprintf("still running after %v", limit)})
+			if p.status.Serial.Load() != serial {
+				continue // it moved on just now, and the place may be the next function's
+			}
+			p.end()
+			<-done
+			return death
+		}
+	}
+}
+
+func (p *Process) limit() time.Duration {
+	if protocol.Phase(p.status.Phase.Load()) == protocol.PhaseOther {
+		return max(p.options.Timeout, leastPatience)
+	}
+	return p.options.Timeout
+}
+
+func (p *Process) conclude(err error) error {
+	if err == nil {
+		return nil
+	}
+	p.end()
+	if errors.Is(err, ErrBadReply) {
+		return err
+	}
+	return p.locate(&Death{Message: p.lastWords()})
+}
+
+func (p *Process) locate(d *Death) *Death {
+	s := p.status
+	d.Phase, d.Runs = protocol.Phase(s.Phase.Load()), int(s.Runs.Load())
+	d.Pair = protocol.Pair{Function: int(s.Function.Load()), Pipeline: int(s.Pipeline.Load())}
+	if step := int(s.Step.Load()); step > 0 && d.Pair.Pipeline < len(p.Pipelines) {
+		if steps := p.Pipelines[d.Pair.Pipeline].Steps; step <= len(steps) {
+			d.Pass = steps[step-1]
+		}
+	}
+	return d
+}
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mu      sync.Mutex
+	text    []byte
+	dropped int
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 256 << 10 // more than the runtime prints for a crash
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.text = append(t.text, data...); len(t.text) > 2*kept {
+		t.dropped += len(t.text) - kept
+		t.text = append(t.text[:0], t.text[len(t.text)-kept:]...)
+	}
+	return len(data), nil
+}
+
+func (t *tail) take() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	text := string(t.text)
+	if t.dropped > 0 {
+		text = fmt.Sprintf("[%d bytes left out]\n%s", t.dropped, text)
+	}
+	t.text, t.dropped = t.text[:0], 0
+	return text
+}

@@ -1,0 +1,147 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/runner/internal/crash"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// A job is one function on its way through one pipeline.
+type job struct {
+	pair          protocol.Pair
+	input, output *ir.Func
+	result        *protocol.Result
+}
+
+func (w *worker) time(request protocol.Request) ([]protocol.Output, error) {
+	inputs, err := w.source.read(request.Module, request.Functions)
+	if err != nil {
+		return nil, err
+	}
+	var outputs []protocol.Output
+	for _, p := range w.pipelines {
+		output, _ := w.optimise(p, request, inputs)
+		outputs = append(outputs, output)
+	}
+	return outputs, nil
+}
+
+func (w *worker) measure(request protocol.Request) (inputs []protocol.Input, outputs []protocol.Output, err error) {
+	funcs, err := w.source.read(request.Module, request.Functions)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range funcs {
+		inputs = append(inputs, protocol.Input{Name: []byte(f.Name()), Hash: w.hash(f), Instructions: int64(f.NumInsts())})
+	}
+	for _, p := range w.pipelines {
+		output, jobs := w.optimise(p, request, funcs)
+		for _, j := range jobs {
+			w.inspect(p, j)
+		}
+		if w.backend != nil {
+			w.backend.generate(slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure != nil }))
+		}
+		outputs = append(outputs, output)
+	}
+	return inputs, outputs, nil
+}
+
+// optimise is the timed phase.
+func (w *worker) optimise(p *pipeline, request protocol.Request, inputs []*ir.Func) (protocol.Output, []job) {
+	w.status.Switch(protocol.PhaseOther)
+	output := protocol.Output{Results: make([]protocol.Result, len(inputs))}
+	var jobs []job
+	for i, f := range w.outputs.take(len(inputs)) {
+		if pair := (protocol.Pair{Function: request.Functions[i], Pipeline: p.index}); !slices.Contains(request.Skip, pair) {
+			jobs = append(jobs, job{pair, inputs[i], f, &output.Results[i]})
+		}
+	}
+	timed(func() {
+		for _, j := range jobs {
+			j.output.CopyFrom(j.input)
+			ns, err := p.run(j.pair.Function, j.output)
+			*j.result = protocol.Result{CompileNS: ns, Failure: failure(err)}
+		}
+	})
+	output.Steps, output.Rewrites = p.takeTotals()
+	return output, jobs
+}
+
+// inspect verifies, counts and hashes an output, or finds the pass that spoilt it.
+func (w *worker) inspect(p *pipeline, j job) {
+	w.status.Enter(protocol.PhaseInspect, j.pair)
+	if j.result.Failure == nil {
+		err := guarded(func() error {
+			if len(p.steps) > 0 { // the reader verified the input
+				if err := w.verifier.Verify(j.output); err != nil {
+					return err
+				}
+			}
+			j.result.Counts, j.result.Hash = count(j.output), w.hash(j.output)
+			return nil
+		})
+		if err == nil {
+			return
+		}
+		j.result.Failure = &protocol.Failure{Status: protocol.Invalid, Message: err.Error()}
+	}
+	// Even a crash may be the fault of an earlier pass, which broke the IR.
+	if culprit := w.findCulprit(j.pair, j.input, 0); culprit != nil {
+		j.result.Failure = culprit
+	}
+}
+
+func (w *worker) hash(f *ir.Func) protocol.Hash { return protocol.Hash(w.hasher.Hash(f)) }
+
+func count(f *ir.Func) protocol.Counts {
+	counts := protocol.Counts{Instructions: int64(f.NumInsts())}
+	for b := range f.Blocks() {
+		counts.Blocks++
+		for v := range f.Insts(b) {
+			switch op := f.Op(v); {
+			case op == ir.OpLoad:
+				counts.Loads++
+			case op == ir.OpStore:
+				counts.Stores++
+			case op.IsCheck():
+				counts.Guards++
+			case op.IsAllocation():
+				counts.HeapAllocations++
+			case op == ir.OpCall && !f.IsMarker(v), op == ir.OpInvoke, op == ir.OpCallBr:
+				counts.Calls++
+			}
+		}
+	}
+	return counts
+}
+
+// failure describes an error of the driver, or returns nil for none.
+func failure(err error) *protocol.Failure {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*passes.PanicError](err); ok {
+		return &protocol.Failure{Status: protocol.Crash, Pass: e.Step.Name, Message: "panic: " + e.Value + crash.Frames(e.Stack)}
+	}
+	if e, ok := errors.AsType[*passes.InvalidError](err); ok {
+		return &protocol.Failure{Status: protocol.Invalid, Pass: e.Step.Name, Message: e.Err.Error()}
+	}
+	return &protocol.Failure{Status: protocol.Crash, Message: err.Error()}
+}
+
+// guarded turns a panic into an error.
+func guarded(action func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v%s", value, crash.Frames(string(debug.Stack())))
+		}
+	}()
+	return action()
+}

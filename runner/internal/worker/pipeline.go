@@ -1,0 +1,87 @@
+package worker
+
+import (
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/passes/pass"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// A pipeline runs passes on the clock, and adds up each step.
+type pipeline struct {
+	index  int
+	parsed *passes.Pipeline
+	steps  []passes.Step
+	infos  []pass.Info
+	driver *passes.Driver
+	status *protocol.Status
+
+	// The driver adds up by pass, and a pass may stand at several steps. So
+	// what a pass gains while a step runs is moved to that step.
+	totals  []protocol.Step // by step
+	moved   []protocol.Step // by pass
+	current *passes.Step
+	runs    uint32
+}
+
+func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, status *protocol.Status) *pipeline {
+	p := &pipeline{index: index, parsed: parsed, steps: parsed.Steps(), infos: registry.Passes(), driver: passes.NewDriver(registry), status: status}
+	p.totals, p.moved = make([]protocol.Step, len(p.steps)), make([]protocol.Step, len(p.infos))
+	p.driver.Before = p.begin
+	return p
+}
+
+func (p *pipeline) describe() protocol.Pipeline {
+	described := protocol.Pipeline{Definition: p.parsed.String()}
+	for _, step := range p.steps {
+		described.Steps = append(described.Steps, step.Name)
+	}
+	return described
+}
+
+// run optimises f, and returns the CPU time that took. It must be called within [timed].
+func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
+	p.status.Enter(protocol.PhasePasses, protocol.Pair{Function: function, Pipeline: p.index})
+	p.runs = 0
+	start := threadTime()
+	err = p.driver.Run(p.parsed, f)
+	ns = threadTime() - start
+	p.settle()
+	return ns, err
+}
+
+func (p *pipeline) begin(step *passes.Step) {
+	p.settle()
+	p.current = step
+	p.runs++
+	p.status.Step.Store(uint32(step.Index + 1))
+	p.status.Runs.Store(p.runs)
+}
+
+func (p *pipeline) settle() {
+	if p.current == nil {
+		return
+	}
+	stats, moved, total := &p.driver.Stats()[p.current.Pass], &p.moved[p.current.Pass], &p.totals[p.current.Index]
+	now := protocol.Step{Runs: int64(stats.Runs), Changed: int64(stats.Changes), NS: int64(stats.Time), Removed: int64(stats.Removed)}
+	total.Runs += now.Runs - moved.Runs
+	total.Changed += now.Changed - moved.Changed
+	total.NS += now.NS - moved.NS
+	total.Removed += now.Removed - moved.Removed
+	*moved, p.current = now, nil
+}
+
+// takeTotals returns the totals since it was last called.
+func (p *pipeline) takeTotals() (steps []protocol.Step, rewrites []protocol.Rewrite) {
+	for i, stats := range p.driver.Stats() {
+		for j, count := range stats.Rewrites {
+			if count > 0 {
+				rewrites = append(rewrites, protocol.Rewrite{Pass: p.infos[i].Name, Rewrite: p.infos[i].Rewrites[j], Count: int64(count)})
+			}
+		}
+	}
+	steps, p.totals = p.totals, make([]protocol.Step, len(p.steps))
+	p.driver.ResetStats()
+	clear(p.moved)
+	return steps, rewrites
+}

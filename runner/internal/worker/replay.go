@@ -1,0 +1,102 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// inputsOf returns the function of each pair.
+func (w *worker) inputsOf(m protocol.Module, pairs []protocol.Pair) ([]*ir.Func, error) {
+	indices := make([]int, len(pairs))
+	for i, pair := range pairs {
+		if pair.Pipeline < 0 || pair.Pipeline >= len(w.pipelines) {
+			return nil, fmt.Errorf("there is no pipeline number %d", pair.Pipeline)
+		}
+		indices[i] = pair.Function
+	}
+	return w.source.read(m, indices)
+}
+
+// traces replays each pair. The trace of one that fails ends where it did.
+func (w *worker) traces(request protocol.Request) ([]protocol.Trace, error) {
+	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	traces := make([]protocol.Trace, len(inputs))
+	for i, input := range inputs {
+		if len(w.pipelines[request.Pairs[i].Pipeline].steps) == 0 {
+			continue
+		}
+		hash := w.hash(input)
+		_ = w.replay(request.Pairs[i], input, 0, func(step *passes.Step, f *ir.Func, changed bool) error {
+			before := hash
+			if changed {
+				hash = w.hash(f)
+			}
+			traces[i] = traces[i].Append(step.Index, before, hash)
+			return nil
+		})
+	}
+	return traces, nil
+}
+
+func (w *worker) blame(request protocol.Request) (*protocol.Failure, error) {
+	if len(request.Pairs) != 1 {
+		return nil, errors.New("blame takes exactly one pair")
+	}
+	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	return w.findCulprit(request.Pairs[0], inputs[0], request.Runs), nil
+}
+
+// findCulprit returns the first pass after which the IR is invalid, or nil.
+func (w *worker) findCulprit(pair protocol.Pair, input *ir.Func, runs int) *protocol.Failure {
+	err := w.replay(pair, input, runs, func(_ *passes.Step, f *ir.Func, _ bool) error { return w.verifier.Verify(f) })
+	if _, ok := errors.AsType[*passes.InvalidError](err); ok {
+		return failure(err)
+	}
+	return nil
+}
+
+// stopReplay is panicked with, since the driver's hooks have no other way to end a run.
+type stopReplay struct{ err error }
+
+// replay runs a pipeline off the clock, for at most limit runs of passes unless
+// that is 0. An error or a panic of look ends it with a [*passes.InvalidError].
+func (w *worker) replay(pair protocol.Pair, input *ir.Func, limit int, look func(*passes.Step, *ir.Func, bool) error) (err error) {
+	runs := 0
+	w.replayer.Before = func(step *passes.Step) {
+		runs++
+		w.status.Step.Store(uint32(step.Index + 1))
+		w.status.Runs.Store(uint32(runs))
+		w.status.Switch(protocol.PhasePasses)
+	}
+	w.replayer.After = func(step *passes.Step, f *ir.Func, changed bool) {
+		w.status.Switch(protocol.PhaseInspect)
+		if err := guarded(func() error { return look(step, f, changed) }); err != nil {
+			panic(stopReplay{&passes.InvalidError{Step: *step, Err: err}})
+		}
+		if runs == limit {
+			panic(stopReplay{})
+		}
+	}
+	defer func() {
+		switch value := recover().(type) {
+		case nil:
+		case stopReplay:
+			err = value.err
+		default:
+			panic(value)
+		}
+	}()
+	w.status.Enter(protocol.PhasePasses, pair)
+	w.scratch.CopyFrom(input)
+	return w.replayer.Run(w.pipelines[pair.Pipeline].parsed, &w.scratch)
+}

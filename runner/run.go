@@ -1,0 +1,215 @@
+// Package runner measures workloads under pipelines, and stores the results.
+//
+// A run has two halves. The first finds every mistake in what it was given: it
+// has a worker parse the pipelines, resolves the workloads to files, and has the
+// workers read and verify every function. Only then is the database opened. The
+// second half cuts the modules into units of work, which an errgroup of
+// goroutines, each with one worker process, measures and stores.
+//
+// Passes run only in those processes, because Go can neither stop a goroutine
+// that hangs nor survive a stack overflow.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/host"
+	"github.com/optbench/optbench/runner/internal/worker"
+	"github.com/optbench/optbench/store"
+)
+
+// Options say how to run. Only Results is required.
+type Options struct {
+	Results string // the folder of the database
+	Label   string
+	Jobs    int    // the number of workers; 0 leaves it to the config
+	Dir     string // a folder of the checkout to measure; "" is the current one
+
+	// Calls of these functions never overlap.
+	Progress func(stage string, done, total int) // total is 0 while it is unknown
+	Warn     func(message string)
+	Output   func(text string) // what passes print
+}
+
+// An Outcome is a finished run.
+type Outcome struct {
+	RunID    int64
+	Failures int // results in which a pass crashed, hung or broke the IR
+}
+
+// Serve makes this process a worker, until its standard input ends. Where the
+// config names no worker, [Run] starts the running program with the one
+// argument "worker", and the program must then call Serve.
+func Serve(registry *passes.Registry) error { return worker.Main(registry) }
+
+// Run measures what cfg describes. If it returns an error, no run was stored.
+func Run(ctx context.Context, cfg *config.Config, options Options) (Outcome, error) {
+	if err := store.Available(); err != nil {
+		return Outcome{}, err
+	}
+	s := &session{config: cfg, options: options, started: time.Now()}
+	defer s.stopWorkers()
+	if err := s.prepare(ctx); err != nil {
+		return Outcome{}, err
+	}
+	db, err := store.Open(ctx, filepath.Join(options.Results, store.FileName))
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := s.record(ctx, db)
+	return outcome, errors.Join(err, db.Close())
+}
+
+// A session is one run in the making.
+type session struct {
+	config  *config.Config
+	options Options
+	started time.Time
+
+	checkout host.Checkout
+	slots    []*slot
+	engines  []engine
+	corpora  []*corpus
+	writer   *store.Writer
+
+	mu       sync.Mutex // guards what follows, and the functions of options
+	done     int
+	failures int
+}
+
+// prepare does all that can fail through bad input, cheapest first.
+func (s *session) prepare(ctx context.Context) error {
+	for _, warning := range s.config.Warnings {
+		s.warnf("%s", warning)
+	}
+	dir, err := filepath.Abs(s.options.Dir)
+	if err != nil {
+		return err
+	}
+	if s.checkout, err = host.FindCheckout(ctx, dir); err != nil && ctx.Err() == nil {
+		s.warnf("this run is recorded without a commit: %v", err)
+	}
+	if err := s.makeSlots(cmp.Or(s.options.Jobs, s.config.Jobs, runtime.GOMAXPROCS(0))); err != nil {
+		return err
+	}
+	if s.engines, err = s.newEngines(ctx); err != nil {
+		return err
+	}
+	if err := s.resolve(ctx); err != nil {
+		return err
+	}
+	return s.survey(ctx)
+}
+
+func (s *session) record(ctx context.Context, db *store.Store) (Outcome, error) {
+	run, err := s.describe()
+	if err != nil {
+		return Outcome{}, err
+	}
+	if s.writer, err = db.Begin(ctx, run); err != nil {
+		return Outcome{}, err
+	}
+	err = s.measure(ctx)
+	s.stopWorkers()
+	if err == nil {
+		err = s.writer.Finish(ctx)
+	}
+	if err != nil {
+		return Outcome{}, errors.Join(err, s.writer.Discard(ctx))
+	}
+	return Outcome{RunID: s.writer.RunID(), Failures: s.failures}, nil
+}
+
+func (s *session) measure(ctx context.Context) error {
+	const stage = "measuring"
+	var groups [][]unit
+	total := 0
+	for _, m := range s.modules() {
+		var units []unit
+		for _, e := range s.engines {
+			units = append(units, e.units(m)...)
+		}
+		groups, total = append(groups, units), total+len(m.survey.Instructions)*len(s.config.Pipelines)
+	}
+	q := newQueue(groups)
+	s.begin(stage, total)
+	return s.onEverySlot(ctx, func(ctx context.Context, sl *slot) error {
+		for u := range q.units() {
+			batches, err := u.run(ctx, sl)
+			if err == nil {
+				err = s.store(ctx, batches)
+			}
+			if err != nil {
+				return err
+			}
+			s.advance(stage, u.results, total)
+		}
+		return nil
+	})
+}
+
+func (s *session) store(ctx context.Context, batches []store.Batch) error {
+	for _, batch := range batches {
+		if err := s.writer.Add(ctx, batch); err != nil {
+			return err
+		}
+		for i := range batch.Results {
+			if batch.Results[i].Status.Failed() {
+				s.noteFailure(batch.Pipeline, &batch.Results[i])
+			}
+		}
+	}
+	return nil
+}
+
+// noteFailure tells of the first few failures at once, since a run full of timeouts is slow to end.
+func (s *session) noteFailure(pipeline string, r *store.Result) {
+	const told = 5
+	s.mu.Lock()
+	s.failures++
+	n := s.failures
+	s.mu.Unlock()
+	if n <= told {
+		s.warnf("%s in %s on @%s of %s, pipeline %s: %s", r.Status, cmp.Or(r.Pass, "an unknown pass"), r.Function, r.Module, pipeline, r.Message)
+	} else if n == told+1 {
+		s.warnf("further failures are only recorded")
+	}
+}
+
+func (s *session) begin(stage string, total int) {
+	s.done = 0
+	s.advance(stage, 0, total)
+}
+
+func (s *session) advance(stage string, by, total int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.done += by; s.options.Progress != nil {
+		s.options.Progress(stage, s.done, total)
+	}
+}
+
+func (s *session) warnf(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.options.Warn != nil {
+		s.options.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+func (s *session) output(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.options.Output != nil {
+		s.options.Output(text)
+	}
+}

@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// addTraces has the worker replay each output that the store has no trace of.
+func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) error {
+	pairs, err := b.untraced(ctx, batches)
+	if err != nil || len(pairs) == 0 {
+		return err
+	}
+	reply, err := sl.call(ctx, protocol.Request{Op: protocol.OpTrace, Module: b.module.file, Pairs: pairs})
+	if err != nil {
+		return err
+	}
+	if len(reply.Traces) != len(pairs) {
+		return client.ErrBadReply
+	}
+	for i, pair := range pairs {
+		records := &batches[pair.Pipeline]
+		result := &records.Results[pair.Function-b.functions[0]]
+		trace := store.Trace{TraceKey: traceKey(result)}
+		last, err := reply.Traces[i].Each(protocol.Hash(trace.Input), func(step int, after protocol.Hash) {
+			trace.Steps = append(trace.Steps, store.TraceStep{Step: step, Hash: uint64(after)})
+		})
+		switch {
+		case err != nil:
+			return err
+		case uint64(last) == trace.Output:
+			records.Traces = append(records.Traces, trace)
+		default:
+			b.engine.unstable.Do(func() {
+				b.engine.session.warnf("pipeline %s is not deterministic: @%s of %s came out differently when it was replayed",
+					records.Pipeline, result.Function, result.Module)
+			})
+		}
+	}
+	return nil
+}
+
+func (b *batch) untraced(ctx context.Context, batches []store.Batch) (pairs []protocol.Pair, err error) {
+	for pipeline, records := range batches {
+		if len(b.engine.described[pipeline].Steps) == 0 {
+			continue
+		}
+		keys := make([]store.TraceKey, len(records.Results))
+		for i := range keys {
+			keys[i] = traceKey(&records.Results[i])
+		}
+		known, err := b.engine.session.writer.HasTraces(ctx, records.Pipeline, keys)
+		if err != nil {
+			return nil, err
+		}
+		for i, function := range b.functions {
+			if !known[i] && records.Results[i].Status == store.OK {
+				pairs = append(pairs, protocol.Pair{Function: function, Pipeline: pipeline})
+			}
+		}
+	}
+	return pairs, nil
+}
+
+func traceKey(r *store.Result) store.TraceKey {
+	return store.TraceKey{Input: r.InputHash, Output: r.OutputHash}
+}
