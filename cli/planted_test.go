@@ -1,0 +1,67 @@
+package cli_test
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/pass"
+)
+
+// planted returns passes that misbehave on functions whose names begin with "victim".
+func planted() []pass.Info {
+	calls := int64(0)
+	return []pass.Info{
+		onVictim("panics", func(*ir.Func) { panic("planted panic") }),
+		onVictim("overflows", func(*ir.Func) { recurse(0) }),
+		onVictim("hangs", func(*ir.Func) { hang() }),
+		onVictim("prints", func(f *ir.Func) { fmt.Print("{ chatter about ", f.Name(), "\n") }),
+		onVictim("exits", func(*ir.Func) {
+			fmt.Fprintln(os.Stderr, "last words")
+			os.Exit(0)
+		}),
+		onVictim("panics-elsewhere", func(*ir.Func) {
+			go panic("planted in a goroutine")
+			hang()
+		}),
+		onVictim("breaks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ir.I64) }),
+		onVictim("wrecks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ^ir.Type(0)) }),
+		onVictim("varies", func(f *ir.Func) {
+			calls++
+			f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, calls))
+		}),
+		onVictim("announces", func(*ir.Func) {
+			// By way of a rename, so that the test never reads half of it.
+			path := os.Getenv("PID_FILE")
+			if os.WriteFile(path+"~", []byte(strconv.Itoa(os.Getpid())), 0o666) != nil || os.Rename(path+"~", path) != nil {
+				panic("cannot write " + path)
+			}
+		}),
+	}
+}
+
+func onVictim(name string, harm func(*ir.Func)) pass.Info {
+	run := func(c *pass.Context) {
+		if strings.HasPrefix(c.Func.Name(), "victim") {
+			harm(c.Func)
+		}
+	}
+	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}
+}
+
+func hang() {
+	for n := 1; n != 0; n += 2 {
+		_ = n
+	}
+}
+
+func recurse(depth int) int {
+	if depth < 0 {
+		return 0
+	}
+	var frame [512]int
+	frame[depth%len(frame)] = depth
+	return recurse(depth+1) + frame[0]
+}
