@@ -11,9 +11,15 @@ import (
 func table() []pass.Info {
 	return []pass.Info{
 		// Values.
+		ssa.Mem2Reg,
+		ssa.CopyProp,
+		ssa.SCCP,
+		ssa.GVN,
+		ssa.PhiWebs,
 		ssa.DCE,
 
 		// Control flow.
+		flow.Cleanup,
 		flow.DeadBlocks,
 		flow.FuseBlocks,
 

@@ -1,0 +1,23 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// TakenSucc returns which successor the branch or switch that ends b takes
+// when its operand is c, or -1 if c does not tell. Branching on undef or
+// poison is undefined, so any answer is right for those.
+func TakenSucc(f *ir.Func, b ir.Block, c ir.Value) int {
+	term := f.Last(b)
+	switch op := f.Op(c); {
+	case op.IsUndefined():
+		return 0
+	case op != ir.OpInt && (op != ir.OpConst || f.Module.ConstInfo(f.ConstOf(c)).Kind != ir.ConstWide):
+		return -1
+	case f.Op(term) == ir.OpCondBr:
+		return int(1 - f.Bits(c))
+	}
+	return 1 + slices.Index(f.Args(term)[1:], c)
+}

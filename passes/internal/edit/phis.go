@@ -1,0 +1,126 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/scratch"
+)
+
+// OnlyInput returns the one value besides itself that a phi merges, undef if
+// there is none, or 0 if there are several.
+func OnlyInput(f *ir.Func, phi ir.Value) ir.Value {
+	var only ir.Value
+	for _, arg := range f.Args(phi) {
+		if arg != phi && arg != only {
+			if only != 0 {
+				return 0
+			}
+			only = arg
+		}
+	}
+	if only == 0 {
+		return f.Undef(f.Type(phi))
+	}
+	return only
+}
+
+// TrivialPhis removes phis of one value. The zero TrivialPhis is ready.
+type TrivialPhis struct{ work scratch.Worklist[ir.Value] }
+
+// Remove replaces those of the phis that merge one value, and any other phi
+// that this leaves merging one. It returns their number.
+func (t *TrivialPhis) Remove(f *ir.Func, phis []ir.Value) (removed int) {
+	for _, phi := range slices.Backward(phis) {
+		t.work.Push(phi)
+	}
+	for phi := t.work.Pop(); phi != 0; phi = t.work.Pop() {
+		if f.Op(phi) != ir.OpPhi {
+			continue
+		}
+		only := OnlyInput(f, phi)
+		if only == 0 {
+			continue
+		}
+		for user := range f.Users(phi) {
+			if f.Op(user) == ir.OpPhi {
+				t.work.Push(user)
+			}
+		}
+		f.Replace(phi, only)
+		removed++
+	}
+	return removed
+}
+
+// PhiWebs removes whole webs of phis that carry one value, cycles included.
+//
+// Take the graph in which each value leads to the phis that it feeds, and a
+// root leads to the values that are no phis. If a node dominates a phi there,
+// all that reaches the phi has come through that node, so the two are equal.
+// The zero PhiWebs is ready.
+type PhiWebs struct {
+	graph  analysis.Graph
+	nodeOf []uint32   // by value; zero between runs
+	values []ir.Value // by node
+	top    []ir.Value // by node: its topmost dominator below the root
+}
+
+const webRoot = 1
+
+// Remove replaces each phi by its topmost dominator below the root, and
+// returns how many went. A web that no value enters becomes undef.
+func (w *PhiWebs) Remove(f *ir.Func) (removed int) {
+	w.nodeOf, w.values = scratch.Extend(w.nodeOf, f.NumValues()), append(w.values[:0], 0, 0)
+	for b := range f.Blocks() {
+		for phi := range f.Phis(b) {
+			w.add(phi)
+			for _, arg := range f.Args(phi) {
+				w.add(arg)
+			}
+		}
+	}
+	if len(w.values) == webRoot+1 {
+		return 0
+	}
+	w.solve(f)
+	for node, v := range w.values {
+		if w.nodeOf[v] = 0; f.Op(v) != ir.OpPhi || w.top[node] == v {
+			continue
+		}
+		if w.top[node] == 0 {
+			w.top[node] = f.Undef(f.Type(v))
+		}
+		f.Replace(v, w.top[node])
+		removed++
+	}
+	return removed
+}
+
+func (w *PhiWebs) add(v ir.Value) {
+	if w.nodeOf[v] == 0 {
+		w.nodeOf[v] = uint32(len(w.values))
+		w.values = append(w.values, v)
+	}
+}
+
+func (w *PhiWebs) solve(f *ir.Func) {
+	w.graph.Reset(len(w.values))
+	for _, v := range w.values[webRoot+1:] {
+		if f.Op(v) != ir.OpPhi {
+			w.graph.AddEdge(webRoot, w.nodeOf[v])
+			continue
+		}
+		for _, arg := range f.Args(v) {
+			w.graph.AddEdge(w.nodeOf[arg], w.nodeOf[v])
+		}
+	}
+	w.graph.Solve(webRoot)
+	w.top = scratch.Zeroed(w.top, len(w.values))
+	for _, node := range slices.Backward(w.graph.Postorder()) {
+		if w.top[node] = w.top[w.graph.Idom(node)]; w.top[node] == 0 {
+			w.top[node] = w.values[node]
+		}
+	}
+}
