@@ -158,8 +158,13 @@ func TestBadBatchesAreRefused(t *testing.T) {
 		"two results":       {Workload: "w", Pipeline: "O2", Results: []Result{okResult("f", 1), okResult("f", 2)}},
 	} {
 		w := begin(t, newStore(t), Batch{})
-		if w.Add(t.Context(), b) == nil && (w.Finish(t.Context()) == nil || w.Finish(t.Context()) == nil) {
-			t.Errorf("%s: accepted", name)
+		if w.Add(t.Context(), b) != nil {
+			continue
+		}
+		for try := range 2 {
+			if w.Finish(t.Context()) == nil {
+				t.Errorf("%s: finished at try %d", name, try+1)
+			}
 		}
 	}
 }

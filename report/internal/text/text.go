@@ -92,10 +92,10 @@ func Duration(ns int64) string {
 
 // Change spells the step from base to head. It is "0%" only if they are equal.
 func Change(base, head int64) string {
-	switch {
-	case base == head:
+	switch base {
+	case head:
 		return "0%"
-	case base == 0:
+	case 0:
 		return "up from 0"
 	}
 	percent := 100 * float64(head-base) / float64(base)

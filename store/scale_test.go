@@ -1,0 +1,164 @@
+//go:build cgo
+
+package store
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+)
+
+var historyRuns = flag.Int("history", 1000, "runs in the long history of BenchmarkHistory; each takes about 2 MB of disk")
+
+// A corpus is synthetic results in the shape of the default run: 26,700 functions under three pipelines.
+type corpus struct {
+	random  *rand.Rand
+	run     Run
+	batches []Batch
+}
+
+func newCorpus() *corpus {
+	const modules, functions = 267, 100
+	c := &corpus{random: rand.New(rand.NewPCG(1, 2)), run: smallRun()}
+	c.run.Pipelines = []Pipeline{{Name: "O0"}, {Name: "O1", Definition: "1"}, {Name: "O2", Definition: "2"}}
+	for m := range modules {
+		for _, p := range c.run.Pipelines {
+			b := Batch{Workload: "w", Pipeline: p.Name}
+			for f := range functions {
+				r := okResult(fmt.Sprintf("(*some/package%d.Receiver).Method%d", m, f), 70)
+				r.Module, r.InputHash, r.Counts = fmt.Sprint("some/package", m), c.random.Uint64(), Counts{70, 9, 12, 8, 5, 3, 1}
+				b.Results = append(b.Results, r)
+			}
+			for step := range 20 {
+				b.Passes = append(b.Passes, PassTotal{step, "pass" + strconv.Itoa(step), 100, 50, 1e5, 200})
+				b.Rewrites = append(b.Rewrites, RewriteTotal{"combine", fmt.Sprint("some-rewrite-", (m+step)%200), 9})
+			}
+			c.batches = append(c.batches, b)
+		}
+	}
+	c.commit(1)
+	return c
+}
+
+// commit changes every time, and a share of the outputs, each with a trace in which half of 20 passes act.
+func (c *corpus) commit(share float64) {
+	for i := range c.batches {
+		b := &c.batches[i]
+		b.Traces = nil
+		for j := range b.Results {
+			r := &b.Results[j]
+			r.CompileNS, r.CodegenNS = Known(40_000+c.random.Int64N(1e6)), Known(40_000+c.random.Int64N(1e6))
+			if c.random.Float64() >= share {
+				continue
+			}
+			r.OutputHash = c.random.Uint64()
+			trace := Trace{TraceKey: TraceKey{r.InputHash, r.OutputHash}, Steps: make([]TraceStep, 20)}
+			for step := range trace.Steps {
+				trace.Steps[step] = TraceStep{step, r.OutputHash + uint64(9-step/2)}
+			}
+			b.Traces = append(b.Traces, trace)
+		}
+	}
+}
+
+func (c *corpus) store(tb testing.TB, s *Store) int64 {
+	tb.Helper()
+	w, err := s.Begin(tb.Context(), c.run)
+	must(tb, err)
+	for _, b := range c.batches {
+		must(tb, w.Add(tb.Context(), b))
+	}
+	must(tb, w.Finish(tb.Context()))
+	return w.RunID()
+}
+
+// age grows every table as one more commit would, several times faster: only
+// the changed results go through a writer, and SQLite copies the other samples.
+func (c *corpus) age(tb testing.TB, s *Store) int64 {
+	tb.Helper()
+	c.commit(0.01)
+	changes := corpus{run: c.run}
+	for _, b := range c.batches {
+		b.Results = slices.DeleteFunc(slices.Clone(b.Results), func(r Result) bool {
+			return !slices.ContainsFunc(b.Traces, func(t Trace) bool { return t.Input == r.InputHash })
+		})
+		changes.batches = append(changes.batches, b)
+	}
+	run := changes.store(tb, s)
+	_, err := s.db.Exec(`INSERT OR IGNORE INTO sample SELECT new.id, outcome_id, compile_ns, codegen_ns
+		FROM series AS new CROSS JOIN series AS old USING (pipeline) CROSS JOIN sample ON series_id = old.id
+		WHERE new.run_id = ? AND old.run_id = 1`, run)
+	must(tb, err)
+	return run
+}
+
+func size(tb testing.TB, s *Store) (bytes int64) {
+	tb.Helper()
+	must(tb, s.db.QueryRow(`SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`).Scan(&bytes))
+	return bytes
+}
+
+func TestARunWithFewChangesIsSmall(t *testing.T) {
+	if testing.Short() {
+		t.Skip("stores 160,000 results")
+	}
+	s, c := newStore(t), newCorpus()
+	c.store(t, s)
+	first := size(t, s)
+	c.commit(0.01)
+	c.store(t, s)
+	added := size(t, s) - first
+	t.Logf("the first run takes %d bytes, and the second %d", first, added)
+	if added > 3_000_000 {
+		t.Error("the second is over 3 MB")
+	}
+}
+
+func BenchmarkFirstRun(b *testing.B) {
+	c := newCorpus()
+	for b.Loop() {
+		c.store(b, newStore(b))
+	}
+}
+
+// BenchmarkHistory stores, loads and pairs a run after 10 runs, and after many.
+func BenchmarkHistory(b *testing.B) {
+	s, c := newStore(b), newCorpus()
+	last := c.store(b, s)
+	for _, runs := range []int{10, *historyRuns} {
+		for last < int64(runs) {
+			last = c.age(b, s)
+		}
+		b.Run(fmt.Sprintf("runs=%d/store", runs), func(b *testing.B) {
+			before := size(b, s)
+			for b.Loop() {
+				c.commit(0.01)
+				last = c.store(b, s)
+			}
+			b.ReportMetric(float64(size(b, s)-before)/1e6/float64(b.N), "MB/run")
+		})
+		base, err := s.Series(b.Context(), c.store(b, s))
+		must(b, err)
+		head, err := s.Series(b.Context(), last)
+		must(b, err)
+		b.Run(fmt.Sprintf("runs=%d/load", runs), func(b *testing.B) {
+			for b.Loop() {
+				for _, series := range head {
+					_, err := s.Results(b.Context(), series)
+					must(b, err)
+				}
+			}
+		})
+		b.Run(fmt.Sprintf("runs=%d/pair", runs), func(b *testing.B) {
+			for b.Loop() {
+				for i := range head {
+					_, err := s.Pair(b.Context(), base[i], head[i])
+					must(b, err)
+				}
+			}
+		})
+	}
+}
