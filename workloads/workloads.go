@@ -24,9 +24,9 @@ type Spec struct {
 
 // Generate describes a synthetic workload. Equal values give equal modules.
 type Generate struct {
-	Kind      string
+	Kind      string // "scalar"
 	Seed      int64
-	Functions int
+	Functions int // from 1 to a million
 }
 
 // Options say where and how a workload is resolved. The zero value works.
@@ -63,6 +63,9 @@ func (s Spec) Validate() error {
 	if sources != 1 {
 		return s.blame(errors.New("it needs exactly one of go, files and generate"))
 	}
+	if s.Generate != nil {
+		return s.blame(s.Generate.validate())
+	}
 	return nil
 }
 
@@ -89,7 +92,7 @@ func Resolve(ctx context.Context, spec Spec, opts Options) (Corpus, error) {
 	case len(spec.Files) > 0:
 		corpus, err = resolveFiles(spec.Files, opts.Dir)
 	default:
-		err = errors.New("there is no generator")
+		corpus.Modules, err = cached(ctx, spec.Generate.recipe(), opts)
 	}
 	return corpus, spec.blame(err)
 }

@@ -55,7 +55,7 @@ func (l *function) callee(c *ssa.CallCommon) (code ir.Value, sig ir.Sig, lead []
 		return l.methodOf(iface, c.Value.Type(), c.Method), sig, []ir.Value{l.ifacePart(ir.OpIfaceData, iface)}
 	}
 	closure := l.pointer(c.Value)
-	return l.Runtime(ir.OpClosureCode, ir.Ptr, nil, closure), sig, []ir.Value{closure}
+	return l.operation(ir.OpClosureCode, ir.Ptr, nil, closure), sig, []ir.Value{closure}
 }
 
 func (m *module) resultOffsets(results *types.Tuple) (offsets []int64, size int64) {
@@ -98,7 +98,7 @@ func (l *function) closure(code ir.Global, captured []ssa.Value) ir.Value {
 		}
 		args, overloads = append(args, x), append(overloads, l.f.Type(x))
 	}
-	return l.Runtime(ir.OpClosureMake, ir.Ptr, overloads, args...)
+	return l.operation(ir.OpClosureMake, ir.Ptr, overloads, args...)
 }
 
 // bindCaptured loads, from the first parameter, what [function.closure] put there.

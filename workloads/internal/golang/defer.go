@@ -69,7 +69,7 @@ func (l *function) delay(c *ssa.CallCommon) ir.Value {
 	thunk.bindCaptured(captured)
 	thunk.call(c)
 	thunk.Ret()
-	l.m.verify(thunk.f)
+	l.m.End(thunk.f)
 	return l.closure(code, captured)
 }
 

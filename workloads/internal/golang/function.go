@@ -28,12 +28,8 @@ type function struct {
 }
 
 func (m *module) newFunction(g ir.Global) *function {
-	info := m.GlobalInfo(g)
-	if info.Body != nil {
-		panic("two functions have the symbol " + info.Name)
-	}
-	f := m.DefineFunc(*info)
-	return &function{Builder: f.AtEnd(f.NewBlock()), m: m, f: f, values: map[ssa.Value]ir.Value{}, tuples: map[ssa.Value][]ir.Value{}}
+	b := m.Begin(g)
+	return &function{Builder: b, m: m, f: b.Func, values: map[ssa.Value]ir.Value{}, tuples: map[ssa.Value][]ir.Value{}}
 }
 
 func (l *function) lowerBody(fn *ssa.Function) {
@@ -59,7 +55,7 @@ func (l *function) lowerBody(fn *ssa.Function) {
 	for _, block := range fn.Blocks {
 		l.fillPhis(block)
 	}
-	l.m.verify(l.f)
+	l.m.End(l.f)
 }
 
 func (l *function) bindParams() {

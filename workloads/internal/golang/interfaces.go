@@ -95,11 +95,11 @@ func (l *function) descriptor(t types.Type) ir.Value { return l.f.Address(l.m.de
 
 // ifacePart is rt.iface.table, rt.iface.data or rt.iface.type.
 func (l *function) ifacePart(op ir.Op, iface ir.Value) ir.Value {
-	return l.Runtime(op, ir.Ptr, nil, iface)
+	return l.operation(op, ir.Ptr, nil, iface)
 }
 
 func (l *function) iface(table, data ir.Value) ir.Value {
-	return l.Runtime(ir.OpIfaceMake, l.m.ifaceType, nil, table, data)
+	return l.operation(ir.OpIfaceMake, l.m.ifaceType, nil, table, data)
 }
 
 func (l *function) makeInterface(v *ssa.MakeInterface) ir.Value {
@@ -112,7 +112,7 @@ func (l *function) makeInterface(v *ssa.MakeInterface) ir.Value {
 	case held.large:
 		data = l.heapCopy(t, data)
 	default:
-		data = l.Runtime(ir.OpBox, ir.Ptr, []ir.Type{held.memory}, l.descriptor(t), l.toMemory(data))
+		data = l.operation(ir.OpBox, ir.Ptr, []ir.Type{held.memory}, l.descriptor(t), l.toMemory(data))
 	}
 	return l.iface(l.f.Address(l.m.table(t, v.Type())), data)
 }
@@ -127,7 +127,7 @@ func (l *function) unbox(t types.Type, iface ir.Value) ir.Value {
 	if held.value == ir.Ptr {
 		return data
 	}
-	return l.fromMemory(held, l.Runtime(ir.OpUnbox, held.memory, []ir.Type{held.memory}, data))
+	return l.fromMemory(held, l.operation(ir.OpUnbox, held.memory, []ir.Type{held.memory}, data))
 }
 
 // tableFor returns the table that makes iface a value of the interface type
@@ -173,7 +173,7 @@ func (l *function) methodOf(iface ir.Value, t types.Type, method *types.Func) ir
 	slot := 0
 	for candidate := range t.Underlying().(*types.Interface).Methods() {
 		if candidate.Id() == method.Id() {
-			return l.Runtime(ir.OpIfaceMethod, ir.Ptr, nil, iface, l.f.Int(ir.I32, int64(slot)))
+			return l.operation(ir.OpIfaceMethod, ir.Ptr, nil, iface, l.f.Int(ir.I32, int64(slot)))
 		}
 		slot++
 	}

@@ -49,7 +49,7 @@ func (l *function) alloc(v *ssa.Alloc) ir.Value {
 }
 
 func (l *function) new(t types.Type) ir.Value {
-	return l.Runtime(ir.OpNew, ir.Ptr, nil, l.descriptor(t), l.int(l.m.layout(t).size))
+	return l.operation(ir.OpNew, ir.Ptr, nil, l.descriptor(t), l.int(l.m.layout(t).size))
 }
 
 func (l *function) heapCopy(t types.Type, x ir.Value) ir.Value {
@@ -207,7 +207,7 @@ func (l *function) element(v, index ssa.Value, elem types.Type) ir.Value {
 	s, i := l.sequence(v), l.word(index)
 	// The type checker has seen to a constant index into an array, but for generic code.
 	if s.header != 0 || !l.f.IsConst(i) || l.f.Bits(i) >= uint64(s.length) {
-		l.Runtime(ir.OpCheckBounds, ir.Void, nil, i, l.get(s, lenField))
+		l.operation(ir.OpCheckBounds, ir.Void, nil, i, l.get(s, lenField))
 	}
 	return l.advance(l.get(s, dataField), elem, i)
 }
@@ -275,7 +275,7 @@ func (l *function) makeSlice(v *ssa.MakeSlice) ir.Value {
 	elem, length, capacity := elemType(v.Type()), l.word(v.Len), l.word(v.Cap)
 	l.checkFits(elem, capacity)
 	l.checkAtMost(length, capacity)
-	data := l.Runtime(ir.OpNew, ir.Ptr, nil, l.descriptor(elem), l.byteSize(elem, capacity))
+	data := l.operation(ir.OpNew, ir.Ptr, nil, l.descriptor(elem), l.byteSize(elem, capacity))
 	return l.aggregate(l.m.sliceType, data, length, capacity)
 }
 

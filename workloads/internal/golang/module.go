@@ -16,7 +16,7 @@ import (
 
 // A module is the IR of one Go package, while it is built on one goroutine.
 type module struct {
-	*ir.Module
+	*target.Module
 	program *program
 	pkg     *ssa.Package
 	caller  *caller  // the function being lowered
@@ -24,11 +24,11 @@ type module struct {
 
 	stringType, sliceType, ifaceType ir.Type
 
-	layouts   map[types.Type]*layout
-	typeNames map[types.Type]string
-	symbols   map[ssa.Value]ir.Global
-	strings   map[string]ir.Const
-	verifier  ir.Verifier
+	layouts    map[types.Type]*layout
+	typeNames  map[types.Type]string
+	symbols    map[ssa.Value]ir.Global
+	strings    map[string]ir.Const
+	operations map[ir.Global]ir.Op // the runtime operations that are declared
 }
 
 // A shared function belongs to no package: an instance, a wrapper, a thunk, a
@@ -43,7 +43,7 @@ func newModule(p *program, pkg *ssa.Package) *module {
 	m := &module{
 		Module: target.NewModule(pkg.Pkg.Path()), program: p, pkg: pkg,
 		layouts: map[types.Type]*layout{}, typeNames: map[types.Type]string{},
-		symbols: map[ssa.Value]ir.Global{}, strings: map[string]ir.Const{},
+		symbols: map[ssa.Value]ir.Global{}, strings: map[string]ir.Const{}, operations: map[ir.Global]ir.Op{},
 	}
 	m.stringType, m.sliceType = m.StructType(ir.Ptr, ir.I64), m.StructType(ir.Ptr, ir.I64, ir.I64)
 	m.ifaceType = m.StructType(ir.Ptr, ir.Ptr)
@@ -87,12 +87,6 @@ func (m *module) define(fn *ssa.Function) {
 	}
 	fn.Blocks, fn.Recover, fn.Locals, fn.Params, fn.AnonFuncs = nil, nil, nil, nil, nil
 	m.caller = outer
-}
-
-func (m *module) verify(f *ir.Func) {
-	if err := m.verifier.Verify(f); err != nil {
-		panic(err)
-	}
 }
 
 // declare returns a function's symbol, and whether this is its first mention.
@@ -189,7 +183,7 @@ func (m *module) adapter(callee ir.Global) ir.Global {
 		} else {
 			l.Ret(result)
 		}
-		m.verify(l.f)
+		m.End(l.f)
 	}})
 	return g
 }

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"go/ast"
@@ -14,9 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/optbench/optbench/ir/llvm"
 )
+
+// maxWaiting bounds the lowered packages that wait, in memory, for their turn.
+const maxWaiting = 12
 
 // A program is what the packages share while they are lowered.
 type program struct {
@@ -72,12 +72,16 @@ func (s *Sources) Build(ctx context.Context, jobs int, emit func(path string, te
 		}
 	}
 	group, running := errgroup.WithContext(ctx)
+	unfinished := semaphore.NewWeighted(int64(jobs) + maxWaiting)
 	for _, u := range s.units {
 		// Jobs start in order, so one that waits for its imports cannot keep them from a core.
-		if p.cores.Acquire(running, 1) != nil {
+		if unfinished.Acquire(running, 1) != nil || p.cores.Acquire(running, 1) != nil {
 			break
 		}
-		group.Go(func() error { return p.run(running, p.jobs[u]) })
+		group.Go(func() error {
+			defer unfinished.Release(1)
+			return p.run(running, p.jobs[u])
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -117,11 +121,12 @@ func (p *program) run(ctx context.Context, j *job) (err error) {
 	defer p.cores.Release(1)
 	m.defineShared(p.taken)
 	close(j.nextTurn)
-	var text bytes.Buffer
-	if err := llvm.Print(&text, m.Module, 1); err != nil {
+	m.describeOperations()
+	text, err := m.Text()
+	if err != nil {
 		return err
 	}
-	return p.emit(j.path, text.Bytes())
+	return p.emit(j.path, text)
 }
 
 func await(ctx context.Context, done <-chan struct{}) error {

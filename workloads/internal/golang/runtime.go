@@ -111,7 +111,31 @@ func (l *function) runtime(h helper, args ...ir.Value) ir.Value {
 }
 
 func (l *function) check(ok ir.Value, failure ir.Failure) {
-	l.Runtime(ir.OpCheck, ir.Void, nil, ok, l.f.Int(ir.I32, int64(failure)))
+	l.operation(ir.OpCheck, ir.Void, nil, ok, l.f.Int(ir.I32, int64(failure)))
 }
 
-func (l *function) checkNil(pointer ir.Value) { l.Runtime(ir.OpCheckNil, ir.Void, nil, pointer) }
+func (l *function) checkNil(pointer ir.Value) { l.operation(ir.OpCheckNil, ir.Void, nil, pointer) }
+
+// operation emits a runtime operation.
+func (l *function) operation(op ir.Op, result ir.Type, overloads []ir.Type, args ...ir.Value) ir.Value {
+	v := l.Runtime(op, result, overloads, args...)
+	l.m.operations[l.f.GlobalOf(l.f.Callee(v))] = op
+	return v
+}
+
+// describeOperations states the effects of runtime operations as attributes,
+// so that another optimiser knows as much of them as LLVM IR can say.
+func (m *module) describeOperations() {
+	for g, op := range m.operations {
+		sig := ir.Signature{Type: m.GlobalInfo(g).ValueType, Func: m.Keywords(computes)}
+		switch {
+		case op.IsCheck():
+			sig.Func = m.Keywords("memory(read)")
+		case op.IsAllocation():
+			sig.Result, sig.Func = m.Keywords("noalias nonnull"), m.Keywords(returns+"memory(inaccessiblemem:readwrite)")
+		case op == ir.OpIfaceMake, op == ir.OpIfaceTable, op == ir.OpIfaceData:
+			sig.Func = m.Keywords(computes + " speculatable")
+		}
+		m.GlobalInfo(g).Sig = m.InternSig(sig)
+	}
+}
