@@ -46,6 +46,7 @@ w (synthetic)
   pipeline  functions  failed  instructions in  out  change  code bytes   change  compile time  change
   O2                4       1              422  211  +5.00%         444  +10.00%        211 µs  +5.00%
   O2: change is against run 1 (3c6ef36), over the 2 functions with the same input and ok in both.
+  O2: the times are from separate runs, so their change may be noise.
   O2: 1 function with more instructions, 1 function newly failing, 1 function no longer sized, 1 function with a changed input.
   O2: 1 function failed and left out of the totals.
   O2: no size for 1 function: inline assembly (1).

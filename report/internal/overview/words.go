@@ -96,6 +96,8 @@ func (r Row) changeNotes() []string {
 	}
 	if !r.timesCompare() {
 		notes = append(notes, "times are not compared, since the machine or the number of jobs changed")
+	} else if p.CompileNS.Items > 0 {
+		notes = append(notes, "the times are from separate runs, so their change may be noise")
 	}
 	if r.Base.Toolchain != r.Run.Toolchain {
 		notes = append(notes, fmt.Sprintf("the toolchain changed from %s to %s", text.Clip(r.Base.Toolchain, 60), text.Clip(r.Run.Toolchain, 60)))
