@@ -176,15 +176,6 @@ func (f *Func) NewInst(op Op, t Type, args ...Value) Value {
 	return v
 }
 
-// CloneInst returns a copy of v, without its name, that is in no block yet.
-func (f *Func) CloneInst(v Value) Value {
-	clone := f.NewInst(f.Op(v), f.Type(v), f.Args(v)...)
-	n, src := &f.nodes[clone], &f.nodes[v]
-	n.sub, n.flags, n.aux = src.sub, src.flags, src.aux
-	f.cold[clone].attached, f.cold[clone].location = f.cold[v].attached, f.cold[v].location
-	return clone
-}
-
 // Op returns the opcode of v.
 func (f *Func) Op(v Value) Op { return f.nodes[v].op }
 

@@ -100,23 +100,47 @@ func TestCountsAgreeWithTheScript(t *testing.T) {
 	}
 }
 
-// BenchmarkParse reads and verifies the reference corpus on one goroutine, and keeps every body.
-func BenchmarkParse(b *testing.B) {
+// BenchmarkRead reads and verifies the reference corpus on one goroutine: a
+// body at a time, as the commands do, and keeping all of them.
+func BenchmarkRead(b *testing.B) {
 	var sources [][]byte
 	size := 0
 	for _, path := range testenv.ReferenceCorpus(b) {
 		sources = append(sources, readFile(b, path))
 		size += len(sources[len(sources)-1])
 	}
-	b.SetBytes(int64(size))
-	b.ReportAllocs()
-	for b.Loop() {
-		for _, src := range sources {
-			if _, err := Parse("corpus.ll", src, 1); err != nil {
-				b.Fatal(err)
+	run := func(name string, read func(src []byte) error) {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(size))
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, src := range sources {
+					if err := read(src); err != nil {
+						b.Fatal(err)
+					}
+				}
 			}
+		})
+	}
+	run("streaming", readEachBody)
+	run("keeping", func(src []byte) error {
+		_, err := Parse("corpus.ll", src, 1)
+		return err
+	})
+}
+
+func readEachBody(src []byte) error {
+	file, err := Open("corpus.ll", src)
+	if err != nil {
+		return err
+	}
+	reader, f := file.NewReader(), new(ir.Func)
+	for i := range file.Funcs {
+		if err := reader.Read(i, f); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 func BenchmarkPrint(b *testing.B) {

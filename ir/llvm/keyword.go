@@ -11,6 +11,7 @@ import (
 // A keyword is all that a word can mean. Most mean one thing.
 type keyword struct {
 	text      string
+	hash      uint64
 	op        ir.Op
 	typ       ir.Type
 	flags     ir.Flags
@@ -107,29 +108,31 @@ const keywordBits = 11
 
 type keywordTable [1 << keywordBits]*keyword
 
-func hashStep(hash uint32, c byte) uint32 { return hash*31 + uint32(c) }
+// hashStep packs a word of up to eight bytes exactly, so that most need no comparison.
+func hashStep(hash uint64, c byte) uint64 { return bits.RotateLeft64(hash, 8) ^ uint64(c) }
 
-func (t *keywordTable) slot(word string, hash uint32) **keyword {
-	for i := hash * 0x9E3779B1 >> (32 - keywordBits); ; i++ {
-		if slot := &t[i%uint32(len(t))]; *slot == nil || (*slot).text == word {
+func (t *keywordTable) slot(word string, hash uint64) **keyword {
+	for i := hash * 0x9E3779B97F4A7C15 >> (64 - keywordBits); ; i++ {
+		slot := &t[i%uint64(len(t))]
+		if k := *slot; k == nil || k.hash == hash && len(k.text) == len(word) && (len(word) <= 8 || k.text == word) {
 			return slot
 		}
 	}
 }
 
 func (t *keywordTable) entry(word string) *keyword {
-	var hash uint32
+	var hash uint64
 	for i := range len(word) {
 		hash = hashStep(hash, word[i])
 	}
 	slot := t.slot(word, hash)
 	if *slot == nil {
-		*slot = &keyword{text: word}
+		*slot = &keyword{text: word, hash: hash}
 	}
 	return *slot
 }
 
-func findKeyword(word string, hash uint32) *keyword {
+func findKeyword(word string, hash uint64) *keyword {
 	if k := *keywords.slot(word, hash); k != nil {
 		return k
 	}

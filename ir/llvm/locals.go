@@ -21,7 +21,6 @@ type locals struct {
 	named    []namedLocal
 	count    int
 	stamp    uint32
-	seed     maphash.Seed
 }
 
 type namedLocal struct {
@@ -30,7 +29,9 @@ type namedLocal struct {
 	local
 }
 
-func newLocals() locals { return locals{named: make([]namedLocal, 256), seed: maphash.MakeSeed()} }
+func newLocals() locals { return locals{named: make([]namedLocal, 256)} }
+
+var hashSeed = maphash.MakeSeed()
 
 func (l *locals) reset() {
 	l.numbered, l.count = l.numbered[:0], 0
@@ -62,7 +63,7 @@ func (l *locals) byName(name string) *local {
 
 func (l *locals) probe(name string) *namedLocal {
 	mask := uint64(len(l.named) - 1)
-	for i := maphash.String(l.seed, name); ; i++ {
+	for i := maphash.String(hashSeed, name); ; i++ {
 		if slot := &l.named[i&mask]; slot.stamp != l.stamp || slot.name == name {
 			return slot
 		}

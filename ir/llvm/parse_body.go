@@ -2,7 +2,6 @@ package llvm
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/optbench/optbench/ir"
 )
@@ -19,6 +18,7 @@ type Reader struct {
 	maxDense   uint64 // numbers above this go among the names
 	starts     []instStart
 
+	lines       lineCache
 	args        []ir.Value
 	phis        phiLists
 	calls       callScratch
@@ -55,7 +55,7 @@ func (r *Reader) Read(i int, into *ir.Func) (err error) {
 	r.seek(place.params)
 	param := 0
 	r.parseParams(func(ir.Type, ir.Attrs) {
-		r.defineValue(r.takeName(tLocal), into.Param(param))
+		r.defineValue(new(r.takeName(tLocal)), into.Param(param))
 		param++
 	})
 	r.seek(place.brace + 1)
@@ -76,7 +76,7 @@ func (r *Reader) finish() {
 	}
 	r.placePhis()
 	for _, use := range r.file.labels[r.m.GlobalInfo(r.f.Global).Name] {
-		b := r.lookup(nameOf(&use.token)).block
+		b := r.lookup(new(nameOf(&use.token))).block
 		if b == 0 || b == r.f.Entry() {
 			r.failAt(use.token.start, "@%s has no such block whose address can be taken", r.f.Name())
 		}
@@ -97,7 +97,7 @@ func (r *Reader) startOf(v ir.Value) int {
 }
 
 func (r *Reader) parseBlock() {
-	r.block = r.defineBlock(r.takeName(tLabel))
+	r.block = r.defineBlock(new(r.takeName(tLabel)))
 	for {
 		switch {
 		case r.kind == tRecord:
@@ -118,31 +118,44 @@ func (r *Reader) parseBlock() {
 
 // parseStatement reads one instruction, and reports whether it ends the block.
 func (r *Reader) parseStatement() bool {
-	name := r.takeName(tLocal)
-	if name.written {
-		r.expect('=')
+	result := name{number: r.nextNumber, start: r.start, numeric: true}
+	if r.kind == tLocal {
+		result = nameOf(&r.token)
 	}
-	v := r.parseInst()
-	if v == 0 { // it was a debug record in the form of a call
-		if name.written {
-			r.failAt(name.start, "an instruction without a result cannot have a name")
-		}
-		return false
+	v := r.readKnownLine(result.written)
+	if v == 0 {
+		v = r.readNewLine(result.written)
 	}
 	f := r.f
-	r.starts = append(r.starts, instStart{v, int32(name.start)})
-	if f.Type(v) != ir.Void {
-		r.defineValue(name, v)
-	} else if name.written {
-		r.failAt(name.start, "an instruction without a result cannot have a name")
+	if v != 0 && f.Type(v) != ir.Void {
+		r.defineValue(&result, v)
+	} else if result.written {
+		r.failAt(result.start, "an instruction without a result cannot have a name")
 	}
-	r.parseInstAttachments(v)
+	if v == 0 { // it was a debug record in the form of a call
+		return false
+	}
+	r.starts = append(r.starts, instStart{v, int32(result.start)})
 	if f.Op(v) != ir.OpPhi {
 		f.Append(r.block, v)
 	} else if f.First(r.block) != 0 {
-		r.failAt(name.start, "only phis may stand before a phi")
+		r.failAt(result.start, "only phis may stand before a phi")
 	}
 	return f.Op(v).IsTerminator()
+}
+
+func (r *Reader) readNewLine(named bool) ir.Value {
+	if named {
+		r.next()
+		r.expect('=')
+	}
+	r.lines.localUses = r.lines.localUses[:0]
+	v := r.parseInst()
+	if v != 0 {
+		r.parseInstAttachments(v)
+		r.rememberLine(v)
+	}
+	return v
 }
 
 // comma moves past a comma that leads to another operand, and not to metadata.
@@ -180,118 +193,13 @@ func (r *Reader) parseInstAttachments(v ir.Value) {
 	r.attached = list
 }
 
-// A name is how a value or block is called where it is defined or used.
-type name struct {
-	text             string
-	number           uint64
-	start            int
-	numeric, written bool
-}
-
-func nameOf(t *token) name { return name{t.text, t.number, t.start, t.numeric, true} }
-
-// takeName reads a name of kind k, or returns the number that stands for a missing one.
-func (r *Reader) takeName(k kind) name {
-	if r.kind != k {
-		return name{number: r.nextNumber, start: r.start, numeric: true}
-	}
-	n := nameOf(&r.token)
-	r.next()
-	return n
-}
-
-func (r *Reader) lookup(n name) *local {
-	switch {
-	case !n.numeric:
-		return r.locals.byName(n.text)
-	case n.number <= r.maxDense:
-		return r.locals.byNumber(int(n.number))
-	}
-	return r.locals.byName(ir.NumberedName(strconv.FormatUint(n.number, 10)))
-}
-
-// define returns the entry of a name that is being defined, which may be awaited.
-func (r *Reader) define(n name) *local {
-	l := r.lookup(n)
-	if !l.awaited && (l.value != 0 || l.block != 0) {
-		r.failAt(n.start, "%%%s is defined twice", n.text)
-	}
-	if n.numeric {
-		if n.number < r.nextNumber || n.number > 1<<32-2 {
-			r.failAt(n.start, "numbers must rise: expected %%%d here", r.nextNumber)
-		}
-		r.nextNumber = n.number + 1
-	}
-	if l.awaited {
-		l.awaited = false
-		r.awaited--
-	}
-	return l
-}
-
-func (r *Reader) defineValue(n name, v ir.Value) {
-	l, f := r.define(n), r.f
-	if l.block != 0 {
-		r.failAt(int(l.firstUse), "this is a value, not a label")
-	}
-	if placeholder := l.value; placeholder != 0 {
-		r.checkUse(int(l.firstUse), v, f.Type(placeholder))
-		f.Replace(placeholder, v)
-	}
-	if l.value = v; !n.numeric {
-		f.SetValueName(v, n.text)
-	}
-}
-
-func (r *Reader) defineBlock(n name) ir.Block {
-	l := r.define(n)
-	if l.value != 0 {
-		r.failAt(int(l.firstUse), "this is a label, not a value")
-	}
-	if l.block == 0 {
-		l.block = r.f.ReserveBlock()
-	}
-	if r.f.MoveBlockToEnd(l.block); !n.numeric {
-		r.f.SetBlockName(l.block, n.text)
-	}
-	return l.block
-}
-
-func (r *Reader) checkUse(at int, v ir.Value, want ir.Type) {
-	if got := r.f.Type(v); got != want {
-		r.seek(at)
-		r.fail("%s has type %s, but is used as %s", r.spelling(), r.typeName(got), r.typeName(want))
-	}
-}
-
-func (r *Reader) await(l *local) {
-	l.awaited, l.firstUse = true, int32(r.start)
-	r.awaited++
-}
-
-func (r *Reader) parseBlockRef() ir.Block {
-	if r.kind != tLocal {
-		r.failExpected("a label such as %entry")
-	}
-	l := r.lookup(nameOf(&r.token))
-	if l.value != 0 {
-		r.fail("this is a value, not a label")
-	}
-	if l.block == 0 {
-		l.block = r.f.ReserveBlock()
-		r.await(l)
-	}
-	r.next()
-	return l.block
-}
-
 func (r *Reader) parseTypedValue() ir.Value { return r.parseValue(r.parseValueType()) }
 
 func (r *Reader) parseValue(t ir.Type) ir.Value {
 	f := r.f
 	switch r.kind {
 	case tLocal:
-		return r.parseLocal(t)
+		return r.useValue(new(r.takeUse()), t)
 	case tInt:
 		if n, ok := r.smallInt(t); ok {
 			r.next()
@@ -320,18 +228,4 @@ func (r *Reader) plainValue(t ir.Type) ir.Value {
 		return r.f.Bool(r.text == "true")
 	}
 	return 0
-}
-
-func (r *Reader) parseLocal(t ir.Type) ir.Value {
-	l := r.lookup(nameOf(&r.token))
-	if l.value == 0 {
-		if l.block != 0 {
-			r.fail("this is a label, not a value")
-		}
-		l.value = r.f.NewInst(ir.OpParam, t) // a placeholder, until the definition
-		r.await(l)
-	}
-	r.checkUse(r.start, l.value, t)
-	r.next()
-	return l.value
 }

@@ -152,7 +152,7 @@ func (p *parser) parseWordConst(t ir.Type) ir.Const {
 		} else if word == "true" {
 			info.Bits = 1
 		}
-	case p.word.op != 0:
+	case isConstOp(p.word.op):
 		info = p.parseConstExpr()
 	case strings.HasPrefix(word, "u0x"), strings.HasPrefix(word, "s0x"):
 		return p.parseHexInt(t)
@@ -268,6 +268,10 @@ func (p *parser) parsePred(op ir.Op) ir.Pred {
 	return pred
 }
 
+func isConstOp(op ir.Op) bool {
+	return op.IsPure() && op != ir.OpFreeze && op != ir.OpExtractValue && op != ir.OpInsertValue
+}
+
 // parseConstExpr reads every expression of LLVM 14, though later ones have dropped most.
 func (p *parser) parseConstExpr() ir.ConstInfo {
 	start, op := p.start, p.word.op
@@ -306,12 +310,10 @@ func (p *parser) parseConstExpr() ir.ConstInfo {
 	case op == ir.OpInsertElement:
 		c.Elems = p.parseConstOperands(3, 3)
 		c.Type, valid = typeOf(0), typeOf(0).IsVector() && typeOf(1) == p.m.Scalar(typeOf(0)) && typeOf(2).IsInt()
-	case op == ir.OpShuffleVector:
+	default:
 		c.Elems = p.parseConstOperands(3, 3)
 		valid = typeOf(0).IsVector() && typeOf(0) == typeOf(1) && typeOf(2).IsVector()
 		c.Type = p.m.WithScalar(typeOf(2), p.m.Scalar(typeOf(0)))
-	default:
-		p.failAt(start, "expected a value, found '%s'", op)
 	}
 	if !valid {
 		p.failAt(start, "%s cannot take constants of these types", op)

@@ -1,8 +1,6 @@
 package llvm
 
 import (
-	"slices"
-
 	"github.com/optbench/optbench/ir"
 )
 
@@ -33,14 +31,6 @@ func (p *moduleParser) parseGlobalHead() globalHead {
 	head.global, head.resume = p.m.AddGlobal(info), p.previous
 	p.file.globals[info.Name] = head.global
 	return head
-}
-
-// acceptOneOf returns the current word and moves on, if it is among words.
-func (s *scanner) acceptOneOf(words ...string) string {
-	if s.kind != tWord || !slices.Contains(words, s.text) {
-		return ""
-	}
-	return s.take(tWord, "")
 }
 
 func (p *moduleParser) parseLinkage(info *ir.GlobalInfo) {

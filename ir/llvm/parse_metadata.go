@@ -65,8 +65,9 @@ func (p *parser) parseMDContents(info *ir.MDInfo) {
 		if p.kind != '(' {
 			p.failExpected("'('")
 		}
-		p.checkMDRefs(p.start, p.groupEnd())
-		p.skipGroup()
+		end := p.groupEnd()
+		p.checkMDRefs(p.start, end)
+		p.seek(end)
 		info.Kind, info.Text = ir.MDSpecialized, p.since(start)
 		return
 	}
@@ -115,6 +116,7 @@ func (p *parser) parseNumberedMD() {
 	if p.parseMDContents(info); info.Kind == ir.MDString {
 		p.failAt(start, "expected a metadata node, found a string")
 	}
+	p.file.hasDebugInfo = p.file.hasDebugInfo || info.Kind == ir.MDSpecialized
 }
 
 func (p *parser) parseNamedMD() {

@@ -86,12 +86,6 @@ func (p *moduleParser) atStatement() bool {
 	return false
 }
 
-func (s *scanner) peek() kind {
-	ahead := *s
-	ahead.next()
-	return ahead.kind
-}
-
 // listFor returns the list that the statement at hand belongs in, or nil to drop it.
 func (p *moduleParser) listFor() *[]statement {
 	switch {
@@ -125,7 +119,7 @@ type labelUse struct {
 // though the constants that do so may be in bodies that are never read.
 func (p *moduleParser) findLabels() {
 	const word = "blockaddress"
-	if !strings.Contains(p.src, word) {
+	if !strings.Contains(p.src, word[len("bloc"):]) { // searching from a rare letter is much faster
 		return
 	}
 	file := p.file

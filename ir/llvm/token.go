@@ -3,8 +3,6 @@ package llvm
 import (
 	"strconv"
 	"strings"
-
-	"github.com/optbench/optbench/ir"
 )
 
 // A kind is a class of token. Punctuation is its own byte.
@@ -32,7 +30,6 @@ const (
 type token struct {
 	kind     kind
 	numeric  bool // a name or label made of digits
-	quoted   bool
 	start    int
 	text     string   // without sigil, quotes or colon, and with escapes decoded
 	number   uint64   // the value of digits, saturated
@@ -52,7 +49,6 @@ const (
 	nameByte = 1 << iota
 	digitByte
 	spaceByte
-	skipStop // ends a run that skipGroup need not look into
 )
 
 var byteClass = func() (class [256]uint8) {
@@ -60,7 +56,6 @@ var byteClass = func() (class [256]uint8) {
 		nameByte:  "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._$",
 		digitByte: "0123456789",
 		spaceByte: " \t\r\n\f\v",
-		skipStop:  "{}\";/",
 	} {
 		for _, c := range members {
 			class[c] |= bits
@@ -78,7 +73,7 @@ func (s *scanner) seek(offset int) {
 // next moves to the following token.
 func (s *scanner) next() {
 	src, i := s.src, s.pos
-	s.previous, s.word, s.numeric, s.quoted = i, &noKeyword, false, false
+	s.previous, s.word, s.numeric = i, &noKeyword, false
 	for ; i < len(src); i++ {
 		c := src[i]
 		if byteClass[c]&spaceByte != 0 {
@@ -110,7 +105,7 @@ func (s *scanner) next() {
 }
 
 func (s *scanner) scanWord(start int) {
-	src, i, hash := s.src, start, uint32(0)
+	src, i, hash := s.src, start, uint64(0)
 	for ; i < len(src) && byteClass[src[i]]&nameByte != 0; i++ {
 		hash = hashStep(hash, src[i])
 	}
@@ -132,20 +127,24 @@ func (s *scanner) endLabel() bool {
 
 const saturated = 1<<64 - 1
 
-// scanRun reads name bytes, and notes whether they are all digits.
-func (s *scanner) scanRun(start int) {
-	src, i, n := s.src, start, uint64(0)
-	for ; i < len(src) && src[i]-'0' < 10; i++ {
-		n = n*10 + uint64(src[i]-'0')
+// nameRun returns the end of the name bytes from start on, and their value if all are digits.
+func nameRun(src string, start int) (end int, number uint64, numeric bool) {
+	for end = start; end < len(src) && src[end]-'0' < 10; end++ {
+		number = number*10 + uint64(src[end]-'0')
 	}
-	digits := i - start
-	for i < len(src) && byteClass[src[i]]&nameByte != 0 {
-		i++
+	digits := end - start
+	for end < len(src) && byteClass[src[end]]&nameByte != 0 {
+		end++
 	}
-	s.text, s.pos, s.number, s.numeric = src[start:i], i, n, digits > 0 && digits == i-start
 	if digits > 19 {
-		s.number, _ = strconv.ParseUint(src[start:start+digits], 10, 64) // saturates on overflow
+		number, _ = strconv.ParseUint(src[start:start+digits], 10, 64) // saturates on overflow
 	}
+	return end, number, digits > 0 && digits == end-start
+}
+
+func (s *scanner) scanRun(start int) {
+	s.pos, s.number, s.numeric = nameRun(s.src, start)
+	s.text = s.src[start:s.pos]
 }
 
 func (s *scanner) scanName(k kind, i int) {
@@ -228,7 +227,7 @@ func (s *scanner) scanNumber(start int) {
 
 func (s *scanner) scanString(quote int) {
 	s.pos = s.stringEnd(quote)
-	s.text, s.quoted = unescape(s.src[quote+1:s.pos-1]), true
+	s.text = unescape(s.src[quote+1 : s.pos-1])
 }
 
 // stringEnd returns the offset after the closing quote. No front end breaks a
@@ -278,119 +277,4 @@ func (s *scanner) skipComment(i int) int {
 		s.failAt(i, "this comment is never closed")
 	}
 	return i + n + 4
-}
-
-// groupEnd returns the offset after the bracket that closes the current token.
-// It reads no tokens, which makes it several times faster than parsing.
-func (s *scanner) groupEnd() int {
-	src, open := s.src, byte(s.kind)
-	closing, stops := byte('}'), uint8(skipStop)
-	switch open {
-	case '(':
-		closing, stops = ')', 0
-	case '[':
-		closing, stops = ']', 0
-	}
-	depth := 0
-	for i := s.start; i < len(src); i++ {
-		if stops != 0 {
-			for i < len(src)-1 && byteClass[src[i]]&skipStop == 0 {
-				i++
-			}
-		}
-		switch src[i] {
-		case open:
-			depth++
-		case closing:
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		case '"':
-			i = s.stringEnd(i) - 1
-		case ';', '/':
-			i = s.skipComment(i) - 1
-		}
-	}
-	s.fail("this %q is never closed", open)
-	return 0
-}
-
-// skipGroup moves past the bracket that closes the current token.
-func (s *scanner) skipGroup() { s.seek(s.groupEnd()) }
-
-// since returns the source from an offset to the end of the previous token.
-func (s *scanner) since(start int) string { return s.src[start:s.previous] }
-
-// symbol returns the name that a global, type or label token has in the IR.
-func (t *token) symbol() string {
-	if t.numeric {
-		return ir.NumberedName(t.text)
-	}
-	return t.text
-}
-
-func (s *scanner) accept(k kind) bool {
-	if s.kind != k {
-		return false
-	}
-	s.next()
-	return true
-}
-
-func (s *scanner) expect(k kind) {
-	if s.kind != k {
-		s.failExpected(strconv.QuoteRune(rune(k)))
-	}
-	s.next()
-}
-
-func (s *scanner) isWord(word string) bool { return s.kind == tWord && s.text == word }
-
-func (s *scanner) acceptWord(word string) bool {
-	if !s.isWord(word) {
-		return false
-	}
-	s.next()
-	return true
-}
-
-func (s *scanner) expectWord(word string) {
-	if !s.acceptWord(word) {
-		s.failExpected("'" + word + "'")
-	}
-}
-
-// take returns the text of the current token, which must be of kind k, and moves on.
-func (s *scanner) take(k kind, what string) string {
-	if s.kind != k {
-		s.failExpected(what)
-	}
-	text := s.text
-	s.next()
-	return text
-}
-
-// takeUint reads a number from 0 to limit.
-func (s *scanner) takeUint(what string, limit uint64) uint64 {
-	n := s.number
-	if s.kind != tInt || s.text[0] == '-' {
-		s.failExpected(what)
-	}
-	if n > limit {
-		s.fail("%s can be at most %d", what, limit)
-	}
-	s.next()
-	return n
-}
-
-// more reports whether another item follows in a list that ends with closing,
-// and moves past the comma or the end. first says that no item was read yet.
-func (s *scanner) more(closing kind, first bool) bool {
-	if s.accept(closing) {
-		return false
-	}
-	if !first && !s.accept(',') {
-		s.failExpected("',' or " + strconv.QuoteRune(rune(closing)))
-	}
-	return true
 }
