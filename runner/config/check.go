@@ -27,7 +27,11 @@ type checker struct {
 const maxMergeDepth = 32
 
 func (c *checker) errorf(n *yaml.Node, format string, args ...any) error {
-	return place{c.source, n.Line, n.Column}.blame(fmt.Errorf(format, args...))
+	cause := fmt.Errorf(format, args...)
+	if strings.Contains(n.Value, noBreakSpace) {
+		cause = fmt.Errorf("%w; %s", cause, noBreakAdvice)
+	}
+	return place{c.source, n.Line, n.Column}.blame(cause)
 }
 
 func (c *checker) value(n *yaml.Node, key string, t reflect.Type) (any, error) {

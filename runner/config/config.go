@@ -100,7 +100,11 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if c.Cache != "" && !filepath.IsAbs(c.Cache) {
-		c.Cache = filepath.Join(dir, c.Cache)
+		if c.places["cache"].source == c.places[""].source { // a variable is relative to the current folder
+			c.Cache = filepath.Join(dir, c.Cache)
+		} else if c.Cache, err = filepath.Abs(c.Cache); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.validate(); err != nil {
 		return nil, err

@@ -110,6 +110,9 @@ func TestMistakesHaveAPlaceAndACause(t *testing.T) {
 		{strings.Replace(small, `"*.ll"`, "*.ll", 1), "needs quotes"},
 		{strings.Replace(small, "é", "\xE9", 1), "c.yaml:2: this line is neither UTF-8"},
 		{strings.Replace(small, "    files", "    go: [std]\n    files", 1), "c.yaml:2:5: workload"},
+		{strings.Replace(small, "name: C", "name:\u00A0C", 1), "c.yaml:2:10: this line has a no-break space"},
+		{small + "\u00A0jobs: 1", "no-break space"},
+		{"```yaml\n" + small, "c.yaml:1:1: this is a Markdown fence"},
 		{"", "c.yaml: the config has no workloads"},
 		{"[]", "a config must be a mapping"},
 		{bomb, "with its aliases expanded"},
@@ -117,6 +120,15 @@ func TestMistakesHaveAPlaceAndACause(t *testing.T) {
 	} {
 		if _, err := Parse("c.yaml", []byte(test.text), nil); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v\nwant %s", err, test.want)
+		}
+	}
+}
+
+func TestCacheIsRelativeToWhereItWasWritten(t *testing.T) {
+	for want, environ := range map[string][]string{"sub/file": nil, "variable": {"OPTBENCH_CACHE=variable"}} {
+		c, err := Parse("sub/c.yaml", []byte(small+"cache: file"), environ)
+		if want, _ = filepath.Abs(want); err != nil || c.Cache != want {
+			t.Errorf("got %+v, %v; want %s", c, err, want)
 		}
 	}
 }

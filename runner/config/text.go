@@ -81,13 +81,25 @@ func (s *source) parse() (*yaml.Node, error) {
 	}
 }
 
+// Text copied from a web page often has these.
+const (
+	noBreakSpace  = "\u00A0"
+	noBreakAdvice = "this line has a no-break space (U+00A0), which YAML does not take for a space"
+)
+
 var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 
 // syntaxError places an error of the YAML library, which gives at best a line near the fault.
 func (s *source) syntaxError(err error) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	near, _ := strconv.Atoi(parts[1]) // 0 if there is none
-	for i := max(near-1, 0); i < min(near+1, len(s.lines)); i++ {
+	for i := max(near-1, 0); i < min(near+2, len(s.lines)); i++ {
+		if before, _, found := strings.Cut(s.lines[i], noBreakSpace); found {
+			return place{s, i + 1, utf8.RuneCountInString(before) + 1}.blame(errors.New(noBreakAdvice))
+		}
+		if strings.HasPrefix(s.lines[i], "```") {
+			return place{s, i + 1, 1}.blame(errors.New("this is a Markdown fence, and not YAML"))
+		}
 		rest := strings.TrimLeft(s.lines[i], " ")
 		if strings.HasPrefix(rest, "\t") {
 			return place{s, i + 1, len(s.lines[i]) - len(rest) + 1}.blame(errors.New("YAML is indented with spaces, and this is a tab"))

@@ -24,7 +24,7 @@ type Options struct {
 	Command []string // the whole command line
 	Dir     string
 	Setup   protocol.Setup
-	Timeout time.Duration     // for one phase on one function
+	Timeout time.Duration     // for one pipeline on one function
 	Output  func(text string) // hears what passes print
 }
 

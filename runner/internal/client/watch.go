@@ -10,9 +10,11 @@ import (
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
-// leastPatience bounds the time outside passes, which a short timeout must not
-// cut: starting may mean compiling, and a module may be a gigabyte.
-const leastPatience = 10 * time.Minute
+// A short timeout is meant for passes, and must not cut the work around them.
+const (
+	functionPatience = time.Minute      // for verifying or encoding one function
+	modulePatience   = 10 * time.Minute // starting may mean compiling, and a module may be a gigabyte
+)
 
 // A Death is a worker that ended or overran, and where it was.
 type Death struct {
@@ -42,8 +44,7 @@ func (p *Process) watch(ctx context.Context, exchange func() error) error {
 		case err := <-done:
 			return p.conclude(err)
 		case <-ctx.Done():
-			p.end()
-			<-done
+			p.abandon(done)
 			return ctx.Err()
 		case <-ticker.C:
 		}
@@ -55,18 +56,26 @@ func (p *Process) watch(ctx context.Context, exchange func() error) error {
 			if p.status.Serial.Load() != serial {
 				continue // it moved on just now, and the place may be the next function's
 			}
-			p.end()
-			<-done
+			p.abandon(done)
 			return death
 		}
 	}
 }
 
+// abandon ends the worker, which closes its pipes and so ends the exchange.
+func (p *Process) abandon(done <-chan error) {
+	p.end()
+	<-done //nolint:errcheck // it can only say that the pipes were closed
+}
+
 func (p *Process) limit() time.Duration {
-	if protocol.Phase(p.status.Phase.Load()) == protocol.PhaseOther {
-		return max(p.options.Timeout, leastPatience)
+	switch protocol.Phase(p.status.Phase.Load()) {
+	case protocol.PhasePasses:
+		return p.options.Timeout
+	case protocol.PhaseOther:
+		return max(p.options.Timeout, modulePatience)
 	}
-	return p.options.Timeout
+	return max(p.options.Timeout, functionPatience)
 }
 
 func (p *Process) conclude(err error) error {
