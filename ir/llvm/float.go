@@ -30,10 +30,10 @@ const (
 func (f format) narrow(double uint64) (narrowed uint64, exact bool) {
 	sign, exp, fraction := double>>63, int(double>>doubleFraction&doubleMaxExp), double&(1<<doubleFraction-1)
 	maxExp, dropped := 1<<f.exponent-1, doubleFraction-int(f.fraction)
-	switch {
-	case exp == doubleMaxExp:
+	switch exp {
+	case doubleMaxExp:
 		exp = maxExp
-	case exp == 0:
+	case 0:
 		dropped = doubleFraction // only zero is exact
 	default:
 		if exp += maxExp/2 - doubleBias; exp >= maxExp {

@@ -87,7 +87,7 @@ func tidyAttrArg(arg string) string {
 	}
 	s := scanner{src: arg}
 	var out strings.Builder
-	last := kind(tWord)
+	last := tWord
 	for s.next(); s.kind != tEOF; s.next() {
 		if last == ',' || last == tLabel || last < ' ' && s.kind < ' ' {
 			out.WriteByte(' ')
