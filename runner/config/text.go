@@ -93,7 +93,7 @@ var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 func (s *source) syntaxError(err error) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	near, _ := strconv.Atoi(parts[1]) // 0 if there is none
-	for i := max(near-1, 0); i < min(near+2, len(s.lines)); i++ {
+	for i := max(near-2, 0); i < min(near+2, len(s.lines)); i++ {
 		if before, _, found := strings.Cut(s.lines[i], noBreakSpace); found {
 			return place{s, i + 1, utf8.RuneCountInString(before) + 1}.blame(errors.New(noBreakAdvice))
 		}
