@@ -99,10 +99,21 @@ func (d decoder) readAll(doing string, r io.Reader, size int64) ([]byte, error) 
 }
 
 func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
-	program, err := findDisassembler()
-	if err != nil {
-		return nil, err
+	var failures []error
+	for _, program := range disassemblers() {
+		text, err := d.disassembleWith(program, bitcode)
+		if err == nil {
+			return text, nil
+		}
+		failures = append(failures, err)
 	}
+	if len(failures) == 0 {
+		return nil, errors.New("this is bitcode, which needs llvm-dis: put it on PATH, or name it in LLVM_DIS")
+	}
+	return nil, errors.Join(failures...)
+}
+
+func (d decoder) disassembleWith(program string, bitcode []byte) ([]byte, error) {
 	var stderr strings.Builder
 	cmd := exec.Command(program, "-o", "-", "-")
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(bitcode), &stderr
@@ -125,21 +136,22 @@ func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
 	return text, nil
 }
 
-// findDisassembler tries versions from the newest, which reads all older bitcode.
-func findDisassembler() (string, error) {
+// disassemblers returns the programs to try. The default one may be too old
+// for the bitcode, and the newest reads that of every earlier version.
+func disassemblers() (programs []string) {
 	if program := os.Getenv("LLVM_DIS"); program != "" {
-		return program, nil
+		return []string{program}
+	}
+	if program, err := exec.LookPath("llvm-dis"); err == nil {
+		programs = append(programs, program)
 	}
 	const newest, oldest = 40, 14
-	if program, err := exec.LookPath("llvm-dis"); err == nil {
-		return program, nil
-	}
 	for version := newest; version >= oldest; version-- {
 		if program, err := exec.LookPath("llvm-dis-" + strconv.Itoa(version)); err == nil {
-			return program, nil
+			return append(programs, program)
 		}
 	}
-	return "", errors.New("this is bitcode, which needs llvm-dis: put it on PATH, or name it in LLVM_DIS")
+	return programs
 }
 
 // toUTF8 leaves other bytes alone: a string in IR may hold any.

@@ -14,6 +14,9 @@ func (l *function) call(c *ssa.CallCommon) []ir.Value {
 	if builtin, ok := c.Value.(*ssa.Builtin); ok {
 		return []ir.Value{l.builtin(builtin, c.Args)}
 	}
+	if fn := c.StaticCallee(); fn != nil && fn.Pkg != nil && fn.Pkg.Pkg == types.Unsafe {
+		return nil // go/ssa initialises every import, but this one has no code
+	}
 	code, sig, args := l.callee(c)
 	for _, arg := range c.Args {
 		args = append(args, l.value(arg))
