@@ -2,6 +2,7 @@ package passes
 
 import (
 	"github.com/optbench/optbench/passes/internal/flow"
+	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/ssa"
 	"github.com/optbench/optbench/passes/managed"
 	"github.com/optbench/optbench/passes/pass"
@@ -24,6 +25,7 @@ func table() []pass.Info {
 		flow.FuseBlocks,
 
 		// Memory.
+		memory.SROA,
 
 		// Managed languages.
 		managed.LowerRuntime,

@@ -1,0 +1,116 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/internal/bytewise"
+)
+
+// maxSpeculated bounds the inputs of a choice of pointers, and the distance from a phi to its loads.
+const maxSpeculated = 16
+
+// speculateLoads frees a slot that escapes only into selects and phis that are
+// only loaded from. Each becomes a choice among loads, where all are safe.
+func (s *splitter) speculateLoads() bool {
+	f := s.f
+	s.parts = s.parts[:0]
+	for _, use := range s.uses.escapes {
+		if !canSpeculate(f, f.User(use)) {
+			return false
+		}
+		s.parts = append(s.parts, f.User(use))
+	}
+	for _, choice := range s.parts {
+		for load := f.FirstUser(choice); load != 0; load = f.FirstUser(choice) {
+			f.Replace(load, chooseAmongLoads(f, choice, load))
+			s.counts[speculatedLoad]++
+		}
+		f.Erase(choice)
+	}
+	return true
+}
+
+func canSpeculate(f *ir.Func, choice ir.Value) bool {
+	inputs := f.Args(choice)
+	switch {
+	case f.Op(choice) == ir.OpSelect:
+		inputs = inputs[1:]
+	case f.Op(choice) != ir.OpPhi || len(inputs) > maxSpeculated:
+		return false
+	case slices.ContainsFunc(f.Preds(f.BlockOf(choice)), func(e ir.Edge) bool { return !isPlainBranch(f, e.Block) }):
+		return false
+	}
+	for load := range f.Users(choice) {
+		if f.Op(load) != ir.OpLoad || f.IsOrdered(load) || !f.Module.HasFixedSize(f.Type(load)) ||
+			f.Op(choice) == ir.OpPhi && !readsAtStart(f, load, f.BlockOf(choice)) {
+			return false
+		}
+		size := bytewise.Size(f.Module, f.Type(load))
+		if slices.ContainsFunc(inputs, func(p ir.Value) bool { return safeAddress(f, p, size).pointer == 0 }) {
+			return false
+		}
+	}
+	return true
+}
+
+// isPlainBranch reports whether the terminator of b does nothing, and has no two edges to one block.
+func isPlainBranch(f *ir.Func, b ir.Block) bool {
+	op := f.Op(f.Last(b))
+	return op == ir.OpBr || op == ir.OpCondBr && f.Succ(b, 0) != f.Succ(b, 1)
+}
+
+// readsAtStart reports whether a load sees memory as it is on entry to b.
+func readsAtStart(f *ir.Func, load ir.Value, b ir.Block) bool {
+	v := f.Prev(load)
+	for range maxSpeculated {
+		if v == 0 || f.Op(v) == ir.OpPhi {
+			return f.BlockOf(load) == b
+		}
+		if f.MayWrite(v) {
+			break
+		}
+		v = f.Prev(v)
+	}
+	return false
+}
+
+// safeAddress returns p with its alignment if size bytes can always be read there, and else nothing.
+func safeAddress(f *ir.Func, p ir.Value, size int64) address {
+	m, base := f.Module, stripOffsets(f, p)
+	var room int64
+	var align uint64
+	switch f.Op(base.value) {
+	case ir.OpAlloca:
+		if n, ok := slotSize(f, base.value); ok && f.BlockOf(base.value) == f.Entry() {
+			room, align = n, slotAddress(f, base.value).align
+		}
+	case ir.OpGlobal:
+		if g := m.GlobalInfo(f.GlobalOf(base.value)); g.Kind == ir.GlobalVar && !g.IsInterposable() && m.HasFixedSize(g.ValueType) {
+			room, align = int64(m.SizeOf(g.ValueType)), g.Align
+		}
+	case ir.OpParam:
+		attrs := f.ParamAttrs(base.value)
+		room, align = int64(attrs.Dereferenceable), attrs.Align
+	}
+	if base.offset < 0 || base.offset+size > room {
+		return address{}
+	}
+	return address{p, address{align: max(1, align)}.alignAt(base.offset)}
+}
+
+func chooseAmongLoads(f *ir.Func, choice, load ir.Value) ir.Value {
+	t := f.Type(load)
+	loadInput := func(b ir.Builder, i int) ir.Value {
+		return safeAddress(f, f.Arg(choice, i), bytewise.Size(f.Module, t)).load(b, t)
+	}
+	if f.Op(choice) == ir.OpSelect {
+		b := f.Before(load)
+		return b.Select(f.Arg(choice, 0), loadInput(b, 1), loadInput(b, 2))
+	}
+	phi := f.NewPhi(f.BlockOf(choice), t)
+	for i, e := range f.Preds(f.BlockOf(choice)) {
+		f.SetArg(phi, i, loadInput(f.Before(f.Last(e.Block)), i))
+	}
+	return phi
+}
