@@ -5,6 +5,6 @@ func presets() []Preset {
 	return []Preset{
 		{"O0", "Change nothing", ""},
 		{"O1", "Build SSA form and tidy it, in one quick sweep", "mem2reg,copy-prop,sccp,cleanup"},
-		{"O2", "Every scalar optimisation that pays, in the best order measured", "O1,gvn,cleanup"},
+		{"O2", "Every scalar optimisation that pays, in the best order measured", "sroa,copy-prop,sccp,cleanup,gvn,cleanup"},
 	}
 }
