@@ -38,7 +38,7 @@ func (w *worker) measure(request protocol.Request) (inputs []protocol.Input, out
 		return nil, nil, err
 	}
 	for _, f := range funcs {
-		inputs = append(inputs, protocol.Input{Name: []byte(f.Name()), Hash: w.hash(f), Instructions: int64(f.NumInsts())})
+		inputs = append(inputs, protocol.Input{Name: []byte(symbol(f)), Hash: w.hash(f), Instructions: int64(f.NumInsts())})
 	}
 	for _, p := range w.pipelines {
 		output, jobs := w.optimise(p, request, funcs)
@@ -51,6 +51,16 @@ func (w *worker) measure(request protocol.Request) (inputs []protocol.Input, out
 		outputs = append(outputs, output)
 	}
 	return inputs, outputs, nil
+}
+
+// symbol returns a name that no other function of the module has. The unnamed
+// @0 and the named @"0" would both be 0.
+func symbol(f *ir.Func) string {
+	for name := f.Name(); ; name = "@" + name {
+		if owner := f.Module.LookupGlobal(name); owner == 0 || owner == f.Global {
+			return name
+		}
+	}
 }
 
 // optimise is the timed phase.
