@@ -203,7 +203,8 @@ i64 runtime$mapLen(Map *m) { return m ? m->len : 0; }
 void runtime$mapClear(Map *m) { if (m) m->first = NULL, m->len = 0; }
 void runtime$mapRange(Iterator *it, Map *m) { *it = (Iterator){m, m ? m->first : NULL}; }
 
-bool runtime$mapGet(Map *m, void *key, void *elem) {
+bool runtime$mapGet(Type *type, Map *m, void *key, void *elem) {
+  runtime$equalValues(type, key, key); // panics where hashing would
   Entry *e = m ? *find(m, key) : NULL;
   return e && memcpy(elem, e->elem, m->elem->size);
 }
@@ -214,7 +215,7 @@ void runtime$mapSet(Map *m, void *key, void *elem) {
   (*link)->elem = runtime$cloneBytes(elem, m->elem->size);
 }
 
-void runtime$mapDelete(Map *m, void *key) {
+void runtime$mapDelete(Type *type, Map *m, void *key) {
   Entry **link = m ? find(m, key) : NULL;
   if (link && *link) *link = (*link)->next, m->len--;
 }

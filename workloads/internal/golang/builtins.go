@@ -23,7 +23,7 @@ func (l *function) builtin(b *ssa.Builtin, args []ssa.Value) ir.Value {
 	case "clear":
 		return l.clearAll(args[0])
 	case "delete":
-		return l.runtime(mapDelete, l.value(args[0]), l.spill(args[1]))
+		return l.runtime(mapDelete, l.keyType(args[0]), l.value(args[0]), l.spill(args[1]))
 	case "close":
 		return l.runtime(chanClose, l.pointer(args[0]))
 	case "min":

@@ -18,10 +18,14 @@ func (l *function) makeMap(v *ssa.MakeMap) ir.Value {
 	return l.runtime(makeMap, l.descriptor(t.Key()), l.descriptor(t.Elem()), hint)
 }
 
+func (l *function) keyType(m ssa.Value) ir.Value {
+	return l.descriptor(m.Type().Underlying().(*types.Map).Key())
+}
+
 func (l *function) lookup(v *ssa.Lookup) []ir.Value {
 	elem := elemType(v.X.Type())
 	into := l.zeroed(elem)
-	found := l.runtime(mapGet, l.value(v.X), l.spill(v.Index), into)
+	found := l.runtime(mapGet, l.keyType(v.X), l.value(v.X), l.spill(v.Index), into)
 	return []ir.Value{l.view(elem, into), found}
 }
 

@@ -9,11 +9,16 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
-// maxAllocation is the size of the largest object on linux/amd64.
-const maxAllocation = 1 << 48
+const (
+	maxAllocation = 1 << 48   // the size of the largest object on linux/amd64
+	maxSlotBytes  = 128 << 10 // a larger variable could overflow the stack
+)
 
-// slot adds an alloca to those that open the entry block.
+// slot adds an alloca to those that open the entry block, or puts a huge variable on the heap.
 func (l *function) slot(t ir.Type, align int64) ir.Value {
+	if size := int64(l.m.SizeOf(t)); size > maxSlotBytes {
+		return l.operation(ir.OpNew, ir.Ptr, nil, l.null(), l.int(size))
+	}
 	v := l.f.NewInst(ir.OpAlloca, ir.Ptr)
 	l.f.SetElemType(v, t)
 	l.f.SetAlign(v, uint64(align))

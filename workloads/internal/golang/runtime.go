@@ -42,11 +42,12 @@ var (
 	equalIfaces = helper{"equalIfaces", "bpppp", "memory(read)"} // table and data of each
 	equalValues = helper{"equalValues", "bptt", "memory(read)"}  // type, x, y
 
+	// A key that cannot be hashed panics even if the map is nil, and so has no type to ask.
 	makeMap   = helper{"makeMap", "pppi", allocates}                                 // key type, element type, size hint
 	mapLen    = helper{"mapLen", "it", reads}                                        // map
-	mapGet    = helper{"mapGet", "bttt", "memory(read,argmem:readwrite)"}            // map, key, where to put the element if there is one
+	mapGet    = helper{"mapGet", "bpttt", "memory(read,argmem:readwrite)"}           // key type, map, key, where to put the element if there is one
 	mapSet    = helper{"mapSet", "vttt", ""}                                         // map, key, element
-	mapDelete = helper{"mapDelete", "vtt", ""}                                       // map, key
+	mapDelete = helper{"mapDelete", "vptt", ""}                                      // key type, map, key
 	mapClear  = helper{"mapClear", "vt", returns}                                    // map
 	mapRange  = helper{"mapRange", "vtp", returns}                                   // iterator, map
 	mapNext   = helper{"mapNext", "bttt", returns + "memory(read,argmem:readwrite)"} // iterator, where to put the key and the element

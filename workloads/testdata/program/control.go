@@ -122,6 +122,8 @@ func failures() {
 	try("compare", func() { println(any(s) == any(s)) })
 	try("compare stops early", func() { println([2]any{1, s} == [2]any{2, s}) })
 	try("map", func() { m[1] = 1 })
+	try("map key", func() { println(map[any]int(nil)[s]) })
+	try("huge variable", func() { var a [32 << 20]byte; a[one]++; b := a; println(b[1]) })
 	try("close", func() { close(c) })
 	try("deferred panic", func() { defer panic(1) })
 	try("resumed loop", func() {
