@@ -1,0 +1,188 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// Version rises whenever a [Result] may change, so that stored ones can be told apart.
+const Version = 1
+
+// A Verdict is what a check concludes.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Inconclusive Verdict = iota // nothing could be compared, or a difference may be no fault
+	Same                        // on every input that was compared
+	Differs
+)
+
+// String returns "inconclusive", "same" or "differs".
+func (v Verdict) String() string { return [...]string{"inconclusive", "same", "differs"}[v] }
+
+// A Result is the outcome of one check.
+type Result struct {
+	Verdict Verdict
+	Reason  string // why it is inconclusive, or the first event that differs
+	Input   string // on which it differs
+
+	Inputs        int // on which the two agree
+	BlocksReached int // of the original, by those inputs
+	Blocks        int
+
+	// The instructions that each function executed on those inputs, without markers.
+	ExecutedBefore, ExecutedAfter int64
+}
+
+// A Checker compares functions. The zero Checker is ready. It keeps its memory
+// from one check to the next, and belongs to one goroutine.
+type Checker struct {
+	// FollowCalls lets a check run the bodies that the two modules hold, where an
+	// optimiser seems to have inlined them or looked into them. The result then
+	// depends on more than the two functions' hashes.
+	FollowCalls bool
+
+	units    []*unit // the modules met last, the latest first
+	pair     [2]*unit
+	across   bool // of that pair: see workedAcrossFunctions
+	sessions [2]session
+}
+
+// A session is a machine with the traces of one function.
+type session struct {
+	machine
+	f           *ir.Func
+	edits       uint64
+	symbolCount int // how many the original met
+}
+
+// Check tests whether after behaves as before does. They may be in one module
+// or in two, and neither is modified. The runs of before are kept, so checking
+// it again against another function costs only the replays.
+func (c *Checker) Check(before, after *ir.Func) Result {
+	units := [2]*unit{c.unitOf(before.Module), c.unitOf(after.Module)}
+	if reason := incomparable(units, before, after); reason != "" {
+		return Result{Reason: reason, Blocks: countBlocks(before)}
+	}
+	if c.pair != units {
+		c.pair, c.across = units, units[original] != units[optimised] && workedAcrossFunctions(units[original], units[optimised])
+	}
+	result, excused := c.sessions[0].check(units, before, after, c.across)
+	if excused && c.FollowCalls && units[original] != units[optimised] {
+		c.sessions[1].followCalls = true
+		if followed, _ := c.sessions[1].check(units, before, after, c.across); followed.Verdict != Inconclusive {
+			return followed
+		}
+	}
+	return result
+}
+
+func (c *Checker) unitOf(m *ir.Module) *unit {
+	const remembered = 4
+	i := slices.IndexFunc(c.units, func(u *unit) bool { return u.Module == m })
+	if i < 0 {
+		c.units = append(c.units[:min(len(c.units), remembered-1)], newUnit(m))
+		i = len(c.units) - 1
+	}
+	u := c.units[i]
+	copy(c.units[1:i+1], c.units)
+	c.units[0] = u
+	return u
+}
+
+func countBlocks(f *ir.Func) (n int) {
+	for range f.Blocks() {
+		n++
+	}
+	return n
+}
+
+// incomparable returns why two functions cannot be run on the same inputs, or "".
+func incomparable(units [2]*unit, before, after *ir.Func) string {
+	a, b := units[original], units[optimised]
+	switch {
+	case a.BigEndian() || b.BigEndian() || a.pointerBits != 32 && a.pointerBits != 64:
+		return "only little-endian targets with pointers of 32 or 64 bits are supported"
+	case a.pointerBits != b.pointerBits:
+		return "the two modules have different sizes of pointer"
+	case before.NumParams() != after.NumParams():
+		return "the signature has changed"
+	}
+	for i := range before.NumParams() + 1 {
+		x, y := a.shape(before.ResultType()), b.shape(after.ResultType())
+		if i < before.NumParams() {
+			x, y = a.shape(before.Type(before.Param(i))), b.shape(after.Type(after.Param(i)))
+		}
+		if x == nil || y == nil {
+			return "a parameter or the result has a type that is not supported"
+		}
+		if !slices.Equal(x.leaves, y.leaves) {
+			return "the signature has changed"
+		}
+	}
+	return ""
+}
+
+// record runs the original, unless that has been done.
+func (s *session) record(u *unit, f *ir.Func) {
+	m := &s.machine
+	if s.f == f && s.edits == f.Edits() && m.symbols.units[original] == u {
+		m.symbols.keep(s.symbolCount)
+		return
+	}
+	s.f = nil // in case of a panic
+	m.symbols.keep(0)
+	m.symbols.units, m.addressSpace, m.usedLabel = [2]*unit{u, u}, newAddressSpace(u.pointerBits), false
+	m.forgetFollowed(original)
+	m.enter(original)
+	m.explore(f)
+	s.f, s.edits, s.symbolCount = f, f.Edits(), len(m.symbols.list)
+}
+
+func (m *machine) forgetFollowed(s side) {
+	if m.followCalls {
+		m.followed[s] = map[ir.Global]*program{}
+	}
+}
+
+func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions bool) (r Result, excused bool) {
+	s.record(units[original], before)
+	m := &s.machine
+	r = Result{Blocks: countBlocks(before)}
+	if m.kept == 0 {
+		r.Reason = "no input gives the original a defined run: " + m.failure
+		return r, false
+	}
+	m.symbols.units = units
+	m.forgetFollowed(optimised)
+	m.enter(optimised)
+	m.compile(&m.roots[optimised], after)
+	for _, t := range m.traces[:m.kept] {
+		switch end := m.replay(t); end.kind {
+		case endComplete:
+			r.Inputs++
+			r.BlocksReached += t.blocks
+			r.ExecutedBefore += int64(t.events[len(t.events)-1].steps)
+			r.ExecutedAfter += int64(m.steps)
+		case endUnknown:
+			if r.Reason == "" {
+				r.Reason = "in the optimised function, " + end.reason
+			}
+		default:
+			reason := m.excuse(acrossFunctions)
+			if reason == "" {
+				r.Verdict, r.Reason, r.Input = Differs, m.describeEnding(end), m.describeInput()
+				return r, false
+			}
+			if !excused {
+				r.Reason, excused = reason, true
+			}
+		}
+	}
+	if r.Inputs > 0 && !excused {
+		r.Verdict, r.Reason = Same, ""
+	}
+	return r, excused
+}

@@ -1,0 +1,395 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// An action is how the machine carries an instruction out.
+type action uint8
+
+const (
+	doUnsupported action = iota
+	doBinary             // these five on single cells
+	doCompare
+	doCast
+	doSelect
+	doGEP
+	doLanes // any pure instruction, on any type
+	doMove
+	doInsert
+	doAlloca
+	doLoad
+	doStore
+	doOrdered
+	doLifetime
+	doCheck
+	doCall
+	doLandingPad
+	doJump
+	doBranch
+	doSwitch
+	doIndirect
+	doReturn
+	doResume
+	doUnreachable
+)
+
+const noSlot = -1
+
+// An inst is an instruction with its operands resolved to registers.
+type inst struct {
+	action    action
+	op        ir.Op
+	pred      ir.Pred
+	width, to uint8 // of the first operand's first cell, and of the result's
+	alignLog  uint8
+	flags     ir.Flags
+	dst       int32
+	a, b, c   int32
+	cells     int32 // of the result
+	list      span  // of steps, cases or calls
+	edges     int32 // where its successors start
+	site      int32 // see [explorer.sites]
+	goal      int32 // the first of its own
+	value     ir.Value
+	size      uint64
+	shape     *shape
+	note      *annotation
+}
+
+func (in *inst) align() uint64 { return 1 << in.alignLog }
+
+type edge struct {
+	target int32 // a Block while compiling, then an index into code
+	goal   int32
+	phis   int32
+	moves  span
+}
+
+type move struct{ to, from, cells int32 }
+
+type switchCase struct {
+	value uint64
+	succ  int32
+}
+
+type undefSlot struct {
+	slot  int32
+	width uint8
+}
+
+// A program is a function that is ready to run.
+type program struct {
+	f      *ir.Func
+	unit   *unit
+	code   []inst
+	regs   []cell // with the constants in place
+	edges  []edge
+	moves  []move
+	steps  []indexStep
+	cases  []switchCase
+	calls  []callSite
+	args   []argument
+	undefs []undefSlot
+	slots  []int32 // by Value, plus one
+	starts []int32 // by Block
+
+	blockGoals span // one for each block, in order
+	active     int  // frames that are running it
+	supported  bool // by the instruction being compiled
+}
+
+// maxRegisters bounds the memory of one function's values.
+const maxRegisters = 1 << 22
+
+func (m *machine) compile(p *program, f *ir.Func) {
+	*p = program{
+		f: f, unit: m.symbols.units[m.side], code: p.code[:0], regs: append(p.regs[:0], cell{}), edges: p.edges[:0], moves: p.moves[:0],
+		steps: p.steps[:0], cases: p.cases[:0], calls: p.calls[:0], args: p.args[:0], undefs: p.undefs[:0],
+		slots: resized(p.slots, f.NumValues()), starts: resized(p.starts, f.NumBlocks()),
+	}
+	for i := range f.NumParams() {
+		m.slot(p, f.Param(i))
+	}
+	p.blockGoals.start = m.addGoals(0)
+	for b := range f.Blocks() {
+		p.starts[b] = m.addGoals(1)
+	}
+	p.blockGoals.end = m.addGoals(0)
+	m.blockStarts = resized(m.blockStarts, f.NumBlocks())
+	for b := range f.Blocks() {
+		m.blockStarts[b] = int32(len(p.code))
+		for v := f.FirstNonPhi(b); v != 0; v = f.Next(v) {
+			p.code = append(p.code, inst{op: f.Op(v), flags: f.Flags(v), value: v, site: m.addSite(), a: noSlot})
+			m.compileInst(p, &p.code[len(p.code)-1])
+		}
+	}
+	for i := range p.edges {
+		e := &p.edges[i]
+		e.goal, e.target = p.starts[e.target], m.blockStarts[e.target]
+	}
+}
+
+// slot returns the first register of v.
+func (m *machine) slot(p *program, v ir.Value) int32 {
+	if p.slots[v] > 0 {
+		return p.slots[v] - 1
+	}
+	f, s := p.f, p.unit.shape(p.f.Type(v))
+	if s == nil || len(p.regs) > maxRegisters {
+		p.supported = false
+		return 0
+	}
+	slot := int32(len(p.regs))
+	p.regs = append(p.regs, make([]cell, len(s.leaves))...)
+	switch cells := p.regs[slot:]; f.Op(v) {
+	case ir.OpInt, ir.OpFloat:
+		cells[0].bits = f.Bits(v)
+	case ir.OpPoison:
+		fill(cells, cell{poison: true})
+	case ir.OpUndef:
+		for i, l := range s.leaves {
+			cells[i] = m.undefCell(l.width, 0)
+			p.undefs = append(p.undefs, undefSlot{slot + int32(i), l.width})
+		}
+	case ir.OpGlobal:
+		if !m.addressOf(m.side, f.GlobalOf(v), cells, 0) {
+			p.supported = false
+			return 0
+		}
+	case ir.OpConst:
+		if !m.constant(m.side, f.ConstOf(v), cells, 0) {
+			p.supported = false
+			return 0
+		}
+	}
+	p.slots[v] = slot + 1
+	return slot
+}
+
+// reg returns the registers of an operand that has been compiled.
+func (p *program) reg(v ir.Value) []cell {
+	slot := p.slots[v] - 1
+	return p.regs[slot : slot+p.unit.cells(p.f.Type(v))]
+}
+
+// narrowWidth returns the width of a pointer or of an integer that fits a cell, or else 0.
+func (u *unit) narrowWidth(t ir.Type) uint8 {
+	switch {
+	case t.IsPtr():
+		return u.pointerBits
+	case t.IsInt() && t.Bits() <= 64:
+		return uint8(t.Bits())
+	}
+	return 0
+}
+
+func (m *machine) compileInst(p *program, in *inst) {
+	f, u, v := p.f, p.unit, in.value
+	t, args := f.Type(v), f.Args(v)
+	p.supported = true
+	if t != ir.Void {
+		in.dst, in.cells, in.to = m.slot(p, v), u.cells(t), u.narrowWidth(t)
+	}
+	for i, arg := range args {
+		switch slot := m.slot(p, arg); i {
+		case 0:
+			in.a, in.width = slot, u.narrowWidth(f.Type(arg))
+		case 1:
+			in.b = slot
+		case 2:
+			in.c = slot
+		}
+		if u.Scalar(f.Type(arg)) == ir.PPCFP128 {
+			p.supported = false
+		}
+	}
+	if in.op.IsTerminator() {
+		m.compileEdges(p, in)
+	}
+	switch {
+	case !p.supported || t == ir.PPCFP128:
+	case in.op.IsCall():
+		in.action = m.compileCall(p, in)
+	case in.op.IsTerminator():
+		in.action = m.compileTerminator(p, in)
+	case in.op.IsPure():
+		in.action = m.compilePure(p, in)
+	default:
+		if in.action = compileMemory(p, in); in.op == ir.OpCmpXchg {
+			in.goal = m.addGoals(3)
+		}
+	}
+}
+
+// compileEdges visits phis by successor, since the order of their operands means nothing.
+func (m *machine) compileEdges(p *program, in *inst) {
+	f := p.f
+	in.edges = int32(len(p.edges))
+	for _, succ := range f.Succs(f.BlockOf(in.value)) {
+		e, start := edge{target: int32(succ.Block)}, len(p.moves)
+		for phi := range f.Phis(succ.Block) {
+			e.phis++
+			p.moves = append(p.moves, move{m.slot(p, phi), m.slot(p, f.Arg(phi, int(succ.Index))), p.unit.cells(f.Type(phi))})
+		}
+		e.moves = since(start, p.moves)
+		p.edges = append(p.edges, e)
+	}
+}
+
+func (m *machine) compileTerminator(p *program, in *inst) action {
+	args := p.f.Args(in.value)
+	switch in.op {
+	case ir.OpBr:
+		return doJump
+	case ir.OpCondBr:
+		in.goal = m.addGoals(2)
+		return doBranch
+	case ir.OpSwitch:
+		if in.width == 0 {
+			return doIndirect
+		}
+		start := len(p.cases)
+		for i := 1; i < len(args); i++ {
+			p.cases = append(p.cases, switchCase{p.f.Bits(args[i]), int32(i)})
+		}
+		slices.SortFunc(p.cases[start:], func(a, b switchCase) int { return cmp.Compare(a.value, b.value) })
+		in.list, in.goal = since(start, p.cases), m.addGoals(len(args))
+		return doSwitch
+	case ir.OpIndirectBr:
+		return doIndirect
+	case ir.OpRet:
+		in.shape = p.unit.shape(p.f.ResultType())
+		return doReturn
+	case ir.OpResume:
+		if p.unit.cells(p.f.Type(args[0])) > 0 {
+			return doResume
+		}
+	case ir.OpUnreachable:
+		return doUnreachable
+	}
+	return doUnsupported
+}
+
+func (m *machine) compilePure(p *program, in *inst) action {
+	f, u, v := p.f, p.unit, in.value
+	args, narrow := f.Args(v), in.width != 0 && in.to != 0
+	switch op := in.op; {
+	case op == ir.OpICmp || op == ir.OpFCmp:
+		in.pred, in.goal = f.Pred(v), m.addGoals(3)
+		if narrow {
+			return doCompare
+		}
+	case op == ir.OpExtractValue:
+		in.a += u.cellOffset(f, f.Type(args[0]), args[1:])
+		return doMove
+	case op == ir.OpInsertValue:
+		in.c, in.size = u.cellOffset(f, f.Type(v), args[2:]), uint64(u.cells(f.Type(args[1])))
+		return doInsert
+	case op == ir.OpGEP:
+		if !compileSteps(p, in) {
+			return doUnsupported
+		}
+		if narrow {
+			return doGEP
+		}
+	case op == ir.OpAddrSpaceCast, op == ir.OpBitcast && u.Scalar(f.Type(v)).IsPtr():
+		return doMove
+	case !narrow:
+	case op.IsIntBinary():
+		return doBinary
+	case op.IsCast():
+		return doCast
+	case op == ir.OpSelect:
+		return doSelect
+	}
+	return doLanes
+}
+
+// cellOffset returns how many cells of an aggregate come before a part of it.
+func (u *unit) cellOffset(f *ir.Func, t ir.Type, indices []ir.Value) (offset int32) {
+	for _, index := range indices {
+		i := f.Bits(index)
+		if t.Kind() == ir.KindStruct {
+			for _, field := range u.TypeInfo(t).Fields[:i] {
+				offset += u.cells(field)
+			}
+		} else {
+			offset += int32(i) * u.cells(u.ElemType(t, 0))
+		}
+		t = u.ElemType(t, i)
+	}
+	return offset
+}
+
+func compileSteps(p *program, in *inst) bool {
+	f, u, start := p.f, p.unit, len(p.steps)
+	if !u.HasFixedSize(f.ElemType(in.value)) || u.IndexType(u.Scalar(f.Type(in.value))).Bits() != int(u.pointerBits) {
+		return false
+	}
+	t := f.ElemType(in.value)
+	for i, index := range f.Args(in.value)[1:] {
+		if i > 0 && t.Kind() == ir.KindStruct {
+			field, _ := f.FieldIndex(index)
+			p.steps = append(p.steps, indexStep{slot: noSlot, scale: int64(u.OffsetOf(t, field))})
+			t = u.ElemType(t, field)
+			continue
+		}
+		if i > 0 {
+			t = u.ElemType(t, 0)
+		}
+		width := u.narrowWidth(u.Scalar(f.Type(index)))
+		if width == 0 {
+			return false
+		}
+		if !f.IsInt(index, 0) {
+			p.steps = append(p.steps, indexStep{p.slots[index] - 1, width, f.Type(index).IsVector(), int64(u.SizeOf(t))})
+		}
+	}
+	in.list = since(start, p.steps)
+	return true
+}
+
+func compileMemory(p *program, in *inst) action {
+	f, u, v := p.f, p.unit, in.value
+	switch in.op {
+	case ir.OpAlloca:
+		if !u.HasFixedSize(f.ElemType(v)) {
+			return doUnsupported
+		}
+		in.size = u.SizeOf(f.ElemType(v))
+		in.setAlign(cmp.Or(f.Align(v), u.AlignOf(f.ElemType(v))))
+		for user := range f.Users(v) {
+			if f.Intrinsic(user) == ir.LifetimeStart {
+				in.flags |= startsDead
+			}
+		}
+		return doAlloca
+	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
+		in.shape, in.note = u.shape(f.AccessType(v)), u.annotation(f.Attachments(v))
+		in.setAlign(cmp.Or(f.Align(v), u.AlignOf(f.AccessType(v))))
+		switch {
+		case in.shape.bitPacked || in.note.unknown:
+			return doUnsupported
+		case in.flags&ir.Volatile != 0 || f.IsAtomic(v) && f.Atomic(v).Ordering != ir.Unordered:
+			return doOrdered
+		case in.op == ir.OpLoad:
+			return doLoad
+		}
+		return doStore
+	case ir.OpFence, ir.OpVAArg:
+		return doOrdered
+	case ir.OpLandingPad:
+		return doLandingPad
+	}
+	return doUnsupported
+}
+
+func (in *inst) setAlign(align uint64) {
+	for in.align() < align {
+		in.alignLog++
+	}
+}

@@ -1,0 +1,141 @@
+package interp_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/optbench/optbench/internal/testenv"
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
+	"github.com/optbench/optbench/ir/llvm"
+)
+
+var (
+	whole    = flag.Bool("whole", false, "check every file of the reference corpus, not only the small ones")
+	files    = flag.String("files", "", "a pattern of IR files to check in place of the reference corpus")
+	keep     = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
+	only     = flag.String("only", "", "a pattern of the functions to check")
+	noFollow = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
+)
+
+func corpus(tb testing.TB) []string {
+	if *files != "" {
+		paths, err := filepath.Glob(*files)
+		if err != nil || len(paths) == 0 {
+			tb.Fatalf("no file matches %s", *files)
+		}
+		return paths
+	}
+	if *whole {
+		return testenv.ReferenceCorpus(tb)
+	}
+	return []string{testenv.ReferenceFile(tb, "stb_image.ll"), testenv.ReferenceFile(tb, "xxhash.ll")}
+}
+
+func parse(tb testing.TB, name string, src []byte) *ir.Module {
+	tb.Helper()
+	m, err := llvm.Parse(name, src, 1)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return m
+}
+
+func read(tb testing.TB, path string) []byte {
+	tb.Helper()
+	src, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return src
+}
+
+func selected(m *ir.Module) []*ir.Func {
+	pattern := regexp.MustCompile(*only)
+	return slices.DeleteFunc(m.Funcs(), func(f *ir.Func) bool { return !pattern.MatchString(f.Name()) })
+}
+
+// A tally sums up the results for a corpus.
+type tally struct {
+	functions, verdicts, inputs, reached, blocks int
+	reasons                                      map[string]int
+}
+
+var symbolName = regexp.MustCompile(`@\S+`)
+
+// add fails the test on a difference.
+func (s *tally) add(t *testing.T, path string, f *ir.Func, r interp.Result) {
+	t.Helper()
+	s.functions++
+	s.inputs, s.reached, s.blocks = s.inputs+r.Inputs, s.reached+r.BlocksReached, s.blocks+r.Blocks
+	switch r.Verdict {
+	case interp.Differs:
+		t.Errorf("%s: %s: %s\n\tinput: %s", filepath.Base(path), f.Name(), r.Reason, r.Input)
+	case interp.Same:
+		s.verdicts++
+	default:
+		if s.reasons == nil {
+			s.reasons = map[string]int{}
+		}
+		if s.reasons[symbolName.ReplaceAllString(r.Reason, "@...")]++; *only != "" {
+			t.Logf("%s: %s", f.Name(), r.Reason)
+		}
+	}
+}
+
+func (s *tally) require(t *testing.T, percent int) {
+	t.Helper()
+	var text strings.Builder
+	for _, reason := range slices.SortedFunc(maps.Keys(s.reasons), func(a, b string) int { return cmp.Compare(s.reasons[b], s.reasons[a]) }) {
+		fmt.Fprintf(&text, "\n%6d %s", s.reasons[reason], reason)
+	}
+	t.Logf("%d of %d functions have a verdict (%.1f%%), on %d inputs; %d of %d blocks reached (%.1f%%)%s", s.verdicts, s.functions,
+		100*float64(s.verdicts)/float64(s.functions), s.inputs, s.reached, s.blocks, 100*float64(s.reached)/float64(s.blocks), &text)
+	if 100*s.verdicts < percent*s.functions {
+		t.Errorf("fewer than %d%% have a verdict", percent)
+	}
+}
+
+func optimisedByLLVM(t *testing.T, path, name, pipeline string) []byte {
+	kept := filepath.Join(*keep, name, filepath.Base(path))
+	if out, err := os.ReadFile(kept); *keep != "" && err == nil {
+		return out
+	}
+	out := testenv.Run(t, nil, testenv.LLVM(t, "opt"), "-S", "-passes="+pipeline, path)
+	if *keep != "" {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(kept), 0o777), os.WriteFile(kept, out, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return out
+}
+
+func TestNoFalseAlarmOnLLVM(t *testing.T) {
+	scalar := strings.TrimSpace(string(read(t, testenv.Root("scripts", "corpus", "llvm-scalar-pipeline.txt"))))
+	for _, p := range []struct {
+		name, pipeline string
+		percent        int
+	}{{"scalar", scalar, 90}, {"O2", "default<O2>", 30}} {
+		t.Run(p.name, func(t *testing.T) {
+			var sum tally
+			checker := interp.Checker{FollowCalls: !*noFollow}
+			for _, path := range corpus(t) {
+				before, after := parse(t, path, read(t, path)), parse(t, p.name, optimisedByLLVM(t, path, p.name, p.pipeline))
+				for _, f := range selected(before) {
+					if body := after.GlobalInfo(after.LookupGlobal(before.GlobalInfo(f.Global).Name)).Body; body != nil {
+						sum.add(t, path, f, checker.Check(f, body))
+					}
+				}
+			}
+			sum.require(t, p.percent)
+		})
+	}
+}

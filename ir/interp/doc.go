@@ -1,0 +1,23 @@
+// Package interp tests that an optimised function behaves as the original did.
+//
+// Most functions in a corpus cannot be linked and run, so a [Checker] runs them
+// in a made-up world, in two steps.
+//
+// It first records the original. Whenever the function needs something from
+// outside (an argument, a word of memory that nobody wrote, the result of a
+// call) a value is chosen there and then, to suit the type that is asked for.
+// Comparisons suggest other choices, which steer later runs into new blocks.
+// A run leaves a trace: the choices, and the events that the outside can see,
+// each with the memory that was visible then.
+//
+// It then replays each trace on the optimised function, which gets the same
+// world and has to produce the same events.
+//
+// The two steps err on opposite sides, and that is what rules out false alarms.
+// Recording tracks every bit that LLVM's rules leave open (undef, the payload of
+// a NaN, the address of a stack slot), and gives up where behaviour is undefined
+// or would depend on such a bit. Replaying gives those bits arbitrary values, so
+// it is one execution that the optimised function may really have.
+//
+// This is testing, not proof. The package shares no arithmetic with the passes.
+package interp

@@ -1,0 +1,170 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// A reliance is what a run has supposed about things that an optimiser may know better.
+type reliance struct {
+	callees      []objectID
+	usedInternal bool // it touched a variable that no other module can name
+	aliasedLocal bool // the world handed it the address of such a global
+}
+
+func (m *machine) noteCallee(id objectID) {
+	if id.isSymbol() {
+		if o := m.symbolObject(id); !o.called {
+			o.called, m.callees = true, append(m.callees, id)
+		}
+	}
+}
+
+// excuse returns why the difference that a replay has just found may be no fault, or "".
+// acrossFunctions says that the optimiser is known to have looked beyond single functions.
+func (m *machine) excuse(acrossFunctions bool) string {
+	t, twoModules := m.trace, !m.symbols.oneModule()
+	for _, id := range slices.Concat(t.callees, m.callees) {
+		if reason := m.excuseCallee(id, acrossFunctions); reason != "" {
+			return reason
+		}
+	}
+	switch {
+	case !twoModules:
+	case m.usedLabel:
+		return "a difference may rest on the address of a block"
+	case t.aliasedLocal, acrossFunctions && (t.usedInternal || m.usedInternal):
+		return "a difference rests on an internal global, about which the optimiser may know more"
+	case m.rootInfo(original).Linkage.IsLocal() && (acrossFunctions || m.ignoresCallers()):
+		return "the function is internal, so the optimiser may know how it is called"
+	}
+	return ""
+}
+
+func (m *machine) rootInfo(s side) *ir.GlobalInfo {
+	return m.roots[s].unit.GlobalInfo(m.roots[s].f.Global)
+}
+
+func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
+	before, after := m.symbols.info(original, id), m.symbols.info(optimised, id)
+	calls := m.symbols.list[id.index()].calls
+	name, recounted, twoModules := m.objectName(original, id), calls[original] != calls[optimised], !m.symbols.oneModule()
+	switch {
+	case before == m.rootInfo(original):
+	case !before.IsDeclaration():
+		if twoModules && (acrossFunctions || calls[optimised] < calls[original] || before.Linkage.IsLocal()) && !(m.followCalls && before.Body != nil) {
+			return "a difference rests on " + name + ", which the optimiser may have inlined or looked into"
+		}
+	case before.Name == ir.IsConstant.String() || strings.HasPrefix(before.Name, ir.IsConstant.String()+".") ||
+		strings.HasPrefix(before.Name, ir.ObjectSize.String()) || strings.HasPrefix(before.Name, "llvm.va_"):
+		if recounted || m.followCalls {
+			return "a difference rests on " + name + ", which the optimiser may fold"
+		}
+	case m.isOpaqueIntrinsic(id):
+		if recounted || twoModules {
+			return "a difference rests on " + name + ", which is not modelled"
+		}
+	case twoModules && (recounted || m.followCalls) && m.isRewritable(before.Name, id):
+		return "a difference rests on " + name + ", which the optimiser may rewrite"
+	case twoModules && library[before.Name].model == nil && !m.sameDeclaration(id, before, after):
+		return "a difference rests on " + name + ", to which the optimiser gave other attributes"
+	}
+	return ""
+}
+
+func (m *machine) isOpaqueIntrinsic(id objectID) bool {
+	s, g := m.symbols.resolve(original, id)
+	u := m.symbols.units[s]
+	info := u.GlobalInfo(g)
+	if !strings.HasPrefix(info.Name, "llvm.") || info.Kind != ir.GlobalFunc {
+		return false
+	}
+	for known := ir.LifetimeStart; known <= ir.Trap; known++ {
+		if rest, ok := strings.CutPrefix(info.Name, known.String()); ok && (rest == "" || rest[0] == '.' && strings.ContainsAny(strings.Split(rest, ".")[1], "0123456789")) {
+			return false
+		}
+	}
+	return otherIntrinsic(info.Name, u, u.TypeInfo(info.ValueType)) == nil
+}
+
+func (m *machine) isRewritable(name string, id objectID) bool {
+	if name == "printf" { // only a format without conversions, or with little else, is rewritten
+		return slices.ContainsFunc(m.trace.events, func(e event) bool {
+			values := cut(m.trace.values, e.values)
+			return e.kind == eventCall && values[0].object == id && len(values) > 1 && m.isSimpleFormat(values[1])
+		})
+	}
+	_, isMath := mathFuncs[strings.TrimSuffix(name, "l")]
+	return rewritten[name] || library[name].loose || isMath && strings.HasSuffix(name, "l") && name != "ceil" ||
+		strings.HasPrefix(name, "__") && strings.HasSuffix(name, "_chk")
+}
+
+func (m *machine) isSimpleFormat(format cell) bool {
+	if !format.object.isSymbol() {
+		return false
+	}
+	s, g := m.symbols.resolve(original, format.object)
+	u := m.symbols.units[s]
+	text := strings.TrimRight(u.ConstInfo(u.GlobalInfo(g).Init).Data, "\x00")
+	return m.offset(format) != 0 || !strings.Contains(text, "%") || len(strings.TrimSuffix(text, "\n")) <= 2 && text[1:] != "d\n" && text[1:] != "d"
+}
+
+func (m *machine) sameDeclaration(id objectID, before, after *ir.GlobalInfo) bool {
+	if s, _ := m.symbols.resolve(optimised, id); s != optimised || m.symbols.list[id.index()].global[original] == 0 {
+		return true
+	}
+	return sameSignature(m.symbols.units[original], m.symbols.units[optimised], before, after)
+}
+
+// sameSignature compares what two modules promise about one function.
+func sameSignature(a, b *unit, x, y *ir.GlobalInfo) bool {
+	s, t := a.Signature(x.Sig), b.Signature(y.Sig)
+	same := func(p, q ir.Attrs) bool {
+		v, w := a.promise(0, p), b.promise(0, q)
+		return v.Facts == w.Facts && v.Memory == w.Memory && v.Dereferenceable == w.Dereferenceable &&
+			v.Align == w.Align && v.initializes == w.initializes && slices.Equal(v.ranges, w.ranges)
+	}
+	ok := s.CallConv == t.CallConv && same(s.Func, t.Func) && same(s.Result, t.Result)
+	for i := range max(len(s.Params), len(t.Params)) {
+		ok = ok && same(s.Param(i), t.Param(i))
+	}
+	return ok
+}
+
+// ignoresCallers reports whether the optimised function has dropped a parameter or
+// its result, as it may where every caller is known.
+func (m *machine) ignoresCallers() bool {
+	before, after := m.roots[original].f, m.roots[optimised].f
+	for i := range before.NumParams() {
+		if before.IsUsed(before.Param(i)) && !after.IsUsed(after.Param(i)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.roots[optimised].code, func(in inst) bool {
+		return in.op == ir.OpRet && in.a != noSlot && after.Op(after.Arg(in.value, 0)).IsUndefined()
+	})
+}
+
+// workedAcrossFunctions looks for what only an optimiser of whole modules changes:
+// which definitions there are, and what is said of them.
+func workedAcrossFunctions(before, after *unit) bool {
+	for _, x := range before.Globals() {
+		if x.IsDeclaration() || isLiteral(x) {
+			continue
+		}
+		twin := after.LookupGlobal(x.Name)
+		if twin == 0 {
+			if x.Linkage != ir.External {
+				return true
+			}
+			continue
+		}
+		y := after.GlobalInfo(twin)
+		if x.Linkage != y.Linkage || x.Constant != y.Constant || x.UnnamedAddr != y.UnnamedAddr || !sameSignature(before, after, x, y) {
+			return true
+		}
+	}
+	return false
+}

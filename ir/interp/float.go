@@ -1,0 +1,434 @@
+package interp
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// The classes of is.fpclass and nofpclass.
+const (
+	classSignalling uint16 = 1 << iota
+	classQuiet
+	classMinusInf
+	classMinusNormal
+	classMinusSubnormal
+	classMinusZero
+	classPlusZero
+	classPlusSubnormal
+	classPlusNormal
+	classPlusInf
+
+	classNaN  = classSignalling | classQuiet
+	classInf  = classMinusInf | classPlusInf
+	classZero = classMinusZero | classPlusZero
+)
+
+var floatClassNames = map[string]uint16{
+	"snan": classSignalling, "qnan": classQuiet, "nan": classNaN,
+	"ninf": classMinusInf, "pinf": classPlusInf, "inf": classInf,
+	"nnorm": classMinusNormal, "pnorm": classPlusNormal, "norm": classMinusNormal | classPlusNormal,
+	"nsub": classMinusSubnormal, "psub": classPlusSubnormal, "sub": classMinusSubnormal | classPlusSubnormal,
+	"nzero": classMinusZero, "pzero": classPlusZero, "zero": classZero, "all": 1<<10 - 1,
+}
+
+// A format is the encoding of a floating-point type.
+type format struct {
+	exponent, fraction uint8 // in bits
+	explicit           uint8 // 1 if the integer bit is stored too
+}
+
+func formatOf(t ir.Type) format {
+	switch t {
+	case ir.Half:
+		return format{5, 10, 0}
+	case ir.BFloat:
+		return format{8, 7, 0}
+	case ir.Float:
+		return format{8, 23, 0}
+	case ir.Double:
+		return format{11, 52, 0}
+	case ir.X86FP80:
+		return format{15, 63, 1}
+	}
+	return format{15, 112, 0}
+}
+
+func (f format) bias() int { return 1<<(f.exponent-1) - 1 }
+
+// exponentShift is the position of the exponent in the last cell.
+func (f format) exponentShift() uint8 { return (f.fraction + f.explicit) % 64 }
+
+func (f format) signMask() uint64 { return 1 << (f.exponentShift() + f.exponent) }
+
+// nanOpenBits are the sign and the payload, which arithmetic leaves unspecified.
+func (f format) nanOpenBits() uint64 { return f.signMask() | ones(f.exponentShift()) }
+
+// isOpenNaN reports whether c is a NaN that arithmetic has made, of up to 64 bits.
+func isOpenNaN(t ir.Type, c cell) bool {
+	if !t.IsFloat() || t.Bits() > 64 || c.poison {
+		return false
+	}
+	f := formatOf(t)
+	return c.open|f.signMask() == f.nanOpenBits() && c.bits|f.nanOpenBits() == ones(uint8(t.Bits())) && c.bits&ones(f.fraction) != 0
+}
+
+func floatClass(t ir.Type, x []cell) uint16 {
+	f, last := formatOf(t), x[len(x)-1].bits
+	exponent := last >> f.exponentShift() & ones(f.exponent)
+	fraction := last & ones(f.exponentShift())
+	if len(x) > 1 {
+		fraction |= x[0].bits << f.explicit
+	}
+	var distance uint8 // of the class from the zero of the same sign
+	switch {
+	case exponent == ones(f.exponent) && fraction != 0:
+		if x[(f.fraction-1)/64].bits>>((f.fraction-1)%64)&1 != 0 {
+			return classQuiet
+		}
+		return classSignalling
+	case exponent == ones(f.exponent):
+		distance = 3
+	case exponent != 0:
+		distance = 2
+	case fraction != 0:
+		distance = 1
+	}
+	if last&f.signMask() != 0 {
+		return classMinusZero >> distance
+	}
+	return classPlusZero << distance
+}
+
+func isNative(t ir.Type) bool { return t == ir.Float || t == ir.Double }
+
+func toNative(t ir.Type, c cell) float64 {
+	if t == ir.Float {
+		return float64(math.Float32frombits(uint32(c.bits)))
+	}
+	return math.Float64frombits(c.bits)
+}
+
+func fromNative(t ir.Type, x float64) cell {
+	if t == ir.Float {
+		return cell{bits: uint64(math.Float32bits(float32(x)))}
+	}
+	return cell{bits: math.Float64bits(x)}
+}
+
+// decode returns the value of a float of any format, or nil for a NaN.
+func (m *machine) decode(t ir.Type, x []cell) *big.Float {
+	f, class := formatOf(t), floatClass(t, x)
+	if class&classNaN != 0 {
+		return nil
+	}
+	z := new(big.Float).SetInf(false)
+	if class&classInf == 0 {
+		exponent := int(x[len(x)-1].bits >> f.exponentShift() & ones(f.exponent))
+		significand := wrapTo(m.widen(x, t.Bits()).n, int(f.fraction))
+		significand.SetBit(significand, int(f.fraction), uint(min(exponent, 1)))
+		z.SetMantExp(z.SetPrec(0).SetInt(significand), max(exponent, 1)-f.bias()-int(f.fraction))
+	}
+	if class < classPlusZero {
+		z.Neg(z)
+	}
+	return z
+}
+
+// encode rounds x to the nearest float of a format, with ties to even. A nil x is a NaN.
+func encode(t ir.Type, x *big.Float, into []cell) {
+	f := formatOf(t)
+	top, fraction := int(ones(f.exponent)), int(f.fraction)
+	exponent, significand := top, powerOfTwo(fraction)
+	switch {
+	case x == nil:
+		significand.SetBit(significand, fraction-1, 1)
+	case x.Sign() == 0:
+		exponent, significand = 0, new(big.Int)
+	case !x.IsInf():
+		biased := max(x.MantExp(nil)-1+f.bias(), 1)
+		rounded := roundToEven(new(big.Float).SetMantExp(new(big.Float).Abs(x), fraction+f.bias()-biased))
+		if rounded.BitLen() > fraction+1 {
+			biased, rounded = biased+1, rounded.Rsh(rounded, 1)
+		}
+		if biased < top {
+			exponent, significand = biased*int(rounded.Bit(fraction)), rounded
+		}
+	}
+	if x != nil && x.Signbit() {
+		exponent |= top + 1
+	}
+	stored := int(f.fraction + f.explicit)
+	n := new(big.Int).Lsh(big.NewInt(int64(exponent)), uint(stored))
+	wide{n: n.Or(n, wrapTo(significand, stored)), width: t.Bits()}.narrow(into)
+}
+
+// roundToEven rounds a number that is not negative.
+func roundToEven(x *big.Float) *big.Int {
+	n, _ := x.Int(nil)
+	rest := new(big.Float).Sub(x, new(big.Float).SetInt(n)).Cmp(big.NewFloat(0.5))
+	if rest > 0 || rest == 0 && n.Bit(0) == 1 {
+		n.Add(n, big.NewInt(1))
+	}
+	return n
+}
+
+func nativeBinary(op ir.Op, x, y float64) float64 {
+	switch op {
+	case ir.OpFAdd:
+		return x + y
+	case ir.OpFSub:
+		return x - y
+	case ir.OpFMul:
+		return x * y
+	case ir.OpFDiv:
+		return x / y
+	}
+	return math.Mod(x, y)
+}
+
+// softBinary keeps over twice the precision of any format, so that rounding again changes nothing.
+func softBinary(op ir.Op, x, y *big.Float) *big.Float {
+	if x == nil || y == nil {
+		return nil
+	}
+	z := new(big.Float).SetPrec(256)
+	if op == ir.OpFSub {
+		op, y = ir.OpFAdd, new(big.Float).Neg(y)
+	}
+	switch {
+	case op == ir.OpFAdd && (!x.IsInf() || !y.IsInf() || x.Signbit() == y.Signbit()):
+		return z.Add(x, y)
+	case op == ir.OpFMul && (!x.IsInf() || y.Sign() != 0) && (!y.IsInf() || x.Sign() != 0):
+		return z.Mul(x, y)
+	case op == ir.OpFDiv && (!x.IsInf() || !y.IsInf()) && (x.Sign() != 0 || y.Sign() != 0):
+		return z.Quo(x, y)
+	}
+	return nil
+}
+
+// floatFacts gathers what the operands of a floating-point operation pass on to its result.
+type floatFacts struct {
+	classes      uint16
+	open, poison bool
+	from         choiceID
+}
+
+func (facts floatFacts) and(t ir.Type, x []cell) floatFacts {
+	facts.classes |= floatClass(t, x)
+	for _, c := range x {
+		facts.open = facts.open || c.open != 0 && !isOpenNaN(t, c)
+		facts.poison, facts.from = facts.poison || c.poison, max(facts.from, c.from)
+	}
+	return facts
+}
+
+func (facts floatFacts) broken(flags ir.Flags) bool {
+	return facts.poison || flags&ir.NoNaNs != 0 && (facts.open || facts.classes&classNaN != 0) ||
+		flags&ir.NoInfs != 0 && (facts.open || facts.classes&classInf != 0)
+}
+
+// inexactFlags let an optimiser compute something that is only close.
+const inexactFlags = ir.Reassoc | ir.AllowReciprocal | ir.Contract | ir.ApproxFunc
+
+// finish marks what is unspecified in the result z of arithmetic.
+func (m *machine) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) {
+	isNaN := floatClass(t, z)&classNaN != 0
+	facts = facts.and(t, z)
+	facts.open = m.recording && (facts.open || flags&inexactFlags != 0 ||
+		flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 || isNaN && len(z) > 1)
+	for i := range z {
+		z[i].poison, z[i].from = facts.broken(flags), facts.from
+		if facts.open {
+			z[i].open = ones(uint8(min(64, t.Bits()-64*i)))
+		} else if isNaN && m.recording {
+			z[i].open = formatOf(t).nanOpenBits()
+		}
+	}
+}
+
+// pass applies the flags of an operation that only moves bits, such as select.
+func (m *machine) pass(t ir.Type, flags ir.Flags, z []cell) {
+	if flags == 0 {
+		return
+	}
+	facts := floatFacts{}.and(t, z)
+	if m.recording && flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 {
+		z[len(z)-1].open |= formatOf(t).signMask()
+	}
+	for i := range z {
+		z[i].poison = facts.broken(flags)
+	}
+}
+
+func (m *machine) floatBinary(op ir.Op, flags ir.Flags, t ir.Type, z, x, y []cell) {
+	facts := floatFacts{}.and(t, x).and(t, y)
+	switch {
+	case isNative(t):
+		z[0] = fromNative(t, nativeBinary(op, toNative(t, x[0]), toNative(t, y[0])))
+	case op == ir.OpFRem:
+		m.giveUp("frem is not supported at this width")
+	default:
+		encode(t, softBinary(op, m.decode(t, x), m.decode(t, y)), z)
+	}
+	m.finish(t, flags, facts, z)
+}
+
+func (m *machine) floatCompare(p ir.Pred, flags ir.Flags, t ir.Type, x, y []cell) cell {
+	facts := floatFacts{}.and(t, x).and(t, y)
+	holds := p.IfUnordered()
+	switch {
+	case facts.classes&classNaN != 0:
+	case isNative(t):
+		a, b := toNative(t, x[0]), toNative(t, y[0])
+		holds = a < b && p.IfLess() || a == b && p.IfEqual() || a > b && p.IfGreater()
+	default:
+		holds = order(m.decode(t, x).Cmp(m.decode(t, y)) + 1).satisfies(p)
+	}
+	c := boolCell(holds, facts.from)
+	if c.poison = facts.broken(flags); facts.open {
+		c.open = 1
+	}
+	return c
+}
+
+func (m *machine) convertFloat(flags ir.Flags, from, to ir.Type, z, x []cell) {
+	if isNative(from) && isNative(to) {
+		z[0] = fromNative(to, toNative(from, x[0]))
+	} else {
+		encode(to, m.decode(from, x), z)
+	}
+	m.finish(to, flags, floatFacts{}.and(from, x), z)
+}
+
+func (m *machine) intToFloat(isSigned bool, flags ir.Flags, from, to ir.Type, z, x []cell) {
+	const exactInDouble = 1 << 53
+	if c := x[0]; len(x) == 1 && c.plain() && isNative(to) && c.bits < min(exactInDouble, signBit(uint8(from.Bits()))) {
+		z[0] = fromNative(to, float64(c.bits))
+		z[0].from = c.from
+		return
+	}
+	n := m.widen(x, from.Bits())
+	encode(to, new(big.Float).SetInt(n.as(isSigned)), z)
+	poison := n.poison || flags&ir.NonNeg != 0 && (n.open || n.signed().Sign() < 0)
+	m.finish(to, 0, floatFacts{open: n.open, poison: poison, from: n.from}, z)
+}
+
+func (m *machine) floatToInt(isSigned, saturate bool, from, to ir.Type, z, x []cell) {
+	facts := floatFacts{}.and(from, x)
+	if isNative(from) && len(z) == 1 && !facts.open {
+		if f := toNative(from, x[0]); f >= 0 && f < float64(signBit(uint8(to.Bits()))) {
+			z[0] = cell{bits: uint64(f), from: facts.from, poison: facts.poison}
+			return
+		}
+	}
+	n := new(big.Int)
+	switch f := m.decode(from, x); {
+	case f == nil:
+	case f.IsInf():
+		n.Lsh(big.NewInt(int64(f.Sign())), uint(to.Bits()+1))
+	default:
+		f.Int(n)
+	}
+	clamped := clampTo(n, to.Bits(), isSigned)
+	poison := facts.poison || !saturate && (facts.open || facts.classes&classNaN != 0 || clamped.Cmp(n) != 0)
+	wide{wrapTo(clamped, to.Bits()), to.Bits(), facts.open, poison, facts.from}.narrow(z)
+}
+
+// A floatFunc is a function of the C library or its intrinsic. Unless it is
+// exact, each library has its own answer, and an optimiser may use any.
+type floatFunc struct {
+	eval  func(x, y float64) float64
+	exact bool
+}
+
+func ofOne(f func(float64) float64) func(x, y float64) float64 {
+	return func(x, _ float64) float64 { return f(x) }
+}
+
+func ignoringNaN(f func(x, y float64) float64) func(x, y float64) float64 {
+	return func(x, y float64) float64 {
+		switch {
+		case math.IsNaN(x):
+			return y
+		case math.IsNaN(y):
+			return x
+		}
+		return f(x, y)
+	}
+}
+
+func lesser(x, y float64) float64             { return min(x, y) }
+func larger(x, y float64) float64             { return max(x, y) }
+func exact(f func(float64) float64) floatFunc { return floatFunc{ofOne(f), true} }
+
+var floatIntrinsics = [...]floatFunc{
+	ir.Sqrt: exact(math.Sqrt), ir.Floor: exact(math.Floor), ir.Ceil: exact(math.Ceil), ir.FTrunc: exact(math.Trunc),
+	ir.Round: exact(math.Round), ir.RoundEven: exact(math.RoundToEven), ir.Rint: exact(math.RoundToEven), ir.NearbyInt: exact(math.RoundToEven),
+	ir.MinNum: {ignoringNaN(lesser), true}, ir.MaxNum: {ignoringNaN(larger), true}, ir.Minimum: {lesser, true}, ir.Maximum: {larger, true},
+}
+
+func (m *machine) applyFloat(f floatFunc, flags ir.Flags, t ir.Type, z, x, y []cell) {
+	if !isNative(t) {
+		m.giveUp("a mathematical function is not supported at this width")
+	}
+	facts := floatFacts{}.and(t, x).and(t, y)
+	facts.open = facts.open || !f.exact
+	z[0] = fromNative(t, f.eval(toNative(t, x[0]), toNative(t, y[0])))
+	m.finish(t, flags, facts, z)
+}
+
+// floatIntrinsic is one lane of an intrinsic from floats to a float.
+func (m *machine) floatIntrinsic(id ir.Intrinsic, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
+	switch id {
+	case ir.FAbs, ir.CopySign:
+		last, sign := len(z)-1, formatOf(t).signMask()
+		copy(z, x)
+		z[last].bits, z[last].open = z[last].bits&^sign, z[last].open&^sign
+		if id == ir.CopySign {
+			z[last].bits, z[last].open = z[last].bits|y[last].bits&sign, z[last].open|y[last].open&sign
+			if facts := (floatFacts{}).and(t, y); facts.broken(flags) {
+				fill(z, cell{poison: true})
+			} else if m.recording && flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 {
+				z[last].open |= sign
+			}
+		}
+		m.pass(t, flags, z)
+	case ir.FMA, ir.FMulAdd:
+		m.multiplyAdd(id == ir.FMA, flags, t, z, x, y, addend)
+	case ir.MinNum, ir.MaxNum:
+		f, classes := floatIntrinsics[id], floatClass(t, x)|floatClass(t, y)
+		f.exact = classes != classZero && classes&classSignalling == 0 // LLVM's versions disagree on these
+		m.applyFloat(f, flags, t, z, x, y)
+	case ir.Minimum, ir.Maximum:
+		m.applyFloat(floatIntrinsics[id], flags, t, z, x, y)
+	default:
+		m.applyFloat(floatIntrinsics[id], flags, t, z, x, x)
+	}
+}
+
+// multiplyAdd leaves the result open if fusing is optional and would change it.
+func (m *machine) multiplyAdd(mustFuse bool, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
+	facts := floatFacts{}.and(t, x).and(t, y).and(t, addend)
+	var fusedCells, product [2]cell
+	fused := fusedCells[:len(z)]
+	if t == ir.Double {
+		fused[0] = fromNative(t, math.FMA(toNative(t, x[0]), toNative(t, y[0]), toNative(t, addend[0])))
+	} else {
+		sum, c := softBinary(ir.OpFMul, m.decode(t, x), m.decode(t, y)), m.decode(t, addend)
+		if sum != nil && c != nil && !sum.IsInf() && !c.IsInf() {
+			sum = new(big.Float).SetPrec(uint(4*formatOf(t).bias()+512)).Add(sum, c)
+		} else {
+			sum = softBinary(ir.OpFAdd, sum, c)
+		}
+		encode(t, sum, fused)
+	}
+	if copy(z, fused); !mustFuse {
+		m.floatBinary(ir.OpFMul, 0, t, product[:len(z)], x, y)
+		m.floatBinary(ir.OpFAdd, 0, t, z, product[:len(z)], addend)
+		facts.open = facts.open || (z[0].bits != fused[0].bits || z[len(z)-1].bits != fused[len(z)-1].bits) &&
+			(floatClass(t, z)&classNaN == 0 || floatClass(t, fused)&classNaN == 0)
+	}
+	m.finish(t, flags, facts, z)
+}

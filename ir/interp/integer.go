@@ -1,0 +1,344 @@
+package interp
+
+import (
+	"math/bits"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// binary is integer arithmetic of up to 64 bits.
+func (m *machine) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) cell {
+	if ir.OpUDiv <= op && op <= ir.OpSRem {
+		m.checkDivision(op, width, x, y)
+	}
+	c := cell{from: max(x.from, y.from)}
+	c.bits, c.poison = arithmetic(op, flags, width, x.bits, y.bits)
+	if x.plain() && y.plain() {
+		return c
+	}
+	c.poison = c.poison || x.poison || y.poison
+	if x.object|y.object != 0 {
+		if id, ok := m.addressArithmetic(op, x, y); ok {
+			c.object = id
+			return c
+		}
+		x, y = m.blur(x, width), m.blur(y, width)
+	}
+	if x.open|y.open != 0 {
+		c.open = openBits(op, width, x, y)
+		c.poison = c.poison || flags != 0 || ir.OpShl <= op && op <= ir.OpAShr && y.bits|y.open >= uint64(width)
+	}
+	return c
+}
+
+func (m *machine) checkDivision(op ir.Op, width uint8, x, y cell) {
+	if y = m.blur(y, width); y.poison || y.bits&^y.open == 0 {
+		m.undefined("division by zero", y)
+	}
+	if (op == ir.OpSDiv || op == ir.OpSRem) && y.bits|y.open == ones(width) &&
+		((x.bits^signBit(width))&^x.open == 0 && !x.poison || x.poison && m.recording) {
+		m.undefined("a division overflows", y)
+	}
+}
+
+func arithmetic(op ir.Op, flags ir.Flags, width uint8, x, y uint64) (z uint64, poison bool) {
+	mask := ones(width)
+	switch op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul:
+		z, wraps, overflows := wrapping(op, width, x, y)
+		return z, wraps && flags&ir.NUW != 0 || overflows && flags&ir.NSW != 0
+	case ir.OpUDiv:
+		return x / max(y, 1), flags&ir.Exact != 0 && x%max(y, 1) != 0
+	case ir.OpURem:
+		return x % max(y, 1), false
+	case ir.OpSDiv:
+		a, b := signed(x, width), signed(max(y, 1), width)
+		return uint64(a/b) & mask, flags&ir.Exact != 0 && a%b != 0
+	case ir.OpSRem:
+		return uint64(signed(x, width)%signed(max(y, 1), width)) & mask, false
+	case ir.OpShl:
+		z = x << y & mask
+		return z, y >= uint64(width) || flags&ir.NUW != 0 && z>>y != x || flags&ir.NSW != 0 && signed(z, width)>>y != signed(x, width)
+	case ir.OpLShr:
+		return x >> y, y >= uint64(width) || flags&ir.Exact != 0 && x>>y<<y != x
+	case ir.OpAShr:
+		return uint64(signed(x, width)>>y) & mask, y >= uint64(width) || flags&ir.Exact != 0 && x>>y<<y != x
+	case ir.OpAnd:
+		return x & y, false
+	case ir.OpOr:
+		return x | y, flags&ir.Disjoint != 0 && x&y != 0
+	}
+	return x ^ y, false
+}
+
+// wrapping adds, subtracts or multiplies, and says whether the result is wrong
+// as an unsigned and as a signed number.
+func wrapping(op ir.Op, width uint8, x, y uint64) (z uint64, wraps, overflows bool) {
+	mask, sign := ones(width), signBit(width)
+	switch op {
+	case ir.OpAdd:
+		z = (x + y) & mask
+		return z, z < x, (z^x)&(z^y)&sign != 0
+	case ir.OpSub:
+		z = (x - y) & mask
+		return z, x < y, (x^y)&(z^x)&sign != 0
+	}
+	high, low := bits.Mul64(x, y)
+	return low & mask, high != 0 || low > mask, productOverflows(signed(x, width), signed(y, width), width)
+}
+
+func productOverflows(a, b int64, width uint8) bool {
+	high, low := bits.Mul64(magnitude(a), magnitude(b))
+	if a < 0 != (b < 0) {
+		return high != 0 || low > signBit(width)
+	}
+	return high != 0 || low >= signBit(width)
+}
+
+func magnitude(n int64) uint64 {
+	if n < 0 {
+		return -uint64(n)
+	}
+	return uint64(n)
+}
+
+// openBits returns at least the bits of a result that the open bits of its operands can change.
+func openBits(op ir.Op, width uint8, x, y cell) uint64 {
+	either := x.open | y.open
+	switch op {
+	case ir.OpAnd:
+		return either & (x.bits | x.open) & (y.bits | y.open)
+	case ir.OpOr:
+		return either &^ (x.bits &^ x.open) &^ (y.bits &^ y.open)
+	case ir.OpXor:
+		return either
+	case ir.OpAdd, ir.OpSub, ir.OpMul:
+		return (either | -either) & ones(width) // carries go up
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		if y.open == 0 {
+			shifted, _ := arithmetic(op, 0, width, x.open, y.bits)
+			return shifted
+		}
+	}
+	return ones(width)
+}
+
+// addressArithmetic recognises what means the same wherever an object lies,
+// and returns the object that the result is an address in.
+func (m *machine) addressArithmetic(op ir.Op, x, y cell) (objectID, bool) {
+	if x.open|y.open != 0 {
+		return 0, false
+	}
+	if y.object != 0 && op.IsCommutative() {
+		x, y = y, x
+	}
+	switch {
+	case op == ir.OpSub && x.object == y.object:
+		return 0, true
+	case y.object != 0:
+	case op == ir.OpAdd || op == ir.OpSub:
+		return x.object, true
+	case op == ir.OpAnd && ^y.bits&ones(m.pointerBits()) < m.alignOf(x.object),
+		op == ir.OpOr && y.bits < m.alignOf(x.object):
+		return x.object, true
+	}
+	return 0, false
+}
+
+func (m *machine) alignOf(id objectID) uint64 {
+	if id.isSymbol() {
+		return max(1, m.symbols.info(m.side, id).Align)
+	}
+	return m.object(id).align
+}
+
+// blur turns the address of a movable object into a number with open bits.
+func (m *machine) blur(c cell, width uint8) cell {
+	if m.recording && c.object.movable() {
+		c.open |= ones(width) &^ (m.alignOf(c.object) - 1)
+	}
+	c.object = 0
+	return c
+}
+
+// addressBits turns a pointer into an integer of the same width.
+func (m *machine) addressBits(c cell) cell {
+	if m.recording && c.object == hollow {
+		m.giveUp("an address without provenance becomes an integer")
+	}
+	if !m.recording || !c.object.movable() {
+		c.object = 0
+	}
+	return c
+}
+
+// intCast converts between integers and pointers of up to 64 bits.
+func (m *machine) intCast(op ir.Op, flags ir.Flags, from, to uint8, c cell) cell {
+	if c.object != 0 && op != ir.OpIntToPtr {
+		c = m.addressBits(c)
+	}
+	if c.object != 0 && from != to {
+		c = m.blur(c, from)
+	}
+	switch z := c.bits & ones(to); op {
+	case ir.OpSExt:
+		c.bits, c.open = uint64(signed(c.bits, from)), uint64(signed(c.open, from))
+	case ir.OpZExt:
+		c.poison = c.poison || flags&ir.NonNeg != 0 && (c.bits|c.open)&signBit(from) != 0
+	case ir.OpTrunc:
+		c.poison = c.poison || flags != 0 && c.open != 0 ||
+			flags&ir.NUW != 0 && z != c.bits || flags&ir.NSW != 0 && signed(z, to) != signed(c.bits, from)
+	case ir.OpIntToPtr:
+		if c.object == 0 {
+			c.object = m.objectAt(z)
+		}
+	}
+	c.bits, c.open = c.bits&ones(to), c.open&ones(to)
+	return c
+}
+
+// An order is how two numbers compare.
+type order uint8
+
+const (
+	less order = iota
+	equal
+	greater
+)
+
+func orderOf(p ir.Pred, width uint8, x, y uint64) order {
+	if p.IsSigned() {
+		x, y = x^signBit(width), y^signBit(width)
+	}
+	switch {
+	case x == y:
+		return equal
+	case x < y || p.IsEquality():
+		return less
+	}
+	return greater
+}
+
+func (o order) satisfies(p ir.Pred) bool {
+	switch o {
+	case less:
+		return p.IfLess()
+	case equal:
+		return p.IfEqual()
+	}
+	return p.IfGreater()
+}
+
+// compare is icmp on pointers, or on integers of up to 64 bits.
+func (m *machine) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) cell {
+	c := boolCell(orderOf(p, width, x.bits, y.bits).satisfies(p), max(x.from, y.from))
+	c.poison = x.poison || y.poison || flags&ir.SameSign != 0 && (x.bits^y.bits|x.open|y.open)&signBit(width) != 0
+	if !m.recording {
+		return c
+	}
+	if open := x.open | y.open; open != 0 {
+		differing := (x.bits ^ y.bits) &^ open
+		if differing == 0 || !p.IsEquality() && bits.Len64(differing) < bits.Len64(open) {
+			c.open = 1
+		}
+	}
+	if x.object != y.object && m.placementMatters(p, x, y) {
+		c.open = 1
+	}
+	return c
+}
+
+// placementMatters reports whether a comparison of two addresses that are not
+// in one object depends on where the objects were put.
+func (m *machine) placementMatters(p ir.Pred, x, y cell) bool {
+	if x.object.isSymbol() && y.object.isSymbol() && x.object.class() == y.object.class() &&
+		m.symbols.info(m.side, x.object).UnnamedAddr != "" && m.sameConstant(m.side, x.object, m.side, y.object, 0) {
+		return true
+	}
+	if !x.object.movable() {
+		x, y = y, x
+	}
+	const firstPage = 4096
+	return x.object.movable() && !p.IsEquality() && (y.bits >= firstPage || p.IsSigned())
+}
+
+// pick is select on one cell.
+func pick(condition, x, y cell, width uint8) cell {
+	if condition.bits == 0 {
+		x, y = y, x
+	}
+	switch {
+	case condition.poison:
+		return cell{poison: true, from: condition.from}
+	case condition.open != 0:
+		return cell{open: ones(width), poison: x.poison || y.poison}
+	}
+	return x
+}
+
+// freezeCell cannot say which value a recording gets, so that stays open.
+func (m *machine) freezeCell(c cell, width uint8) cell {
+	if c.poison {
+		return m.undefCell(width, uint64(m.steps))
+	}
+	return c
+}
+
+// An indexStep is one index of a getelementptr: a register times a scale, or a constant.
+type indexStep struct {
+	slot  int32
+	width uint8
+	lanes bool // the index is a vector
+	scale int64
+}
+
+func (m *machine) elementPointer(flags ir.Flags, pointer cell, steps []indexStep, regs []cell, lane int32) cell {
+	width := m.pointerBits()
+	for _, step := range steps {
+		offset, from, broken := uint64(step.scale)&ones(width), pointer.from, false
+		if step.slot != noSlot {
+			index := regs[step.slot]
+			if step.lanes {
+				index = regs[step.slot+lane]
+			}
+			if !index.plain() {
+				index = m.blur(index, step.width)
+				pointer.poison = pointer.poison || index.poison
+				if index.open != 0 {
+					pointer.open = ones(width)
+				}
+			}
+			var wraps, overflows bool
+			offset, wraps, overflows = wrapping(ir.OpMul, width, uint64(signed(index.bits, step.width))&ones(width), offset)
+			broken = wraps && flags&ir.NUW != 0 || overflows && flags&ir.NUSW != 0
+			if index.from != 0 && (pointer.object != 0 || from == 0) && (broken || !m.inBounds(pointer, signed(offset, width)) || from == 0) {
+				from = index.from
+			}
+		}
+		next := (pointer.bits + offset) & ones(width)
+		if flags != 0 && offset != 0 {
+			broken = broken || flags&ir.NUW != 0 && next < pointer.bits ||
+				flags&ir.NUSW != 0 && signed(offset, width) < 0 != (next < pointer.bits) ||
+				flags&ir.InBounds != 0 && !m.inBounds(pointer, signed(offset, width))
+		}
+		if !pointer.poison {
+			pointer.from = from
+		}
+		pointer.bits, pointer.poison = next, pointer.poison || broken || flags != 0 && pointer.open != 0
+	}
+	return pointer
+}
+
+// inBounds reports whether a pointer is within its object, or just past it, before and after a step.
+func (m *machine) inBounds(pointer cell, step int64) bool {
+	if pointer.object == 0 || pointer.object == hollow {
+		return !m.recording && pointer.bits != 0 // something may be there
+	}
+	low, high := -m.reach(), m.reach()
+	if pointer.object.class() != classMadeUp {
+		o := m.object(pointer.object)
+		low, high = o.low, o.high
+	}
+	offset := m.offset(pointer)
+	return low <= offset && offset <= high && low-offset <= step && step <= high-offset
+}

@@ -1,0 +1,352 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// A machine records runs of one function, and replays them on others.
+type machine struct {
+	addressSpace
+	explorer
+	symbols  symbolTable
+	roots    [2]program
+	followed [2]map[ir.Global]*program
+	labels   map[uint64]string // by the address that stands for the block
+
+	followCalls bool // run the bodies of callees
+	closedWorld bool // globals start from their initialisers
+	usedLabel   bool // the address of a block was taken
+
+	// Of the current run.
+	side      side
+	recording bool
+	unit      *unit
+	trace     *trace
+	seed      uint64
+	run       uint32
+	program   *program
+	at        *inst
+	steps     int // instructions executed
+	effort    int // work beyond that, in the same unit
+	limit     int // on their sum
+	depth     int
+	events    int
+	exception exception
+
+	memory      wordTable
+	accesses    []pastAccess
+	locals      []object
+	madeUp      []object
+	stack       []objectID
+	dirty       []objectID // the public objects written in this epoch
+	escaped     []objectID // the other objects that callees can reach
+	twins       []twin     // in a replay, by the original's local object
+	epoch       uint32
+	generations uint32
+	reliance
+
+	// Scratch space.
+	args, values, result, saved, painted, staged []cell
+	references                                   []reference
+	fragments                                    []fragment
+	blockStarts                                  []int32
+}
+
+// An ending says why a run stopped. It travels by panic, from wherever that is found.
+type ending struct {
+	kind    endKind
+	reason  string
+	culprit choiceID // the choice to try otherwise
+	repair  overrideKind
+}
+
+type endKind uint8
+
+const (
+	endComplete endKind = iota
+	endUndefined
+	endExhausted
+	endUnknown // nothing can be said
+	endDiffers
+)
+
+func (m *machine) stop(e ending) { panic(e) }
+
+func (m *machine) giveUp(reason string) { m.stop(ending{kind: endUnknown, reason: reason}) }
+
+func (m *machine) undefined(reason string, culprit cell) {
+	m.stop(ending{kind: endUndefined, reason: reason, culprit: culprit.from})
+}
+
+func (m *machine) badPointer(pointer cell) {
+	reason := "memory is accessed through a pointer to no object"
+	if pointer.bits < 4096 {
+		reason = "memory is accessed through a null pointer"
+	}
+	m.stop(ending{kind: endUndefined, reason: reason, culprit: pointer.from, repair: choiceFresh})
+}
+
+// definite returns a value that decides what happens next.
+func (m *machine) definite(c cell) uint64 {
+	if !c.plain() {
+		if c = m.blur(c, 64); c.poison {
+			m.undefined("control depends on poison", c)
+		} else if c.open != 0 {
+			m.undefined("control depends on an unspecified value", c)
+		}
+	}
+	return c.bits
+}
+
+func (m *machine) spend(effort int) {
+	if m.effort += effort; m.steps+m.effort > m.limit {
+		m.stop(ending{kind: endExhausted, reason: "it runs for too long"})
+	}
+}
+
+func (m *machine) enter(s side) { m.side, m.recording, m.unit = s, s == original, m.symbols.units[s] }
+
+func (m *machine) resetRun(t *trace, limit int) {
+	m.run++
+	m.trace, m.seed, m.limit = t, t.seed, limit
+	m.steps, m.effort, m.depth, m.events, m.epoch, m.generations = 0, 0, 0, 0, 0, 0
+	m.program, m.at = &m.roots[m.side], &inst{}
+	m.memory.reset()
+	m.accesses = append(m.accesses[:0], pastAccess{})
+	m.locals, m.madeUp, m.stack, m.dirty, m.escaped = m.locals[:0], m.madeUp[:0], m.stack[:0], m.dirty[:0], m.escaped[:0]
+	m.saved, m.twins = m.saved[:0], m.twins[:0]
+	m.reliance = reliance{callees: m.callees[:0]}
+	m.roots[m.side].active = 0
+	for _, p := range m.followed[m.side] {
+		p.active = 0
+	}
+}
+
+// attempt runs body up to its ending.
+func (m *machine) attempt(body func()) (e ending) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if e, ok = r.(ending); !ok {
+				panic(r)
+			}
+		}
+	}()
+	body()
+	return e
+}
+
+// runRoot runs the function itself, on the trace's arguments.
+func (m *machine) runRoot() {
+	unwound := m.invoke(&m.roots[m.side], m.trace.arguments)
+	if unwound {
+		m.leave(eventUnwind, m.exception.pointer)
+	}
+	m.leave(eventReturn, m.result...)
+}
+
+const maxDepth = 200
+
+// invoke runs p. It leaves the result in m.result, or the exception in m.exception.
+func (m *machine) invoke(p *program, args []cell) (unwound bool) {
+	if m.depth++; m.depth > maxDepth {
+		m.stop(ending{kind: endExhausted, reason: "it recurses too deeply"})
+	}
+	caller, at, stack, saved := m.program, m.at, len(m.stack), len(m.saved)
+	if p.active++; p.active > 1 {
+		m.spend(len(p.regs) / 8)
+		m.saved = append(m.saved, p.regs...)
+	}
+	m.program = p
+	m.receive(p, args)
+	if unwound = m.execute(p); unwound && p.f.Attrs().Has(ir.NoUnwind) {
+		m.undefined("a nounwind function unwinds", cell{from: m.exception.pointer.from})
+	}
+	m.popStack(stack)
+	if p.active--; p.active > 0 {
+		copy(p.regs, m.saved[saved:])
+		m.saved = m.saved[:saved]
+	}
+	m.program, m.at = caller, at
+	m.depth--
+	return unwound
+}
+
+func (m *machine) receive(p *program, args []cell) {
+	f := p.f
+	for i := range f.NumParams() {
+		param, promised := p.reg(f.Param(i)), p.unit.promise(0, f.Signature().Param(i))
+		args = args[copy(param, args):]
+		if promised.restricts {
+			m.enforce(promised, p.unit.shape(f.Type(f.Param(i))), param)
+		}
+		if promised.Has(ir.ByVal) {
+			size := cell{bits: p.unit.SizeOf(promised.Pointee)}
+			private := m.newLocal(size.bits, max(promised.Align, p.unit.AlignOf(promised.Pointee)), backedByUndef)
+			m.stack = append(m.stack, private.object)
+			m.copyMemory(private, param[0], size, 1, 1, true, noAnnotation)
+			param[0] = private
+		}
+	}
+	if m.recording {
+		m.reachGoal(p.blockGoals.start)
+		return
+	}
+	for i, u := range p.undefs {
+		p.regs[u.slot] = m.undefCell(u.width, uint64(i))
+	}
+}
+
+func (m *machine) execute(p *program) (unwound bool) {
+	r := p.regs
+	for pc := int32(0); ; {
+		in := &p.code[pc]
+		pc++
+		m.at = in
+		m.steps++
+		switch in.action {
+		case doBinary:
+			r[in.dst] = m.binary(in.op, in.flags, in.width, r[in.a], r[in.b])
+		case doCompare:
+			if m.recording {
+				m.noteComparison(comparison{in, p, in.pred, in.width, r[in.a], r[in.b]})
+			}
+			r[in.dst] = m.compare(in.pred, in.flags, in.width, r[in.a], r[in.b])
+		case doCast:
+			r[in.dst] = m.intCast(in.op, in.flags, in.width, in.to, r[in.a])
+		case doSelect:
+			r[in.dst] = pick(r[in.a], r[in.b], r[in.c], in.to)
+		case doGEP:
+			r[in.dst] = m.elementPointer(in.flags, r[in.a], cut(p.steps, in.list), r, 0)
+		case doLanes:
+			m.evaluate(p, in)
+		case doMove:
+			copy(r[in.dst:in.dst+in.cells], r[in.a:])
+		case doInsert:
+			copy(r[in.dst:in.dst+in.cells], r[in.a:])
+			copy(r[in.dst+in.c:][:in.size], r[in.b:])
+		case doAlloca:
+			r[in.dst] = m.alloca(in, r)
+		case doLoad:
+			m.load(r[in.a], in.shape, in.align(), in.note, r[in.dst:in.dst+in.cells])
+		case doStore:
+			m.store(r[in.b], in.shape, in.align(), in.note.class, r[in.a:])
+		case doOrdered:
+			m.ordered(p, in)
+		case doLifetime:
+			m.steps--
+			m.setLifetime(r[in.a], int64(in.size), in.c != 0)
+		case doCheck:
+			m.check(p, in)
+		case doCall:
+			raised := m.call(p, in)
+			switch {
+			case in.op == ir.OpInvoke && !raised:
+				pc = m.jump(p, in.edges)
+			case in.op == ir.OpInvoke && m.catches(p, &p.code[p.edges[in.edges+1].target]):
+				pc = m.jump(p, in.edges+1)
+			case raised:
+				return true
+			}
+		case doLandingPad:
+			m.land(p, in)
+		case doJump:
+			pc = m.jump(p, in.edges)
+		case doBranch:
+			succ := int32(m.definite(r[in.a]) ^ 1)
+			if m.recording {
+				m.noteBranch(in, r[in.a], succ)
+			}
+			pc = m.jump(p, in.edges+succ)
+		case doSwitch:
+			pc = m.jump(p, in.edges+m.switchTarget(p, in))
+		case doIndirect:
+			pc = m.jump(p, in.edges+m.indirectTarget(p, in))
+		case doReturn:
+			m.giveResult(p, in)
+			return false
+		case doResume:
+			m.exception.pointer = r[in.a]
+			return true
+		case doUnreachable:
+			m.stop(ending{kind: endUndefined, reason: "it reaches unreachable", repair: lastComparison})
+		default:
+			m.giveUp(unsupported(p, in))
+		}
+	}
+}
+
+func unsupported(p *program, in *inst) string {
+	if in.op.IsCall() {
+		return "a " + in.op.String() + " has operands that are not supported"
+	}
+	return "this " + in.op.String() + " " + p.unit.TypeString(p.f.Type(in.value)) + " is not supported"
+}
+
+// jump takes an edge, and returns where to go on.
+func (m *machine) jump(p *program, index int32) int32 {
+	e := &p.edges[index]
+	m.steps += int(e.phis)
+	m.spend(0)
+	if m.recording {
+		m.reachGoal(e.goal)
+	}
+	if moves := cut(p.moves, e.moves); len(moves) > 0 {
+		staged := m.staged[:0]
+		for _, mv := range moves {
+			staged = append(staged, p.regs[mv.from:mv.from+mv.cells]...)
+		}
+		m.staged = staged
+		for _, mv := range moves {
+			staged = staged[copy(p.regs[mv.to:mv.to+mv.cells], staged):]
+		}
+	}
+	return e.target
+}
+
+func (m *machine) switchTarget(p *program, in *inst) (succ int32) {
+	cases := cut(p.cases, in.list)
+	i, found := slices.BinarySearchFunc(cases, m.definite(p.regs[in.a]), func(c switchCase, x uint64) int { return cmp.Compare(c.value, x) })
+	if found {
+		succ = cases[i].succ
+	}
+	if m.recording {
+		m.noteSwitch(p, in, succ)
+	}
+	return succ
+}
+
+// indirectTarget serves indirectbr, and a switch on a wide integer.
+func (m *machine) indirectTarget(p *program, in *inst) int32 {
+	f := p.f
+	args := f.Args(in.value)
+	m.spend(len(args))
+	if in.op == ir.OpSwitch {
+		return int32(1 + slices.IndexFunc(args[1:], func(c ir.Value) bool {
+			return slices.EqualFunc(p.reg(args[0]), p.reg(c), func(x, y cell) bool { return m.definite(x) == y.bits })
+		}))
+	}
+	if target := f.LabelBlock(m.labels[m.definite(p.regs[in.a])]); target != 0 {
+		if i := slices.IndexFunc(f.Succs(f.BlockOf(in.value)), func(e ir.Edge) bool { return e.Block == target }); i >= 0 {
+			return int32(i)
+		}
+	}
+	m.undefined("an indirectbr goes to none of its blocks", p.regs[in.a])
+	return 0
+}
+
+func (m *machine) giveResult(p *program, in *inst) {
+	m.result = m.result[:0]
+	if in.a != noSlot {
+		m.result = append(m.result, p.regs[in.a:][:len(in.shape.leaves)]...)
+	}
+	if promised := p.unit.promise(0, p.f.Signature().Result); promised.restricts {
+		m.enforce(promised, in.shape, m.result)
+	}
+	if p.f.Attrs().Has(ir.NoReturn) {
+		m.undefined("a noreturn function returns", cell{})
+	}
+}

@@ -1,0 +1,78 @@
+package interp
+
+// A word is a pointer's worth of aligned memory. Its masks have a bit for each byte.
+type word struct {
+	address    uint64
+	generation uint32 // which contents of its object it belongs to
+	object     objectID
+	bits, open uint64
+	from       [8]choiceID // by the byte at which a value starts
+
+	// Bytes that nothing has looked at yet stand for those of a word of the
+	// world. They survive a copy, so the type that reads them in the end decides.
+	source      uint64
+	sourceEpoch uint32
+	unread      uint8
+
+	poison   uint8
+	written  bool
+	next     int32 // the object's previous written word
+	accesses int32
+	compared int32 // at which event, plus one
+}
+
+// A wordTable is sparse memory. Index 0 means none.
+type wordTable struct {
+	words []word
+	slots []int32
+}
+
+func (t *wordTable) reset() {
+	t.words = append(t.words[:0], word{})
+	t.slots = resized(t.slots, 64)
+}
+
+func (t *wordTable) slot(address uint64, generation uint32) *int32 {
+	mask := uint64(len(t.slots) - 1)
+	for i := (address ^ address>>29 + uint64(generation)<<13) * 0x9E3779B97F4A7C15 >> 36; ; i++ {
+		slot := &t.slots[i&mask]
+		if w := &t.words[*slot]; *slot == 0 || w.address == address && w.generation == generation {
+			return slot
+		}
+	}
+}
+
+func (t *wordTable) find(address uint64, generation uint32) int32 {
+	return *t.slot(address, generation)
+}
+
+// get adds the word if it is missing, which may move all the others.
+func (t *wordTable) get(address uint64, generation uint32) (index int32, added bool) {
+	slot := t.slot(address, generation)
+	if *slot != 0 {
+		return *slot, false
+	}
+	index = int32(len(t.words))
+	*slot = index
+	t.words = append(t.words, word{address: address, generation: generation})
+	if 2*len(t.words) > len(t.slots) {
+		t.slots = resized(t.slots, 4*len(t.slots))
+		for i := 1; i < len(t.words); i++ {
+			*t.slot(t.words[i].address, t.words[i].generation) = int32(i)
+		}
+	}
+	return index, true
+}
+
+// byteMask has a bit for each of size bytes from start.
+func byteMask(start, size uint64) uint8 { return uint8((1<<size - 1) << start) }
+
+// bitsOfBytes widens a mask of bytes to a mask of bits.
+var bitsOfBytes = func() (table [256]uint64) {
+	for bytes := range table {
+		for i := range 8 {
+			table[bytes] |= uint64(bytes>>i&1) * 0xFF << (8 * i)
+		}
+	}
+	return table
+}()
