@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/workloads"
 )
@@ -48,6 +49,16 @@ func TestScalarIsVaried(t *testing.T) {
 	for _, want := range []string{"alloca i8", "alloca i64", "alloca double", "switch i16", "call float", "sdiv", "lshr", "select", "fptosi", "add nsw"} {
 		if !strings.Contains(all.String(), want) {
 			t.Errorf("no function has %q", want)
+		}
+	}
+}
+
+// The checker drops each input on which a function has undefined behaviour, or does not end.
+func TestScalarRunsInTheInterpreter(t *testing.T) {
+	var checker interp.Checker
+	for _, f := range parse(t, resolve(t, scalarSpec(5, 250), workloads.Options{}).Modules[0]).Funcs() {
+		if result := checker.Check(f, f.Clone()); result.Verdict != interp.Same {
+			t.Errorf("%s: %+v", f.Name(), result)
 		}
 	}
 }
