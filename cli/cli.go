@@ -25,6 +25,7 @@ const (
 	exitOK          = 0
 	exitFinding     = 1
 	exitTrouble     = 2 // bad usage, config or input, or the environment failed
+	exitUnjudged    = 3 // there was nothing to compare
 	exitInterrupted = 130
 )
 
@@ -73,6 +74,7 @@ To begin: optbench init && optbench run`,
 	root.SetVersionTemplate("optbench {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		a.checkCommand(),
 		a.corpusCommand(),
 		a.initCommand(),
 		a.optCommand(),

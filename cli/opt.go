@@ -69,18 +69,21 @@ func (a *app) opt(path string, o optOptions) error {
 
 // openModule opens a file, or standard input for "-".
 func openModule(path string) (*llvm.File, error) {
-	var text []byte
-	var err error
-	if path == "-" {
-		path = "<stdin>"
-		text, err = workloads.Decode(path, os.Stdin)
-	} else {
-		text, err = workloads.ReadFile(path)
-	}
+	name, text, err := readModule(path)
 	if err != nil {
 		return nil, err
 	}
-	return llvm.Open(path, text)
+	return llvm.Open(name, text)
+}
+
+// readModule returns the text of a file or of standard input, and what errors call it.
+func readModule(path string) (name string, text []byte, err error) {
+	if path == "-" {
+		text, err = workloads.Decode("<stdin>", os.Stdin)
+		return "<stdin>", text, err
+	}
+	text, err = workloads.ReadFile(path)
+	return path, text, err
 }
 
 func (a *app) emitText(file *llvm.File, pipeline *passes.Pipeline, o optOptions) error {

@@ -16,6 +16,8 @@ import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/workloads"
 )
 
 var (
@@ -24,6 +26,7 @@ var (
 	keep     = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
 	only     = flag.String("only", "", "a pattern of the functions to check")
 	noFollow = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
+	ours     = flag.String("passes", "O1 O2", "our pipelines to check, with spaces between them")
 )
 
 func corpus(tb testing.TB) []string {
@@ -51,7 +54,7 @@ func parse(tb testing.TB, name string, src []byte) *ir.Module {
 
 func read(tb testing.TB, path string) []byte {
 	tb.Helper()
-	src, err := os.ReadFile(path)
+	src, err := workloads.ReadFile(path)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -138,4 +141,81 @@ func TestNoFalseAlarmOnLLVM(t *testing.T) {
 			sum.require(t, p.percent)
 		})
 	}
+}
+
+func pipeline(tb testing.TB, r *passes.Registry, text string) *passes.Pipeline {
+	tb.Helper()
+	p, err := r.Parse(text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return p
+}
+
+// blame returns the first pass after which f differs from what it was, or "".
+func blame(r *passes.Registry, p *passes.Pipeline, checker *interp.Checker, f *ir.Func) (guilty string) {
+	driver := passes.NewDriver(r)
+	driver.After = func(step *passes.Step, now *ir.Func, changed bool) {
+		if changed && guilty == "" && checker.Check(f, now).Verdict == interp.Differs {
+			guilty = step.Name
+		}
+	}
+	if err := driver.Run(p, f.Clone()); err != nil {
+		return err.Error()
+	}
+	return guilty
+}
+
+func checkOurs(t *testing.T, paths []string) {
+	var sum tally
+	var checker interp.Checker
+	var after ir.Func
+	registry := passes.Builtin()
+	driver := passes.NewDriver(registry)
+	var pipelines []*passes.Pipeline
+	for _, text := range strings.Fields(*ours) {
+		pipelines = append(pipelines, pipeline(t, registry, text))
+	}
+	for _, path := range paths {
+		for _, f := range selected(parse(t, path, read(t, path))) {
+			for _, p := range pipelines {
+				after.CopyFrom(f)
+				if err := driver.Run(p, &after); err != nil {
+					t.Fatal(err)
+				}
+				r := checker.Check(f, &after)
+				if r.Verdict == interp.Differs {
+					r.Reason = "after " + blame(registry, p, &checker, f) + ", " + r.Reason
+				}
+				sum.add(t, path, f, r)
+			}
+		}
+	}
+	sum.require(t, 90)
+}
+
+func TestNoFalseAlarmOnOurs(t *testing.T) {
+	t.Run("reference", func(t *testing.T) { checkOurs(t, corpus(t)) })
+	t.Run("public", func(t *testing.T) { checkOurs(t, testenv.PublicCorpus(t)) })
+	t.Run("go", func(t *testing.T) {
+		if *whole {
+			checkOurs(t, lowerGo(t, "std"))
+		} else {
+			checkOurs(t, lowerGo(t, goPackages...))
+		}
+	})
+}
+
+var goPackages = []string{"math", "math/bits", "strconv", "strings", "unicode/utf8", "unicode/utf16", "hash/adler32", "path"}
+
+func lowerGo(tb testing.TB, patterns ...string) (paths []string) {
+	tb.Helper()
+	lowered, err := workloads.Resolve(tb.Context(), workloads.Spec{Name: "go", Go: patterns}, workloads.Options{CacheDir: cmp.Or(*keep, tb.TempDir())})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, module := range lowered.Modules {
+		paths = append(paths, module.Path)
+	}
+	return paths
 }

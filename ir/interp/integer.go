@@ -190,7 +190,7 @@ func (m *machine) intCast(op ir.Op, flags ir.Flags, from, to uint8, c cell) cell
 			flags&ir.NUW != 0 && z != c.bits || flags&ir.NSW != 0 && signed(z, to) != signed(c.bits, from)
 	case ir.OpIntToPtr:
 		if c.object == 0 {
-			c.object = m.objectAt(z)
+			c.object = m.provenanceOf(z)
 		}
 	}
 	c.bits, c.open = c.bits&ones(to), c.open&ones(to)

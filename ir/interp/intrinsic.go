@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math/bits"
+	"strconv"
 	"strings"
 
 	"github.com/optbench/optbench/ir"
@@ -67,7 +68,7 @@ func (m *machine) assume(p *program, in *inst) {
 			}
 		default:
 			if m.recording {
-				m.giveUp("an assumption about " + bundle.Tag + " is not supported")
+				m.giveUp("an assumption about " + strconv.Quote(bundle.Tag) + " is not supported")
 			}
 		}
 	}

@@ -150,7 +150,7 @@ func (m *machine) loadLeaf(o *object, pointer cell, l leaf, a *annotation) cell 
 	switch {
 	case l.scalar.IsPtr():
 		if c.object == 0 && c.bits != 0 {
-			c.object = m.objectAt(c.bits)
+			c.object = m.provenanceOf(c.bits)
 		}
 	case c.object != 0:
 		c = m.addressBits(c)

@@ -112,6 +112,16 @@ func (m *machine) objectAt(address uint64) objectID {
 	return 0
 }
 
+// provenanceOf is objectAt for an integer that becomes a pointer. The original
+// cannot guess the address of an object that it has to itself.
+func (m *machine) provenanceOf(address uint64) objectID {
+	id := m.objectAt(address)
+	if m.recording && (id.movable() || id.class() == classMadeUp && !m.madeUp[id.index()].public) {
+		return 0
+	}
+	return id
+}
+
 // object returns a pointer that is good until the next object of its class is made.
 func (m *machine) object(id objectID) *object {
 	var o *object
