@@ -60,7 +60,10 @@ func (m *machine) compileCall(p *program, in *inst) action {
 	}
 	site := callSite{args: since(start, p.args), callee: m.slot(p, f.Callee(v))}
 	if id := p.regs[site.callee].object; id.isSymbol() {
-		m.symbols.list[id.index()].calls[m.side]++
+		count := &m.symbols.list[id.index()].count[m.side]
+		if count.calls++; f.IsUsed(v) {
+			count.used++
+		}
 	}
 	in.list.start, in.goal = int32(len(p.calls)), m.addGoals(1)
 	in.shape, in.note = p.unit.shape(f.Type(v)), p.unit.annotation(f.Attachments(v))
@@ -99,8 +102,31 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 	for i := range cut(p.args, site.args) {
 		p.args[int(site.args.start)+i].promise = u.promise(sig.Param(i), declared.Param(i))
 	}
-	if info != nil && info.IsDeclaration() && !site.builtin {
+	switch {
+	case info == nil || site.builtin:
+	case info.IsDeclaration():
 		site.model = u.modelOf(info, site.facts)
+	case m.recording && site.body == nil && !m.symbols.oneModule():
+		m.trustInferences(p, site, callee.object)
+	}
+}
+
+// trustInferences makes the world keep what the optimiser has found out about a
+// function that it could see. The function's own check tests what it returns.
+func (m *machine) trustInferences(p *program, site *callSite, callee objectID) {
+	s, g := m.symbols.resolve(optimised, callee)
+	u := m.symbols.units[s]
+	info := u.GlobalInfo(g)
+	if s != optimised || info.Kind != ir.GlobalFunc || !sameTypes(p.unit, u, m.symbols.info(original, callee).ValueType, info.ValueType) {
+		return
+	}
+	inferred := u.Signature(info.Sig)
+	whole := u.promise(0, inferred.Func)
+	site.facts, site.memory = site.facts|whole.Facts, site.memory&whole.Memory
+	site.result = site.result.and(u.promise(0, inferred.Result))
+	for i := range cut(p.args, site.args) {
+		arg := &p.args[int(site.args.start)+i]
+		arg.promise = arg.promise.and(u.promise(0, inferred.Param(i)))
 	}
 }
 

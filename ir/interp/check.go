@@ -60,7 +60,7 @@ type session struct {
 
 // Check tests whether after behaves as before does. They may be in one module
 // or in two, and neither is modified. The runs of before are kept, so checking
-// it again against another function costs only the replays.
+// it again against another function of the same module costs only the replays.
 func (c *Checker) Check(before, after *ir.Func) Result {
 	units := [2]*unit{c.unitOf(before.Module), c.unitOf(after.Module)}
 	if reason := incomparable(units, before, after); reason != "" {
@@ -107,34 +107,30 @@ func incomparable(units [2]*unit, before, after *ir.Func) string {
 		return "only little-endian targets with pointers of 32 or 64 bits are supported"
 	case a.pointerBits != b.pointerBits:
 		return "the two modules have different sizes of pointer"
-	case before.NumParams() != after.NumParams():
-		return "the signature has changed"
-	}
-	for i := range before.NumParams() + 1 {
-		x, y := a.shape(before.ResultType()), b.shape(after.ResultType())
-		if i < before.NumParams() {
-			x, y = a.shape(before.Type(before.Param(i))), b.shape(after.Type(after.Param(i)))
-		}
-		if x == nil || y == nil {
-			return "a parameter or the result has a type that is not supported"
-		}
-		if !slices.Equal(x.leaves, y.leaves) {
-			return "the signature has changed"
-		}
+	case !sameTypes(a, b, a.GlobalInfo(before.Global).ValueType, b.GlobalInfo(after.Global).ValueType):
+		return "the signature has changed, or has a type that is not supported"
 	}
 	return ""
 }
 
+// sameTypes reports whether two function types take and give the same cells.
+func sameTypes(a, b *unit, x, y ir.Type) bool {
+	same := func(s, t ir.Type) bool {
+		return a.shape(s) != nil && b.shape(t) != nil && slices.Equal(a.shape(s).leaves, b.shape(t).leaves)
+	}
+	return same(a.TypeInfo(x).Elem, b.TypeInfo(y).Elem) && slices.EqualFunc(a.TypeInfo(x).Fields, b.TypeInfo(y).Fields, same)
+}
+
 // record runs the original, unless that has been done.
-func (s *session) record(u *unit, f *ir.Func) {
+func (s *session) record(units [2]*unit, f *ir.Func) {
 	m := &s.machine
-	if s.f == f && s.edits == f.Edits() && m.symbols.units[original] == u {
+	if s.f == f && s.edits == f.Edits() && m.symbols.units == units {
 		m.symbols.keep(s.symbolCount)
 		return
 	}
 	s.f = nil // in case of a panic
 	m.symbols.keep(0)
-	m.symbols.units, m.addressSpace, m.usedLabel = [2]*unit{u, u}, newAddressSpace(u.pointerBits), false
+	m.symbols.units, m.addressSpace, m.usedLabel = units, newAddressSpace(units[original].pointerBits), false
 	m.forgetFollowed(original)
 	m.enter(original)
 	m.explore(f)
@@ -148,14 +144,13 @@ func (m *machine) forgetFollowed(s side) {
 }
 
 func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions bool) (r Result, excused bool) {
-	s.record(units[original], before)
+	s.record(units, before)
 	m := &s.machine
 	r = Result{Blocks: countBlocks(before)}
 	if m.kept == 0 {
 		r.Reason = "no input gives the original a defined run: " + m.failure
 		return r, false
 	}
-	m.symbols.units = units
 	m.forgetFollowed(optimised)
 	m.enter(optimised)
 	m.compile(&m.roots[optimised], after)

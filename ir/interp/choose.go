@@ -119,7 +119,10 @@ func (m *machine) chooseInteger(l leaf, p *promise) uint64 {
 		x = r >> 8 % 13
 	}
 	if x &= ones(l.width); len(p.ranges) > 0 && !p.inRange(x, l.width) {
-		r := p.ranges[m.random()%uint64(len(p.ranges))]
+		r := p.ranges[len(p.ranges)-1] // of several attributes, the last is the narrowest
+		if r.group == 0 {
+			r = p.ranges[m.random()%uint64(len(p.ranges))]
+		}
 		x = (r.low + x%max(1, (r.high-r.low)&ones(l.width))) & ones(l.width)
 	}
 	return x

@@ -9,9 +9,10 @@ import (
 
 // A reliance is what a run has supposed about things that an optimiser may know better.
 type reliance struct {
-	callees      []objectID
-	usedInternal bool // it touched a variable that no other module can name
-	aliasedLocal bool // the world handed it the address of such a global
+	callees       []objectID
+	usedInternal  bool // it touched a variable that no other module can name
+	matchedCallee bool // a replay's latest event went to the right callee
+	aliasedLocal  bool // the world handed it the address of such a global
 }
 
 func (m *machine) noteCallee(id objectID) {
@@ -47,14 +48,31 @@ func (m *machine) rootInfo(s side) *ir.GlobalInfo {
 	return m.roots[s].unit.GlobalInfo(m.roots[s].f.Global)
 }
 
+// mayBeInlined reports whether a replay has failed at a call that the optimiser may have replaced by the callee's body.
+func (m *machine) mayBeInlined(id objectID) bool {
+	want := &m.trace.events[m.events]
+	u, count := m.symbols.units[original], m.symbols.list[id.index()].count
+	if m.symbols.list[id.index()].global[original] == 0 {
+		return false
+	}
+	if u.AttrSet(u.Signature(m.symbols.info(original, id).Sig).Func).Memory&ir.AnyWrite == 0 {
+		return count[optimised].calls != count[original].calls
+	}
+	if want.kind != eventCall || m.trace.values[want.values.start].object != id || m.matchedCallee {
+		return false
+	}
+	return slices.ContainsFunc(m.symbols.list, func(sym symbol) bool { return sym.count[optimised].calls < sym.count[original].calls })
+}
+
 func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
 	before, after := m.symbols.info(original, id), m.symbols.info(optimised, id)
-	calls := m.symbols.list[id.index()].calls
-	name, recounted, twoModules := m.objectName(original, id), calls[original] != calls[optimised], !m.symbols.oneModule()
+	count := m.symbols.list[id.index()].count
+	name, recounted, twoModules := m.objectName(original, id), count[original].calls != count[optimised].calls, !m.symbols.oneModule()
 	switch {
 	case before == m.rootInfo(original):
 	case !before.IsDeclaration():
-		if twoModules && (acrossFunctions || calls[optimised] < calls[original] || before.Linkage.IsLocal()) && !(m.followCalls && before.Body != nil) {
+		resultKnown := !before.IsInterposable() && count[optimised].calls-count[optimised].used > count[original].calls-count[original].used
+		if twoModules && !(m.followCalls && before.Body != nil) && (acrossFunctions || resultKnown || m.mayBeInlined(id)) {
 			return "a difference rests on " + name + ", which the optimiser may have inlined or looked into"
 		}
 	case before.Name == ir.IsConstant.String() || strings.HasPrefix(before.Name, ir.IsConstant.String()+".") ||
@@ -118,7 +136,8 @@ func (m *machine) sameDeclaration(id objectID, before, after *ir.GlobalInfo) boo
 	return sameSignature(m.symbols.units[original], m.symbols.units[optimised], before, after)
 }
 
-// sameSignature compares what two modules promise about one function.
+// sameSignature compares what two modules promise about one function, apart from
+// its result: even a pass that sees one function at a time may describe that.
 func sameSignature(a, b *unit, x, y *ir.GlobalInfo) bool {
 	s, t := a.Signature(x.Sig), b.Signature(y.Sig)
 	same := func(p, q ir.Attrs) bool {
@@ -126,7 +145,7 @@ func sameSignature(a, b *unit, x, y *ir.GlobalInfo) bool {
 		return v.Facts == w.Facts && v.Memory == w.Memory && v.Dereferenceable == w.Dereferenceable &&
 			v.Align == w.Align && v.initializes == w.initializes && slices.Equal(v.ranges, w.ranges)
 	}
-	ok := s.CallConv == t.CallConv && same(s.Func, t.Func) && same(s.Result, t.Result)
+	ok := s.CallConv == t.CallConv && same(s.Func, t.Func)
 	for i := range max(len(s.Params), len(t.Params)) {
 		ok = ok && same(s.Param(i), t.Param(i))
 	}

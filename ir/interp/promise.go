@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,22 @@ func (p *promise) learn(set *ir.AttrSet, group uint8) {
 			p.deadUnwound = true
 		}
 	}
+}
+
+// and joins to p a promise from another module.
+func (p *promise) and(q *promise) *promise {
+	if q == noPromise {
+		return p
+	}
+	both := new(*p)
+	both.Facts, both.Memory, both.notClasses = p.Facts|q.Facts&^ir.ByVal, p.Memory&q.Memory, p.notClasses|q.notClasses
+	both.Align, both.Dereferenceable, both.orNull = max(p.Align, q.Align), max(p.Dereferenceable, q.Dereferenceable), max(p.orNull, q.orNull)
+	both.initializes, both.ranges = p.initializes || q.initializes, slices.Clone(p.ranges)
+	for _, r := range q.ranges {
+		both.ranges = append(both.ranges, interval{r.low, r.high, r.group + 2})
+	}
+	both.settle()
+	return both
 }
 
 func (p *promise) settle() {

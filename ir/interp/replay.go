@@ -52,6 +52,7 @@ func (m *machine) expect(got event) {
 			m.twins[x.id.index()].exposure = want.exposures.start + int32(i)
 		}
 	}
+	m.matchedCallee = got.kind == eventCall && want.kind == eventCall && values[0].bits == m.values[0].bits
 	same := got.kind == want.kind && got.detail == want.detail && len(values) == len(m.values)
 	for i := 0; same && i < len(values); i++ {
 		same = m.refines(values[i], m.values[i])

@@ -14,9 +14,12 @@ const (
 type symbol struct {
 	id     objectID
 	global [2]ir.Global // by side; 0 where that module has none
-	calls  [2]int32     // how many instructions call it directly
+	count  [2]callCount
 	object object
 }
+
+// A callCount says how many instructions call a function directly, and how many of those have a result that is used.
+type callCount struct{ calls, used int32 }
 
 // A symbolTable numbers the globals in the order in which they are met, so that
 // their addresses do not depend on the rest of the module.
@@ -40,7 +43,7 @@ func (t *symbolTable) keep(n int) {
 	for i := range t.list {
 		sym := &t.list[i]
 		*t.slot(optimised, sym.global[optimised]) = 0
-		sym.global[optimised], sym.calls[optimised] = 0, 0
+		sym.global[optimised], sym.count[optimised] = 0, callCount{}
 		if i >= n {
 			*t.slot(original, sym.global[original]) = 0
 		}

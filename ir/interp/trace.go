@@ -101,6 +101,7 @@ func (m *machine) interact(e event) *event {
 		m.expect(e)
 	}
 	m.events++
+	m.matchedCallee = false
 	happened := &m.trace.events[m.events-1]
 	if !m.recording && m.events == len(m.trace.events) {
 		m.stop(ending{})
