@@ -337,6 +337,7 @@ func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwo
 	}
 	for _, ref := range m.references {
 		if id := ref.pointer.object; ref.access&ir.AnyRead != 0 && id.class() == classMadeUp && !m.object(id).dead {
+			m.object(id).touch()
 			w := m.wordAt(m.object(id), ref.pointer.bits&-m.wordSize)
 			key = scramble(key, m.fingerprint(m.take(w, 0, m.wordSize, integerLeaf(m.wordSize), noPromise)))
 		}

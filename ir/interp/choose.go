@@ -220,9 +220,13 @@ func (m *machine) freshPointer(p *promise, forced *override, where origin) cell 
 }
 
 func (m *machine) chooseArguments(p *program) {
-	f := p.f
+	f, other := p.f, m.symbols.units[optimised]
+	inferred := other.Signature(0)
+	if info := m.rootInfo(original); info.Linkage.IsLocal() && !m.symbols.oneModule() { // every caller is known
+		inferred = other.Signature(other.GlobalInfo(other.LookupGlobal(info.Name)).Sig)
+	}
 	for i := range f.NumParams() {
-		promised := p.unit.promise(0, f.Signature().Param(i))
+		promised := p.unit.promise(0, f.Signature().Param(i)).and(other.promise(0, inferred.Param(i)))
 		for _, l := range p.unit.shape(f.Type(f.Param(i))).leaves {
 			m.trace.arguments = append(m.trace.arguments, m.choose(l, promised, origin{inArgument, uint64(i), 0}))
 		}

@@ -86,7 +86,7 @@ func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
 		}
 	case twoModules && (recounted || m.followCalls) && m.isRewritable(before.Name, id):
 		return "a difference rests on " + name + ", which the optimiser may rewrite"
-	case twoModules && library[before.Name].model == nil && !m.sameDeclaration(id, before, after):
+	case twoModules && library[before.Name].model == nil && !strings.HasPrefix(before.Name, "llvm.") && !m.sameDeclaration(id, before, after):
 		return "a difference rests on " + name + ", to which the optimiser gave other attributes"
 	}
 	return ""

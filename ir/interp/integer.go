@@ -242,10 +242,15 @@ func (m *machine) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) cel
 			c.open = 1
 		}
 	}
-	if x.object != y.object && m.placementMatters(p, x, y) {
+	if (x.object|y.object).movable() && (m.strays(x) || m.strays(y)) || x.object != y.object && m.placementMatters(p, x, y) {
 		c.open = 1
 	}
 	return c
+}
+
+// strays reports whether an address is so far from its movable object that it may be anywhere.
+func (m *machine) strays(c cell) bool {
+	return c.object.movable() && magnitude(m.offset(c)) > uint64(m.reach())
 }
 
 // placementMatters reports whether a comparison of two addresses that are not

@@ -17,7 +17,7 @@ type machine struct {
 	labels   map[uint64]string // by the address that stands for the block
 
 	followCalls bool // run the bodies of callees
-	closedWorld bool // globals start from their initialisers
+	closedWorld bool // globals start from their initialisers, and nothing outside writes
 	usedLabel   bool // the address of a block was taken
 
 	// Of the current run.

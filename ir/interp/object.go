@@ -215,8 +215,7 @@ func (m *machine) access(pointer cell, size, align uint64, write bool) *object {
 		return o
 	}
 	if m.recording {
-		o.reachedTwice = o.reachedTwice || o.reachedEpoch != 0 && o.reachedEpoch != o.backing.epoch+1
-		o.reachedEpoch = o.backing.epoch + 1
+		o.touch()
 	} else if offset := m.offset(pointer); pointer.object.class() == classMadeUp &&
 		(offset < o.reachedLow&^7 || offset+int64(size) > (o.reachedHigh+7)&^7) {
 		m.undefined("memory is accessed that the original never touches, and that need not exist", pointer)
@@ -225,6 +224,13 @@ func (m *machine) access(pointer cell, size, align uint64, write bool) *object {
 		o.listed, m.dirty = true, append(m.dirty, pointer.object)
 	}
 	return o
+}
+
+func (o *object) touch() { o.reachedTwice, o.reachedEpoch = o.touchedEarlier(), o.backing.epoch+1 }
+
+// touchedEarlier reports whether the run has seen other contents of o than those it has now.
+func (o *object) touchedEarlier() bool {
+	return o.reachedTwice || o.reachedEpoch != 0 && o.reachedEpoch != o.backing.epoch+1
 }
 
 // A frozenObject is one of the world's that holds the same in every epoch.
@@ -242,7 +248,7 @@ func (m *machine) freeze(pointer cell) {
 	switch {
 	case o.immutable:
 	case pointer.object.movable() && o.backing.kind == backedByWorld,
-		!pointer.object.movable() && (o.written != 0 || o.reachedTwice || o.reachedEpoch != 0 && o.reachedEpoch != o.backing.epoch+1):
+		!pointer.object.movable() && (o.written != 0 || o.touchedEarlier()):
 		m.stop(ending{kind: endUndefined, reason: "invariant memory changes", culprit: pointer.from, repair: choiceFrozen})
 	case !pointer.object.movable():
 		m.trace.frozen = append(m.trace.frozen, frozenObject{pointer.object, o.backing.epoch})

@@ -254,13 +254,16 @@ func (m *machine) snapshot(e *event, first, index int) {
 
 // disturb carries out what the outside writes during an event: all that it may.
 func (m *machine) disturb(e *event) {
+	if m.closedWorld {
+		return
+	}
 	epoch := uint32(m.events)
 	for _, x := range cut(m.trace.exposures, e.exposures) {
 		id := x.id
 		if !m.recording && id.class() == classLocal {
 			id = m.twins[id.index()].id
 		}
-		if x.write && id != 0 {
+		if x.write && id != 0 && (id.movable() || !m.object(id).immutable) { // a replay knows from the start what is frozen
 			m.renew(m.object(id), backing{backedByWorld, epoch, x.id})
 		}
 	}
