@@ -102,6 +102,7 @@ type Batch struct {
 	Results  []Result
 	Modules  []ModuleResult
 	Traces   []Trace
+	Checks   []CachedCheck
 	Passes   []PassTotal
 	Rewrites []RewriteTotal
 }

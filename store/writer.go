@@ -43,6 +43,7 @@ type pending struct {
 	results  []Result
 	modules  []ModuleResult
 	traces   []encodedTrace
+	checks   []CachedCheck
 	passes   map[PassTotal]PassTotal // by step and pass alone
 	rewrites map[[2]string]int64
 }
@@ -98,7 +99,7 @@ func (w *Writer) add(ctx context.Context, p *pending, b Batch) error {
 		}
 		p.results = append(p.results, b.Results[i])
 	}
-	p.modules = append(p.modules, b.Modules...)
+	p.modules, p.checks = append(p.modules, b.Modules...), append(p.checks, b.Checks...)
 	p.addPasses(b)
 	if time.Since(w.flushed) > flushInterval {
 		return w.flush(ctx)
@@ -148,6 +149,9 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) e
 		return err
 	}
 	if err := writeTraces(ctx, tx, p.definition, p.traces); err != nil {
+		return err
+	}
+	if err := writeChecks(ctx, tx, p.checks); err != nil {
 		return err
 	}
 	return p.writePasses(ctx, tx)

@@ -132,6 +132,21 @@ CREATE TABLE trace (
     UNIQUE (definition_id, input_hash, output_hash)
 );
 
+-- What the checker has concluded so far. It is only a cache: any row may be deleted.
+CREATE TABLE verdict (
+    input_hash      INTEGER NOT NULL,
+    output_hash     INTEGER NOT NULL,
+    checker         INTEGER NOT NULL, -- its version
+    scope           INTEGER NOT NULL,
+    verdict         TEXT NOT NULL,
+    reason          TEXT NOT NULL,
+    blocks          INTEGER NOT NULL,
+    blocks_reached  INTEGER NOT NULL,
+    executed_before INTEGER NOT NULL,
+    executed        INTEGER NOT NULL,
+    PRIMARY KEY (input_hash, output_hash, checker, scope)
+) WITHOUT ROWID;
+
 -- Written when a run finishes.
 CREATE TABLE total (
     series_id           INTEGER PRIMARY KEY REFERENCES series ON DELETE CASCADE,
