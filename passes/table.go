@@ -1,9 +1,12 @@
 package passes
 
 import (
+	"github.com/optbench/optbench/passes/internal/branch"
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/memory"
+	"github.com/optbench/optbench/passes/internal/order"
 	"github.com/optbench/optbench/passes/internal/ssa"
+	"github.com/optbench/optbench/passes/internal/switches"
 	"github.com/optbench/optbench/passes/managed"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -18,11 +21,27 @@ func table() []pass.Info {
 		ssa.GVN,
 		ssa.PhiWebs,
 		ssa.DCE,
+		order.Reassociate,
+		order.Reorder,
+		order.ForwardRegisters,
 
 		// Control flow.
 		flow.Cleanup,
 		flow.DeadBlocks,
 		flow.FuseBlocks,
+		branch.DeadPaths,
+		branch.JumpThread,
+		branch.IfConvert,
+		branch.MergeBranches,
+		branch.HoistCommon,
+		branch.SinkCommon,
+		branch.MergeBlocks,
+		branch.DupReturn,
+		branch.TailCalls,
+		branch.TailRecursion,
+		switches.Simplify,
+		switches.Values,
+		switches.Lower,
 
 		// Memory.
 		memory.SROA,
