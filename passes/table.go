@@ -2,6 +2,7 @@ package passes
 
 import (
 	"github.com/optbench/optbench/passes/internal/branch"
+	"github.com/optbench/optbench/passes/internal/combine"
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
@@ -19,6 +20,7 @@ func table() []pass.Info {
 		ssa.CopyProp,
 		ssa.SCCP,
 		ssa.GVN,
+		combine.Combine,
 		ssa.PhiWebs,
 		ssa.DCE,
 		order.Reassociate,

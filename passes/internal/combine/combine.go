@@ -1,0 +1,222 @@
+// Package combine is the peephole optimiser: a worklist, and for each opcode a
+// list of rules that look at an instruction and its operands.
+//
+// A rule returns 0 if it does not apply, and must then have changed nothing.
+// Otherwise it returns the value that replaces the instruction, or the
+// instruction itself if it changed or erased that. No rule changes what any
+// other value means, none adds instructions, and those that keep the count
+// move towards one canonical form, so that the rewriting ends.
+package combine
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/internal/scratch"
+	"github.com/optbench/optbench/passes/pass"
+)
+
+// A rule is one named rewrite.
+type rule struct {
+	name  string
+	ops   []ir.Op
+	types typeFilter
+	apply func(*combiner, inst) ir.Value
+}
+
+type typeFilter bool
+
+const (
+	anyType typeFilter = false
+	ints    typeFilter = true // the result and the first operand are integers of up to 64 bits
+)
+
+func on(ops ...ir.Op) []ir.Op { return ops }
+
+// rules are tried in this order.
+var rules = slices.Concat(
+	arithmeticRules, divisionRules, shiftRules, logicRules, bitRules, castRules, compareRules, conditionRules,
+	selectRules, phiRules, floatRules, aggregateRules, addressRules, memoryRules, callRules, branchRules,
+)
+
+// The rewrites that the worklist itself makes. Those of the rules follow.
+const (
+	deadInstruction pass.Rewrite = iota
+	constantFold
+	afterNoReturn
+	needlessInvoke
+	firstRule
+)
+
+// Combine is the peephole optimiser.
+var Combine = pass.Info{
+	Name:     "combine",
+	Summary:  "Fold constants, apply algebraic identities and put instructions in canonical form",
+	Rewrites: rewriteNames(),
+	New:      newCombiner,
+}
+
+func rewriteNames() []string {
+	names := []string{deadInstruction: "dead-instruction", constantFold: "constant", afterNoReturn: "after-noreturn", needlessInvoke: "needless-invoke"}
+	for _, r := range rules {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// rewritesPerInst bounds the work, should some rules ever undo each other.
+const rewritesPerInst = 16
+
+type combiner struct {
+	*pass.Context
+	visitors [ir.OpCall + 1][]pass.Rewrite // the rules for each opcode
+
+	f     *ir.Func
+	dom   *analysis.Dominators
+	known analysis.KnownBits
+	at    ir.Value // the instruction that new ones go before
+	fuel  int
+
+	seen  []bool // by value: the walk of the blocks has passed it
+	work  scratch.Worklist[ir.Value]
+	later scratch.Worklist[ir.Value] // phis and allocas, which cost more than a constant to visit
+	cuts  []ir.Value                 // calls with an edge that is never taken
+	list  []ir.Value                 // for one rule at a time
+}
+
+func newCombiner() pass.Pass {
+	c := new(combiner)
+	for i, r := range rules {
+		for _, op := range r.ops {
+			c.visitors[op] = append(c.visitors[op], pass.Rewrite(i))
+		}
+	}
+	return c
+}
+
+func (c *combiner) Run(context *pass.Context) {
+	f := context.Func
+	c.Context, c.f, c.dom = context, f, context.Dominators()
+	c.seen, c.cuts, c.fuel = scratch.Zeroed(c.seen, f.NumValues()), c.cuts[:0], rewritesPerInst*f.NumValues()
+	c.known.Reset(f)
+	for _, b := range c.dom.ReversePostorder() {
+		for v := range f.Insts(b) {
+			if int(v) < len(c.seen) {
+				c.seen[v] = true
+			}
+			if op := f.Op(v); (op == ir.OpCall || op == ir.OpInvoke) && c.hasDeadEdge(v) {
+				c.cuts = append(c.cuts, v)
+			}
+			c.visit(v)
+			c.drain()
+		}
+	}
+	for v := c.later.Pop(); v != 0; v = c.later.Pop() {
+		c.visit(v)
+		c.drain()
+	}
+	// Edges go last, since the rules rely on every block that they see being reachable.
+	if c.cutEdges() {
+		pass.Shared[edit.Sweeper](context).RemoveUnreachable(f)
+	}
+}
+
+func (c *combiner) drain() {
+	for v := c.work.Pop(); v != 0; v = c.work.Pop() {
+		c.visit(v)
+	}
+}
+
+// revisit queues v, unless the walk of the blocks has yet to come to it.
+func (c *combiner) revisit(v ir.Value) {
+	switch op := c.f.Op(v); {
+	case !op.IsInst() || int(v) < len(c.seen) && !c.seen[v]:
+	case op == ir.OpPhi || op == ir.OpAlloca || op == ir.OpSwitch:
+		c.later.Push(v)
+	default:
+		c.work.Push(v)
+	}
+}
+
+func (c *combiner) visit(v ir.Value) {
+	f := c.f
+	if f.Op(v) == ir.OpErased || c.fuel <= 0 {
+		return
+	}
+	if f.IsDead(v) {
+		c.Count(deadInstruction)
+		c.erase(v)
+		return
+	}
+	c.at = v
+	in, values := c.inst(v), f.NumValues()
+	if f.IsConst(in.x) {
+		if folded := fold.Inst(f, v, f.Args(v)); folded != 0 {
+			c.Count(constantFold)
+			c.replace(v, folded)
+			return
+		}
+	}
+	types := typeFilter(analysis.HasBits(in.typ) && analysis.HasBits(f.Type(in.x)))
+	for _, i := range c.visitors[min(in.op, ir.OpCall)] {
+		if r := &rules[i]; r.types == anyType || types == ints {
+			if result := r.apply(c, in); result != 0 {
+				c.Count(firstRule + i)
+				c.commit(in, result, ir.Value(values))
+				return
+			}
+		}
+	}
+}
+
+// commit queues all that a rewrite touched: what it made, from firstNew on, and the neighbours of the instruction.
+func (c *combiner) commit(old inst, result, firstNew ir.Value) {
+	c.fuel--
+	if result != old.v {
+		c.replace(old.v, result)
+	} else {
+		c.revisitUsers(old.v)
+		c.revisit(old.v)
+		c.released(old.x)
+		c.released(old.y)
+	}
+	for v := ir.Value(c.f.NumValues()) - 1; v >= firstNew; v-- {
+		c.revisit(v)
+	}
+}
+
+func (c *combiner) revisitUsers(v ir.Value) {
+	for user := range c.f.Users(v) {
+		c.known.Forget(user)
+		c.revisit(user)
+	}
+}
+
+func (c *combiner) replace(v, with ir.Value) {
+	c.revisitUsers(v)
+	c.f.ReplaceUses(v, with)
+	c.erase(v)
+}
+
+// erase removes v, and looks again at its operands.
+func (c *combiner) erase(v ir.Value) {
+	c.list = append(c.list[:0], c.f.Args(v)...)
+	c.f.Erase(v)
+	for _, arg := range c.list {
+		c.released(arg)
+	}
+}
+
+// released is told that v lost a use. It may be dead now, or free to merge into its last user.
+func (c *combiner) released(v ir.Value) {
+	switch f := c.f; {
+	case !f.Op(v).IsInst():
+	case !f.IsUsed(v) || f.Op(v) == ir.OpAlloca:
+		c.revisit(v)
+	case f.HasOneUse(v):
+		c.revisit(f.FirstUser(v))
+	}
+}
