@@ -10,6 +10,7 @@ import (
 
 	"github.com/optbench/optbench/internal/suggest"
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
@@ -20,7 +21,8 @@ type testFile struct {
 	pipeline     *passes.Pipeline
 	passes       []pass.Info
 	driver       *passes.Driver
-	expectations []expectation // one for each function, in order
+	checker      *interp.Checker // nil if behaviour is not compared
+	expectations []expectation   // one for each function, in order
 }
 
 // An expectation is what the comments before a function say.

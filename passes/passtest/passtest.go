@@ -13,8 +13,8 @@
 //
 // "; never: a, b" names rewrites that must not fire. A function that is only
 // there to be called needs "; unchanged" too. The IR is verified after each
-// pass, and the functions that changed must match testdata/NAME.golden, which
-// `go test -update` writes.
+// pass. The functions that changed must behave as before in the interpreter,
+// and match testdata/NAME.golden, which `go test -update` writes.
 package passtest
 
 import (
@@ -25,6 +25,7 @@ import (
 	"testing"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 )
@@ -47,6 +48,7 @@ func RunWith(t *testing.T, r *passes.Registry) {
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".ll"), func(t *testing.T) {
 			file := load(t, r, path)
+			file.checker = new(interp.Checker)
 			var out strings.Builder
 			for i, f := range file.module.Funcs() {
 				if file.run(t, f, file.expectations[i]).changed {
@@ -89,7 +91,7 @@ type outcome struct {
 
 func (file *testFile) run(t *testing.T, f *ir.Func, want expectation) outcome {
 	t.Helper()
-	edits := f.Edits()
+	before, edits := f.Clone(), f.Edits()
 	file.driver.ResetStats()
 	if err := file.driver.Run(file.pipeline, f); err != nil {
 		t.Fatalf("%s: %v\n%s", want.place, err, stackOf(err))
@@ -100,6 +102,11 @@ func (file *testFile) run(t *testing.T, f *ir.Func, want expectation) outcome {
 			if count > 0 {
 				got.fired = append(got.fired, file.passes[i].Name+"/"+file.passes[i].Rewrites[j])
 			}
+		}
+	}
+	if got.changed && file.checker != nil {
+		if result := file.checker.Check(before, f); result.Verdict == interp.Differs {
+			t.Errorf("%s: behaviour changed: %s, on %s\n%s", want.place, result.Reason, result.Input, llvm.FuncString(f))
 		}
 	}
 	if fault := want.check(got); fault != "" {
