@@ -28,6 +28,7 @@ func planted() []pass.Info {
 		}),
 		onVictim("breaks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ir.I64) }),
 		onVictim("wrecks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ^ir.Type(0)) }),
+		onVictim("miscompiles", func(f *ir.Func) { f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, 2)) }),
 		onVictim("varies", func(f *ir.Func) {
 			calls++
 			f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, calls))

@@ -24,7 +24,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Measure, store the results, print a summary and write the report",
 		Long: `Measures every function of the config's workloads under each of its pipelines.
 Without CONFIG it reads configs/default.yaml, or a built-in copy if that is missing.
-It exits 1 if a pass crashed, hung or broke the IR.`,
+It exits 1 if a pass crashed, hung, broke the IR or changed what a function does.`,
 		Args: arguments(0, 1),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.run(ctx, args, o) }),
 	}

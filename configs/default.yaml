@@ -28,5 +28,8 @@ pipelines:
 # Code bytes come from the built-in x86-64 generator. `none` leaves them out.
 codegen: amd64
 
+# Run each output against its input, and fail on a difference. Verdicts are cached in the results.
+check: true
+
 # A pipeline that takes longer over one function is stopped, and recorded as a timeout.
 timeout: 60s

@@ -89,6 +89,9 @@ func printFailures(out *strings.Builder, row overview.Row) {
 			fmt.Fprintf(out, ": %s", text.Clip(strings.TrimSpace(first), 200))
 		}
 		out.WriteString("\n")
+		if _, input, ok := strings.Cut(f.Message, "\ninput: "); ok && f.Status == store.Miscompile {
+			fmt.Fprintf(out, "    input: %s\n", text.Clip(input, 200))
+		}
 	}
 	if more := row.MoreFailures(); more > 0 {
 		fmt.Fprintf(out, "  FAILED %s: and %s more\n", text.Clean(row.Pipeline), text.Count(more))

@@ -109,7 +109,10 @@ func (b *batch) attempt(ctx context.Context, sl *slot) ([]store.Batch, error) {
 		}
 		batches[i] = b.records(i, reply.Inputs, output)
 	}
-	return batches, b.addTraces(ctx, sl, batches)
+	if err := b.addTraces(ctx, sl, batches); err != nil {
+		return nil, err
+	}
+	return batches, b.addChecks(ctx, sl, batches)
 }
 
 func (b *batch) records(pipeline int, inputs []protocol.Input, output protocol.Output) store.Batch {

@@ -22,6 +22,7 @@ const (
 type passEngine struct {
 	session   *session
 	described []store.Pipeline // like [protocol.Setup.Pipelines]
+	checker   int              // the version of the workers' checker; 0 if outputs are not checked
 	unstable  sync.Once
 }
 
@@ -52,6 +53,11 @@ func newPassEngine(ctx context.Context, s *session) (*passEngine, error) {
 		return nil, err
 	}
 	e := &passEngine{session: s}
+	if s.config.Check {
+		if e.checker = worker.Hello.Checker; e.checker == 0 {
+			s.warnf("behaviour is not checked, since the worker is too old to have a checker")
+		}
+	}
 	for i, position := range passPipelines(s.config) {
 		written, parsed := s.config.Pipelines[position], worker.Pipelines[i]
 		if parsed.Error != "" {

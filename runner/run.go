@@ -43,7 +43,7 @@ type Options struct {
 // An Outcome is a finished run.
 type Outcome struct {
 	RunID    int64
-	Failures int // results in which a pass crashed, hung or broke the IR
+	Failures int // results in which a pass crashed, hung, broke the IR or changed its behaviour
 }
 
 // Serve makes this process a worker, until its standard input ends. Where the

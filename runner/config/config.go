@@ -26,6 +26,7 @@ type Config struct {
 	Pipelines []Pipeline `json:"pipelines"`
 	Worker    []string   `json:"worker,omitempty"` // the program that runs passes; empty for this one
 	Codegen   Codegen    `json:"codegen"`
+	Check     bool       `json:"check"`
 	Timeout   Duration   `json:"timeout"`
 	Optnone   Optnone    `json:"optnone"`
 	Jobs      int        `json:"jobs,omitempty"`  // 0 is one for each core
@@ -87,6 +88,7 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	}
 	v := viper.New()
 	v.SetDefault("codegen", "amd64")
+	v.SetDefault("check", true)
 	v.SetDefault("timeout", "60s")
 	v.SetDefault("optnone", string(SkipOptnone))
 	settings, _ := checked.(map[string]any) // nil for an empty file

@@ -113,10 +113,18 @@ func (r Row) ownNotes() []string {
 		notes = append(notes, fmt.Sprintf("no size for %s: %s", text.Plural(r.Unsized, "function"), r.reasons()))
 	}
 	if r.Checked+r.Inconclusive > 0 {
-		notes = append(notes, fmt.Sprintf("%s behaved the same when tested, %s inconclusive, %s of blocks reached",
-			text.Plural(r.Checked, "function"), text.Count(r.Inconclusive), text.Share(r.BlocksReached, r.BlocksChecked)))
+		notes = append(notes, r.checkNote())
 	}
 	return notes
+}
+
+func (r Row) checkNote() string {
+	note := fmt.Sprintf("%s checked and behaved the same, %s inconclusive, %s of blocks reached",
+		text.Plural(r.Checked, "function"), text.Count(r.Inconclusive), text.Share(r.BlocksReached, r.BlocksChecked))
+	if r.ExecutedBefore > 0 {
+		note += fmt.Sprintf("; %s instructions executed, %s of the input's", text.Count(r.Executed), text.Share(r.Executed, r.ExecutedBefore))
+	}
+	return note
 }
 
 func (r Row) reasons() string {

@@ -28,6 +28,7 @@ type Hello struct {
 	Binary   Hash   `json:"binary"`
 	Revision string `json:"revision,omitempty"`
 	Modified bool   `json:"modified,omitempty"`
+	Checker  int    `json:"checker,omitempty"` // the version of its behaviour checker
 }
 
 // An Op is a kind of request.
@@ -41,6 +42,8 @@ const (
 	OpMeasure Op = "measure" // Module, Functions, Skip -> Inputs, Outputs
 	OpTrace   Op = "trace"   // Module, Pairs -> Traces
 	OpBlame   Op = "blame"   // Module, one of Pairs, Runs -> Failure, if a pass broke the IR
+	OpCheck   Op = "check"   // Module, Pairs -> Checks
+	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
 )
 
 // A Request asks for one operation.
@@ -83,6 +86,7 @@ type Reply struct {
 	Inputs    []Input    `json:"inputs,omitempty"`  // like Request.Functions
 	Outputs   []Output   `json:"outputs,omitempty"` // like Setup.Pipelines
 	Traces    []Trace    `json:"traces,omitempty"`  // like Request.Pairs
+	Checks    []Check    `json:"checks,omitempty"`  // like Request.Pairs
 	Failure   *Failure   `json:"failure,omitempty"`
 }
 
@@ -153,9 +157,10 @@ type Failure struct {
 
 // The statuses of a failure, which are those of the results view.
 const (
-	Crash   = "crash"
-	Timeout = "timeout"
-	Invalid = "invalid"
+	Crash      = "crash"
+	Timeout    = "timeout"
+	Invalid    = "invalid"
+	Miscompile = "miscompile"
 )
 
 // What stands for the pass, when the failure comes after the pipeline.

@@ -18,6 +18,7 @@ const (
 	PhaseInspect              // verifying, counting or hashing what a pass left
 	PhaseLower
 	PhaseCodegen
+	PhaseCheck // in the behaviour checker: no pass is to blame
 )
 
 // Status says where a worker is. It lies in a file that both processes map, so

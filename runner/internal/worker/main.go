@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
@@ -44,7 +45,7 @@ func Main(registry *passes.Registry) error {
 		return err
 	}
 	hello := protocol.Hello{
-		Version: protocol.Version, Ops: ops, Go: runtime.Version(),
+		Version: protocol.Version, Ops: ops, Go: runtime.Version(), Checker: interp.Version,
 		Binary: protocol.Hash(binary.Hash), Revision: binary.Revision, Modified: binary.Modified,
 	}
 	fmt.Fprintln(out) // end any line that was printed as the program started

@@ -13,6 +13,7 @@ import (
 // ops lists the cases of [worker.dispatch].
 var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
+	protocol.OpCheck, protocol.OpConvict,
 }
 
 type worker struct {
@@ -27,6 +28,7 @@ type worker struct {
 	scratch  ir.Func
 	hasher   ir.Hasher
 	verifier ir.Verifier
+	checker  checker
 }
 
 func newWorker(registry *passes.Registry) *worker {
@@ -56,6 +58,10 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply.Traces, err = w.traces(request)
 	case protocol.OpBlame:
 		reply.Failure, err = w.blame(request)
+	case protocol.OpCheck:
+		reply.Checks, err = w.check(request)
+	case protocol.OpConvict:
+		reply.Failure, err = w.convict(request)
 	default:
 		err = fmt.Errorf("this worker does not know the operation %q", request.Op)
 	}

@@ -1,0 +1,87 @@
+package worker
+
+import (
+	"errors"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
+	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// A checker is an [interp.Checker] that survives its own panics.
+type checker struct {
+	interp.Checker
+	modules [2]*ir.Module
+}
+
+func (c *checker) check(before, after *ir.Func) protocol.Check {
+	if modules := [2]*ir.Module{before.Module, after.Module}; c.modules != modules {
+		*c = checker{modules: modules} // or it would keep closed modules alive
+	}
+	var r interp.Result
+	if err := guarded(func() error { r = c.Check(before, after); return nil }); err != nil {
+		*c, r = checker{}, interp.Result{Reason: "the checker failed: " + err.Error()}
+	}
+	return protocol.Check{
+		Verdict: r.Verdict.String(), Reason: r.Reason, Input: r.Input,
+		Blocks: int64(r.Blocks), BlocksReached: int64(r.BlocksReached), ExecutedBefore: r.ExecutedBefore, Executed: r.ExecutedAfter,
+	}
+}
+
+// check optimises each pair again, and tests the output against the input.
+// Neighbouring pairs of one function share the runs of that input.
+func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
+	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	checks := make([]protocol.Check, len(inputs))
+	for i, input := range inputs {
+		var hash protocol.Hash
+		err := w.replay(request.Pairs[i], input, 0, func(*passes.Step, *ir.Func, bool) error { return nil })
+		if err == nil {
+			w.status.Switch(protocol.PhaseCheck)
+			err = guarded(func() error { hash = w.hash(&w.scratch); return nil })
+		}
+		if err != nil {
+			checks[i] = protocol.Check{Verdict: interp.Inconclusive.String(), Reason: "the pipeline failed when it was replayed"}
+			continue
+		}
+		checks[i] = w.checker.check(input, &w.scratch)
+		checks[i].Hash = hash
+	}
+	return checks, nil
+}
+
+// convict returns the first pass after which a function no longer behaves as its input does, or nil.
+func (w *worker) convict(request protocol.Request) (*protocol.Failure, error) {
+	if len(request.Pairs) != 1 {
+		return nil, errors.New("convict takes exactly one pair")
+	}
+	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	if err != nil {
+		return nil, err
+	}
+	input, last := inputs[0], w.hash(inputs[0])
+	// The hash tells what changed, since a faulty pass may not say so.
+	err = w.replay(request.Pairs[0], input, 0, func(_ *passes.Step, f *ir.Func, _ bool) error {
+		if err := w.verifier.Verify(f); err != nil {
+			return err
+		}
+		hash := w.hash(f)
+		if hash == last {
+			return nil
+		}
+		last = hash
+		w.status.Switch(protocol.PhaseCheck)
+		if check := w.checker.check(input, f); check.Verdict == interp.Differs.String() {
+			return errors.New(check.Difference())
+		}
+		return nil
+	})
+	if e, ok := errors.AsType[*passes.InvalidError](err); ok {
+		return &protocol.Failure{Status: protocol.Miscompile, Pass: e.Step.Name, Message: e.Err.Error()}, nil
+	}
+	return nil, nil
+}
