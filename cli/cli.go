@@ -75,6 +75,7 @@ To begin: optbench init && optbench run`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.checkCommand(),
+		a.compareCommand(),
 		a.corpusCommand(),
 		a.initCommand(),
 		a.optCommand(),

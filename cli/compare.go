@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/internal/gate/git"
+	"github.com/optbench/optbench/report"
+	"github.com/optbench/optbench/store"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	var o report.CompareOptions
+	var results string
+	var pipelines []string
+	cmd := &cobra.Command{
+		Use:   "compare [BASE [HEAD]]",
+		Short: "Compare two stored runs, or two pipelines of one",
+		Long: `Compares two stored runs, each named by its id, its label or a git revision.
+HEAD defaults to the latest run, and BASE to the run before it. With --pipelines,
+one name is enough. It exits 3 if nothing is comparable; only the gate fails on a regression.`,
+		Args: arguments(0, 2),
+	}
+	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
+		if cmd.Flags().Changed("pipelines") {
+			if len(pipelines) != 2 || slices.Contains(pipelines, "") {
+				return usageError(cmd, errors.New("--pipelines takes two names, as in --pipelines O1,O2"))
+			}
+			o.BasePipeline, o.HeadPipeline = pipelines[0], pipelines[1]
+		}
+		if o.Top < 1 {
+			return usageError(cmd, errors.New("--top takes a number from 1 up"))
+		}
+		args = append(args, "", "")
+		o.Base, o.Head = args[0], args[1]
+		o.Resolve = func(revision string) string { return git.Repo{}.Resolve(ctx, revision) }
+		return unjudged(withStore(ctx, results, func(db *store.Store) error { return report.Compare(ctx, os.Stdout, db, o) }))
+	})
+	cmd.Flags().StringSliceVar(&pipelines, "pipelines", nil, "compare the two pipelines `A,B`")
+	cmd.Flags().BoolVar(&o.ByName, "by-name", false, "compare functions even if their input changed")
+	cmd.Flags().IntVar(&o.Top, "top", 10, "list `N` functions of each kind in text and Markdown")
+	formatFlag(cmd, &o.Format)
+	resultsFlag(cmd, &results)
+	return cmd
+}
+
+// unjudged gives its exit code to an error that says that there was nothing to compare.
+func unjudged(err error) error {
+	if errors.Is(err, report.ErrCannotJudge) {
+		return exitError{exitUnjudged, err}
+	}
+	return err
+}
+
+func formatFlag(cmd *cobra.Command, into *report.Format) {
+	*into = report.Text
+	cmd.Flags().Var((*formatName)(into), "format", "print as `FORMAT`: text, markdown, json or csv")
+}
+
+type formatName report.Format
+
+func (f *formatName) String() string { return string(*f) }
+
+func (f *formatName) Type() string { return "string" }
+
+func (f *formatName) Set(name string) error {
+	if !slices.Contains([]report.Format{report.Text, report.Markdown, report.JSON, report.CSV}, report.Format(name)) {
+		return errors.New("it takes text, markdown, json or csv")
+	}
+	*f = formatName(name)
+	return nil
+}

@@ -1,0 +1,227 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/report/internal/page"
+	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
+)
+
+// Describe names a run and the code that it measured.
+func Describe(run store.Run) string {
+	words := []string{fmt.Sprint("run ", run.ID)}
+	if run.Label != "" {
+		words = append(words, text.Clip(run.Label, 60))
+	}
+	if sha := text.SHA(run.Commit.SHA); sha != "" && run.Dirty {
+		words = append(words, sha+" with local changes")
+	} else if sha != "" {
+		words = append(words, sha+" "+text.Clip(run.Commit.Subject, 72))
+	}
+	return strings.Join(words, ", ")
+}
+
+// Sides says what is compared with what.
+func (c *Comparison) Sides() []string {
+	side := func(name string, run store.Run, pipeline string) string {
+		if pipeline != "" {
+			name += "pipeline " + text.Clip(pipeline, 60) + " of "
+		}
+		return name + Describe(run)
+	}
+	return []string{side("Base: ", c.Base, c.Options.BasePipeline), side("Head: ", c.Head, c.Options.HeadPipeline)}
+}
+
+// Verdict says in a sentence what matters most. Failures come first, and stored times are left out.
+func (c *Comparison) Verdict() string {
+	var parts []string
+	if n := c.Count(NewlyFailing) + c.Count(LostSize); n > 0 {
+		parts = append(parts, text.Plural(n, "result")+" newly failing")
+	}
+	compared, regressed, improved := c.Compared(), c.Count(Regressed), c.Count(Improved)
+	switch {
+	case compared == 0:
+		parts = append(parts, "nothing could be compared")
+	case regressed+improved == 0:
+		parts = append(parts, "no count or size changed in "+text.Plural(compared, "comparable result"))
+	default:
+		parts = append(parts, fmt.Sprintf("%s regressed and %s improved, of %s",
+			text.Count(regressed), text.Count(improved), text.Plural(compared, "comparable result")))
+	}
+	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
+		parts = append(parts, text.Count(n)+" set apart")
+	}
+	sentence := strings.Join(parts, "; ") + "."
+	return strings.ToUpper(sentence[:1]) + sentence[1:]
+}
+
+// Page returns the whole comparison as a document.
+func (c *Comparison) Page() *page.Page {
+	p := new(page.Page)
+	p.Title(c.Verdict())
+	p.Paragraph(c.Sides()...)
+	c.AddDetail(p, true)
+	notes := c.Notes()
+	if slices.ContainsFunc(c.Series, func(s *Series) bool { return s.CompileNS.Items > 0 }) {
+		notes = append(notes, "Stored times were not taken in turns, so their change may be noise; the gate judges time.")
+	}
+	p.Paragraph(notes...)
+	return p
+}
+
+// AddDetail adds the failures, the totals, and the functions behind them.
+func (c *Comparison) AddDetail(p *page.Page, storedTimes bool) {
+	p.Table(c.failures())
+	p.Table(c.totals(storedTimes))
+	p.Table(c.blames())
+	p.Table(c.movers("Largest regressions", Regressed))
+	p.Table(c.movers("Largest improvements", Improved))
+	p.Table(c.apart("No longer failing", Fixed))
+	p.Table(c.apart("Input changed", InputChanged))
+	p.Table(c.apart("Added", Added))
+	p.Table(c.apart("Removed", Removed))
+}
+
+func prose(heading string) page.Column  { return page.Column{Heading: heading} }
+func number(heading string) page.Column { return page.Column{Heading: heading, Style: page.Number} }
+func name(heading string) page.Column   { return page.Column{Heading: heading, Style: page.Name} }
+
+func (c *Comparison) totals(storedTimes bool) page.Table {
+	t := page.Table{Heading: "Totals over the same inputs", Columns: []page.Column{
+		prose("series"), prose("metric"), number("base"), number("head"), number("change"), number("geomean"),
+		number("improved"), number("regressed"), number("same"),
+	}}
+	for _, s := range c.Series {
+		title := s.Name()
+		if s.Synthetic {
+			title += " (synthetic)"
+		}
+		add := func(metric string, m Metric, spell func(int64) string, tallies ...string) {
+			if m.Items > 0 {
+				row := []string{title, metric, spell(m.Base), spell(m.Head), text.Change(m.Base, m.Head), Percent(m.Geomean() - 1)}
+				t.Rows, title = append(t.Rows, append(row, tallies...)), ""
+			}
+		}
+		add("instructions", s.Instructions, text.Count, s.Instructions.tallies()...)
+		add("code bytes", s.CodeBytes, text.Count, s.CodeBytes.tallies()...)
+		if storedTimes {
+			add("compile time", s.CompileNS, text.Duration, "", "", "")
+		}
+	}
+	return t
+}
+
+func (m Metric) tallies() []string {
+	return []string{text.Count(m.Smaller), text.Count(m.Larger), text.Count(m.Same())}
+}
+
+// Percent spells a fraction as a signed percentage, as [text.Change] does.
+func Percent(fraction float64) string {
+	const scale = 1e12
+	if math.IsInf(fraction, 1) {
+		return text.Change(0, 1)
+	}
+	return text.Change(scale, scale+int64(math.Round(min(fraction, 1e6)*scale)))
+}
+
+func (c *Comparison) blames() page.Table {
+	t := page.Table{Heading: "Where the functions that grew first diverge", Ranked: true, Columns: []page.Column{
+		prose("series"), name("pass"), number("functions"), number("instructions"), number("code bytes"),
+	}}
+	for _, s := range c.Series {
+		for _, b := range Blames(s.Functions) {
+			t.Rows = append(t.Rows, []string{s.Name(), b.Pass, text.Count(b.Functions), signed(b.Instructions), signed(b.CodeBytes)})
+		}
+	}
+	return t
+}
+
+func signed(n int64) string {
+	switch {
+	case n == 0:
+		return ""
+	case n > 0:
+		return "+" + text.Count(n)
+	}
+	return text.Count(n)
+}
+
+// String spells both sides and the step between them, or nothing if both are 0.
+func (c Change) String() string {
+	if c == (Change{}) {
+		return ""
+	}
+	return fmt.Sprintf("%s → %s (%s)", text.Count(c.Base), text.Count(c.Head), text.Change(c.Base, c.Head))
+}
+
+// list returns a table of the functions of some kinds, over all series, the farthest moved first.
+func (c *Comparison) list(heading string, columns []page.Column, cells func(*Function) []string, kinds ...Kind) page.Table {
+	type entry struct {
+		series string
+		*Function
+	}
+	var entries []entry
+	for _, kind := range kinds {
+		first := len(entries)
+		for _, s := range c.Series {
+			series := s.Name()
+			for _, f := range s.Of(kind) {
+				entries = append(entries, entry{series, f})
+			}
+		}
+		slices.SortStableFunc(entries[first:], func(a, b entry) int { return ByMove(a.Function, b.Function) })
+	}
+	t := page.Table{
+		Heading: fmt.Sprintf("%s (%s)", heading, text.Count(int64(len(entries)))), Ranked: true,
+		Columns: append([]page.Column{prose("series"), name("module"), name("function")}, columns...),
+	}
+	for _, e := range entries {
+		t.Rows = append(t.Rows, append([]string{e.series, e.Module, e.Name}, cells(e.Function)...))
+	}
+	return t
+}
+
+func (c *Comparison) movers(heading string, kind Kind) page.Table {
+	t := c.list(heading, []page.Column{number("instructions"), number("code bytes"), name("first diverges at")},
+		func(f *Function) []string { return []string{f.Instructions.String(), f.CodeBytes.String(), f.Pass} }, kind)
+	t.Folded = kind == Improved
+	return t
+}
+
+func (c *Comparison) failures() page.Table {
+	return c.list("Newly failing", []page.Column{prose("status"), name("pass"), name("message")},
+		func(f *Function) []string {
+			status, message := f.Failure()
+			return []string{status, f.Pass, message}
+		}, NewlyFailing, LostSize)
+}
+
+// Failure says in a word and a line what went wrong with a function that newly fails, or lost its size.
+func (f *Function) Failure() (status, message string) {
+	if f.Kind == LostSize {
+		return "no size", f.Head.NoSize
+	}
+	message, _, _ = strings.Cut(strings.TrimSpace(cmp.Or(f.Head.Message, f.Head.Check.Reason)), "\n")
+	return string(f.Head.Status), message
+}
+
+func (c *Comparison) apart(heading string, kind Kind) page.Table {
+	spell := func(r *store.Result) string {
+		switch {
+		case r == nil:
+			return ""
+		case r.Status != store.OK:
+			return string(r.Status)
+		}
+		return text.Plural(r.Instructions, "instruction")
+	}
+	t := c.list(heading, []page.Column{number("base"), number("head")},
+		func(f *Function) []string { return []string{spell(f.Base), spell(f.Head)} }, kind)
+	t.Folded = true
+	return t
+}

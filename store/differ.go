@@ -1,0 +1,29 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+// ResultsNotIn returns the results of a series that other does not repeat
+// exactly, times aside, in the order of [Store.EachResult]. Between two commits
+// these are few, and the rest is never read.
+func (s *Store) ResultsNotIn(ctx context.Context, series, other Series) ([]Result, error) {
+	all, err := collect(ctx, s.db, resultFields, selectResults+`
+		WHERE NOT EXISTS (SELECT 1 FROM sample AS twin WHERE twin.series_id = ?2 AND twin.outcome_id = sample.outcome_id)
+		ORDER BY module.name, function`, series.ID, other.ID)
+	return all, s.wrap(err)
+}
+
+// EachSharedTime calls visit with the compile times of each result that both series have, and both timed.
+func (s *Store) EachSharedTime(ctx context.Context, base, head Series, visit func(baseNS, headNS int64)) error {
+	var b, h int64
+	return s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
+		if err := rows.Scan(&b, &h); err != nil {
+			return err
+		}
+		visit(b, h)
+		return nil
+	}, `SELECT b.compile_ns, h.compile_ns FROM sample AS b CROSS JOIN sample AS h USING (outcome_id)
+		WHERE b.series_id = ? AND h.series_id = ? AND b.compile_ns + h.compile_ns NOT NULL`, base.ID, head.ID))
+}
