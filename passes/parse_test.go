@@ -22,7 +22,7 @@ func registryWith(t *testing.T, extra ...pass.Info) *passes.Registry {
 	return r
 }
 
-func parse(t *testing.T, r *passes.Registry, text string) *passes.Pipeline {
+func parse(t testing.TB, r *passes.Registry, text string) *passes.Pipeline {
 	t.Helper()
 	p, err := r.Parse(text)
 	if err != nil {
