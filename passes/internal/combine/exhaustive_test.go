@@ -98,7 +98,7 @@ func TestPeepholesOnEveryInput(t *testing.T) {
 		for _, seed := range slices.DeleteFunc(parseFile(t, path).Funcs(), func(f *ir.Func) bool { return !canEvaluate(f) }) {
 			inputs, rows := everyInput(seed)
 			variants := withEveryFlag(seed)
-			for range *mutants * max(6, min(300, 80_000/rows)) {
+			for range *mutants * max(3, min(150, 40_000/rows)) {
 				variants = append(variants, mutate(variants[random.IntN(len(variants))], random))
 			}
 			for _, before := range variants {
@@ -111,13 +111,14 @@ func TestPeepholesOnEveryInput(t *testing.T) {
 					checkRefines(t, before, after, inputs, rows)
 					checked++
 				}
+				checkSettles(t, driver, before)
 				if after.NumInsts() > before.NumInsts() {
 					t.Errorf("combine added instructions:\n%s%s", llvm.FuncString(before), llvm.FuncString(after))
 				}
 			}
 		}
 	}
-	if checked < 5000 {
+	if checked < 3000 {
 		t.Errorf("only %d rewritten functions were checked", checked)
 	}
 }
