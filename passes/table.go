@@ -47,6 +47,8 @@ func table() []pass.Info {
 
 		// Memory.
 		memory.SROA,
+		memory.MemoryOpt,
+		memory.DeadStore,
 
 		// Managed languages.
 		managed.LowerRuntime,
