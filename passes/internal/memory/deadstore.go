@@ -110,12 +110,14 @@ func (p *deadStores) mark(marker ir.Value, live backward.Set) {
 // read makes live the fields that v may read or expose.
 func (p *deadStores) read(v ir.Value, live backward.Set) {
 	all, questions := p.fields.all, maxQuestions
-	sees := func(l *analysis.Location) bool { return p.aliases.MayExpose(v, l) || p.aliases.MayRead(v, l) }
+	if p.Func.Intrinsic(v) == ir.ScopeDecl {
+		questions = 0 // alias scopes promise nothing across it
+	}
 	for i := live.NextMissing(0, len(all)); i < len(all); i = live.NextMissing(i, len(all)) {
 		g := &p.fields.groups[all[i].group]
 		if questions--; questions < 0 {
 			live.Add(i, len(all))
-		} else if sees(&g.Location) {
+		} else if p.aliases.MayExpose(v, &g.Location) || p.aliases.MayRead(v, &g.Location) {
 			p.readGroup(v, g, live)
 		}
 		i = g.end

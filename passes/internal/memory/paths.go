@@ -12,6 +12,8 @@ const (
 	maxPathSteps = 100
 	// maxHistory is how many facts about one address the search considers.
 	maxHistory = 64
+
+	noEdge = -1
 )
 
 // paths is the state of the search for one load.
@@ -20,7 +22,7 @@ type paths struct {
 	blocks  []pathBlock
 	work    scratch.Stack[pathEnd]
 	found   []source
-	missing pathEnd // the one place where the value is not known, if its block is set
+	edge    int // into the load's block, that the search is following
 	steps   int
 	builder construct.Builder
 }
@@ -34,6 +36,7 @@ type pathBlock struct {
 // A pathEnd asks for the contents of a location at the end of a block.
 type pathEnd struct {
 	block ir.Block
+	edge  int // into the load's block, that leads here
 	analysis.Location
 }
 
@@ -52,17 +55,39 @@ func (p *memoryOpt) searchPaths(id factID) {
 	f, s, own := p.Func, &p.paths, &p.facts.all[id]
 	load := own.inst
 	l := p.aliases.Accessed(load)
-	s.search++
-	s.work, s.found, s.missing.block, s.steps = s.work[:0], s.found[:0], 0, maxPathSteps
-	switch c, reachedStart := p.scan(&l, f.Type(load), own.version, p.memory.AtStart(own.block)); {
-	case c.yields(f, f.Type(load)):
+	s.steps = maxPathSteps
+	c, reachedStart := p.scan(&l, f.Type(load), own.version, p.memory.AtStart(own.block))
+	if c.yields(f, f.Type(load)) {
 		p.replaceLoad(load, p.valueFrom(c, f.Before(load), load), c.rewrite)
-	case reachedStart:
-		p.markWitnesses(id)
-		if p.askPreds(own.block, &l) && p.explore(load) {
-			p.merge(load)
+		return
+	}
+	if !reachedStart {
+		return
+	}
+	if p.search(id, &l, noEdge) {
+		p.merge(load, noEdge)
+	} else if gap := s.edge; p.canMove(load, gap) && p.search(id, &l, gap) {
+		p.merge(load, gap)
+	}
+}
+
+// search looks for a value along every edge into the block of a load but one,
+// the gap. If it fails, the edge that it was following may be the only one to.
+func (p *memoryOpt) search(id factID, l *analysis.Location, gap int) bool {
+	s, own := &p.paths, &p.facts.all[id]
+	s.search++
+	s.work, s.found, s.edge, s.steps = s.work[:0], s.found[:0], noEdge, maxPathSteps
+	if !p.askPreds(own.block, l) {
+		return false
+	}
+	p.markWitnesses(id)
+	for len(s.work) > 0 {
+		end := s.work.Pop()
+		if s.edge = end.edge; (gap == noEdge || end.edge != gap) && !p.answer(&end, p.Func.Type(own.inst)) {
+			return false
 		}
 	}
+	return true
 }
 
 // markWitnesses notes in each block its last fact about the address of another fact.
@@ -102,7 +127,10 @@ func (p *memoryOpt) askPreds(b ir.Block, l *analysis.Location) bool {
 		return false
 	}
 	for i, e := range preds {
-		end := pathEnd{e.Block, *l}
+		end := pathEnd{e.Block, s.edge, *l}
+		if s.edge == noEdge {
+			end.edge = i
+		}
 		if f.BlockOf(l.Base) == b {
 			// The address is a phi, and so another on each edge.
 			input := p.aliases.At(f.Arg(l.Base, i), l.Size)
@@ -124,26 +152,21 @@ func (p *memoryOpt) askPreds(b ir.Block, l *analysis.Location) bool {
 	return true
 }
 
-// explore answers all the questions, and fails if one has no answer.
-func (p *memoryOpt) explore(load ir.Value) bool {
-	f, s, t := p.Func, &p.paths, p.Func.Type(load)
-	for len(s.work) > 0 {
-		end := s.work.Pop()
-		known, top := p.witness(&end, t), p.memory.AtStart(end.block)
-		if known != nil {
-			top = known.version
-		}
-		c, unchanged := p.scan(&end.Location, t, p.memory.AtEnd(end.block), top)
-		if unchanged && known != nil {
-			c = p.contents(known)
-		}
-		if c.yields(f, t) {
-			s.found = append(s.found, source{end.block, c})
-		} else if !unchanged || !p.askPreds(end.block, &end.Location) {
-			return false
-		}
+// answer finds the contents in the block that is asked, or passes the question on.
+func (p *memoryOpt) answer(end *pathEnd, t ir.Type) bool {
+	known, top := p.witness(end, t), p.memory.AtStart(end.block)
+	if known != nil {
+		top = known.version
 	}
-	return true
+	c, unchanged := p.scan(&end.Location, t, p.memory.AtEnd(end.block), top)
+	if unchanged && known != nil {
+		c = p.contents(known)
+	}
+	if c.yields(p.Func, t) {
+		p.paths.found = append(p.paths.found, source{end.block, c})
+		return true
+	}
+	return unchanged && p.askPreds(end.block, &end.Location)
 }
 
 // witness returns the last fact in a block about a location, if it gives a t.
@@ -158,49 +181,3 @@ func (p *memoryOpt) witness(end *pathEnd, t ir.Type) *fact {
 	}
 	return known
 }
-
-// merge replaces a load by the values that were found, with phis where they differ.
-func (p *memoryOpt) merge(load ir.Value) {
-	f, s := p.Func, &p.paths
-	if only, ok := s.onlySource(load); ok {
-		p.replaceLoad(load, p.valueFrom(only, f.Before(load), load), only.rewrite)
-		return
-	}
-	if len(s.found) > Knob {
-		return
-	}
-	for _, found := range s.found {
-		if !f.IsConst(found.value) && (found.repeated || f.Type(found.value) != f.Type(load)) {
-			return // it would take more instructions than it saves
-		}
-	}
-	s.builder.Reset(f)
-	s.builder.Begin(f.Type(load))
-	for _, found := range s.found {
-		s.builder.Define(found.block, p.valueFrom(found.contents, f.Before(f.Last(found.block)), load))
-	}
-	// A second use keeps track of the value, should Finish replace it.
-	holder := f.NewInst(ir.OpFreeze, f.Type(load), s.builder.AtStart(f.BlockOf(load)))
-	f.ReplaceUses(load, f.Arg(holder, 0))
-	s.builder.Finish()
-	p.replaceLoad(load, f.Arg(holder, 0), mergedLoads)
-	f.Erase(holder)
-}
-
-// onlySource returns the contents that every path brings, apart from those that come round from the load itself.
-func (s *paths) onlySource(load ir.Value) (only contents, ok bool) {
-	for _, found := range s.found {
-		if found.value == load {
-			continue
-		}
-		if only.value != 0 && (found.value != only.value || found.offset != only.offset || found.repeated != only.repeated) {
-			return contents{}, false
-		}
-		if only.value == 0 || found.rewrite == forwardedLoad {
-			only = found.contents
-		}
-	}
-	return only, only.value != 0
-}
-
-var Knob = 4
