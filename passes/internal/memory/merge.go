@@ -1,13 +1,17 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/ir"
 )
 
-// maxMoveDistance is how far from the start of its block a load may be, to move out of it.
-const maxMoveDistance = 32
-
-var Knob, Knob2 = 4, 1
+const (
+	// maxMerged is how many values may be merged in place of one load.
+	maxMerged = 8
+	// maxMoveDistance is how far from the start of its block a load may be, to move out of it.
+	maxMoveDistance = 32
+)
 
 // merge replaces a load by the values that were found, with phis where they
 // differ. On the edge that is the gap, a copy of the load supplies the value.
@@ -18,7 +22,8 @@ func (p *memoryOpt) merge(load ir.Value, gap int) {
 		p.replaceLoad(load, p.valueFrom(only, f.Before(load), load), only.rewrite)
 		return
 	}
-	if !p.isWorthMerging(load, gap != noEdge) {
+	// A load that moves and needs a phi as well would add code.
+	if gap != noEdge && (!agree || only.value != 0) || len(s.found) == 0 || len(s.found) > maxMerged || !s.needsNoConversion(f, f.Type(load)) {
 		return
 	}
 	s.builder.Reset(f)
@@ -54,23 +59,9 @@ func (s *paths) onlySource(load ir.Value) (only contents, agree bool) {
 	return only, true
 }
 
-// isWorthMerging reports whether the phis, conversions and moved load would be no more code than the load.
-func (p *memoryOpt) isWorthMerging(load ir.Value, moves bool) bool {
-	f, s := p.Func, &p.paths
-	variables := 0
-	for _, found := range s.found {
-		if f.IsConst(found.value) || found.value == load {
-			continue
-		}
-		if variables++; f.Type(found.value) != f.Type(load) {
-			return false
-		}
-	}
-	if moves {
-		only, agree := s.onlySource(load)
-		return len(s.found) > 0 && (Knob2 == 3 || Knob2 == 2 && variables == 0 || Knob2 >= 1 && agree && only.value == 0)
-	}
-	return len(s.found) <= Knob
+// needsNoConversion reports whether each source is a constant or has the type t.
+func (s *paths) needsNoConversion(f *ir.Func, t ir.Type) bool {
+	return !slices.ContainsFunc(s.found, func(c source) bool { return !f.IsConst(c.value) && f.Type(c.value) != t })
 }
 
 // canMove reports whether a load could run on an edge into its block instead.
