@@ -1,0 +1,182 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/bytewise"
+	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/pass"
+)
+
+const (
+	fillLoop pass.Rewrite = iota
+	copyLoop
+	emptyLoop
+)
+
+// Memop removes counted loops (counted.go) whose only effect is to fill or copy
+// consecutive elements, or that have none. One memset or memmove does the
+// work, each counter starts at its final value, and the loop runs only its
+// last trip: the one that leaves, and computes whatever later code uses.
+var Memop = pass.Info{
+	Name:     "memop",
+	Summary:  "Turn loops that fill or copy into memset or memmove, and remove empty loops that end",
+	Rewrites: []string{fillLoop: "fill-loop", copyLoop: "copy-loop", emptyLoop: "empty-loop"},
+	New:      func() pass.Pass { return new(memop) },
+}
+
+type memop struct {
+	*pass.Context
+	aliases     *analysis.Aliases
+	ring        ring
+	load, store ir.Value
+	stride      int64 // of the store, in bytes
+}
+
+func (p *memop) Run(c *pass.Context) {
+	f, loops, edits := c.Func, c.Loops(), c.Func.Edits()
+	p.Context, p.aliases = c, aliasesOf(c)
+	for header := range f.Blocks() {
+		if !loops.IsHeader(header) || !p.ring.find(f, loops, header) || !p.findEffects() {
+			continue
+		}
+		if t, ends := p.ring.exitTest(); ends && (p.store == 0 || p.isBlockWrite()) {
+			p.replaceLoop(t)
+		}
+	}
+	if f.Edits() != edits {
+		sweeper := pass.Shared[edit.Sweeper](c)
+		sweeper.RemoveUnreachable(f)
+		sweeper.Sweep(f)
+	}
+}
+
+// findEffects reports whether the ring's phis are counters, and it has no
+// effect but one store, which nothing in it reads but the load that feeds it.
+func (p *memop) findEffects() bool {
+	f, readers := p.Func, 0
+	p.load, p.store = 0, 0
+	for _, b := range p.ring.blocks {
+		for v := range f.Insts(b) {
+			switch op := f.Op(v); {
+			case op == ir.OpPhi:
+				if _, ok := p.ring.counter(v); !ok {
+					return false
+				}
+			case op == ir.OpStore && p.store == 0 && !f.IsOrdered(v):
+				p.store = v
+			case !op.IsTerminator() && !f.IsRemovable(v):
+				return false
+			case f.MayRead(v):
+				p.load = v
+				readers++
+			}
+		}
+	}
+	return p.store == 0 || readers == 0 || readers == 1 && f.Op(p.load) == ir.OpLoad && f.HasOneUse(p.load) && f.Arg(p.store, 0) == p.load
+}
+
+// isBlockWrite reports whether the stores of all trips add up to one memset or memmove.
+func (p *memop) isBlockWrite() bool {
+	f, m, x := p.Func, p.Func.Module, p.Func.Arg(p.store, 0)
+	target, ok := p.ring.progressionOf(f.Pointer(p.store), 0)
+	if p.stride = target.step; !ok || !m.HasFixedSize(f.Type(x)) || p.stride == 0 ||
+		m.BitSize(f.Type(x)) != 8*uint64(max(p.stride, -p.stride)) || !mayCallBlockOps(f) {
+		return false
+	}
+	if p.load == 0 {
+		return !p.ring.holds(x) && repeatedByte(f, x) != 0
+	}
+	if source, ok := p.ring.progressionOf(f.Pointer(p.load), 0); !ok || source.step != p.stride || f.Type(x).IsPtr() && f.Type(x) != ir.Ptr {
+		return false
+	}
+	// A loop that reads what an earlier trip wrote repeats a pattern, which memmove does not.
+	to, from := p.aliases.At(f.Pointer(p.store), analysis.UnknownSize), p.aliases.At(f.Pointer(p.load), analysis.UnknownSize)
+	if ahead, known := to.Distance(from.Address); known {
+		return ahead == 0 || ahead > 0 == (p.stride > 0)
+	}
+	return !p.aliases.MayAlias(&to, &from)
+}
+
+// mayCallBlockOps is false of a function that may be how memset or memmove is implemented.
+func mayCallBlockOps(f *ir.Func) bool {
+	for _, attr := range []string{`"no-builtins"`, `"no-builtin-memset"`, `"no-builtin-memmove"`} {
+		if _, found := f.Attrs().Find(attr); found {
+			return false
+		}
+	}
+	return !slices.Contains([]string{"memset", "memcpy", "memmove"}, f.Name())
+}
+
+// repeatedByte returns the i8 that every byte of x is, or 0.
+func repeatedByte(f *ir.Func, x ir.Value) ir.Value {
+	switch op := f.Op(x); {
+	case f.Type(x) == ir.I8:
+		return x
+	case op == ir.OpZero:
+		return f.Int(ir.I8, 0)
+	case op == ir.OpInt, op == ir.OpFloat:
+		if low := f.Bits(x) & 0xff; f.Bits(x) == ir.Truncate(low*0x0101010101010101, f.Type(x).Bits()) {
+			return f.Int(ir.I8, int64(low))
+		}
+	}
+	return 0
+}
+
+func (p *memop) replaceLoop(t test) {
+	f, r := p.Func, &p.ring
+	b := f.Before(f.FirstNonPhi(r.blocks[0]))
+	trips := r.trips(b, t)
+	if p.store == 0 {
+		p.Count(emptyLoop)
+	} else {
+		p.writeBlock(b, trips)
+		defer f.Erase(p.store) // the builder may be standing before it
+	}
+	for phi := range f.Phis(r.blocks[0]) {
+		counter, _ := r.counter(phi)
+		f.Replace(phi, advance(b, f.Arg(phi, r.entry), trips, counter.step))
+	}
+	f.KeepOnlySucc(r.blocks[r.exiting], r.exit)
+	f.SetAttachment(f.Last(r.blocks[r.exiting]), "llvm.loop", 0)
+}
+
+// advance returns an integer or a pointer after a number of steps.
+func advance(b ir.Builder, x, steps ir.Value, step int64) ir.Value {
+	f, t := b.Func, b.Func.Type(x)
+	if t.IsPtr() {
+		t = f.Module.IndexType(t)
+	}
+	distance := b.Binary(ir.OpMul, b.Resize(steps, t, false), f.Int(t, step))
+	if f.Type(x).IsPtr() {
+		return b.GEP(0, ir.I8, x, distance)
+	}
+	return b.Binary(ir.OpAdd, x, distance)
+}
+
+func (p *memop) writeBlock(b ir.Builder, trips ir.Value) {
+	f, index := p.Func, p.Func.Module.IndexType(p.Func.Type(p.Func.Pointer(p.store)))
+	count := b.Resize(trips, index, false)
+	if !p.ring.followsTest(p.store) {
+		count = b.Binary(ir.OpAdd, count, f.Int(index, 1))
+	}
+	size := bytewise.Size(f.Module, f.AccessType(p.store))
+	lowest := func(access ir.Value) address {
+		a := accessed(f, access)
+		a.pointer, a.align = p.ring.onFirstTrip(b, a.pointer), a.alignAt(size)
+		if p.stride < 0 {
+			a.pointer = b.Offset(0, advance(b, a.pointer, count, p.stride), size)
+		}
+		return a
+	}
+	length := b.Binary(ir.OpMul, count, f.Int(index, size))
+	if p.load == 0 {
+		blockOp(b, ir.Memset, lowest(p.store), address{pointer: repeatedByte(f, f.Arg(p.store, 0))}, length)
+		p.Count(fillLoop)
+	} else {
+		blockOp(b, ir.Memmove, lowest(p.store), lowest(p.load), length)
+		p.Count(copyLoop)
+	}
+}
