@@ -47,8 +47,11 @@ func table() []pass.Info {
 
 		// Memory.
 		memory.SROA,
+		memory.PartialSROA,
 		memory.MemoryOpt,
 		memory.DeadStore,
+		memory.Memop,
+		memory.ArrayInit,
 
 		// Managed languages.
 		managed.LowerRuntime,

@@ -50,7 +50,9 @@ func (r *ring) find(f *ir.Func, loops *analysis.Loops, header ir.Block) bool {
 func (r *ring) holds(v ir.Value) bool { return slices.Contains(r.blocks, r.f.BlockOf(v)) }
 
 // followsTest reports whether the last trip leaves before it comes to v.
-func (r *ring) followsTest(v ir.Value) bool { return slices.Index(r.blocks, r.f.BlockOf(v)) > r.exiting }
+func (r *ring) followsTest(v ir.Value) bool {
+	return slices.Index(r.blocks, r.f.BlockOf(v)) > r.exiting
+}
 
 // A progression is a value that changes by the same step on each trip.
 type progression struct {
