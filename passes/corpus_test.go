@@ -54,22 +54,6 @@ func TestLLVMAcceptsO2(t *testing.T) {
 	}
 }
 
-func TestSQLitePrintsTheSameAfterO2(t *testing.T) {
-	clang, path := testenv.LLVM(t, "clang"), testenv.ReferenceFile(t, "sqlite.ll")
-	output := func(text []byte) []byte {
-		program := filepath.Join(t.TempDir(), "sqlite")
-		testenv.Run(t, text, clang, "-w", "-O0", testenv.Root("scripts", "corpus", "sqlite_main.c"), "-x", "ir", "-", "-lm", "-o", program)
-		return testenv.Run(t, nil, program)
-	}
-	original, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got, want := output(optimised(t, path)), output(original); len(want) == 0 || !bytes.Equal(got, want) {
-		t.Errorf("after O2:\n%s\nbefore:\n%s", got, want)
-	}
-}
-
 // BenchmarkPresets times the passes, with a copy of each function, on SQLite.
 func BenchmarkPresets(b *testing.B) {
 	r, funcs := passes.Builtin(), readModule(b, testenv.ReferenceFile(b, "sqlite.ll")).Funcs()

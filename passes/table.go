@@ -23,6 +23,7 @@ func table() []pass.Info {
 		combine.Combine,
 		ssa.PhiWebs,
 		ssa.DCE,
+		ssa.DropAssumes,
 		order.Reassociate,
 		order.Reorder,
 		order.ForwardRegisters,

@@ -52,6 +52,18 @@ func (r Range) Inverse() Range {
 	return Between(r.Last()+1, r.First-1, r.Width)
 }
 
+// Bounds returns the least and the greatest member, extended to 64 bits as the order asks.
+func (r Range) Bounds(signed bool) (least, greatest uint64) {
+	var bias uint64
+	if signed {
+		bias = 1 << (r.Width - 1)
+	}
+	if r = r.Plus(bias); r.Empty || r.Last() < r.First {
+		r = FullRange(r.Width)
+	}
+	return r.First - bias, r.Last() - bias
+}
+
 // Plus returns r with n added to each member.
 func (r Range) Plus(n uint64) Range {
 	r.First = ir.Truncate(r.First+n, r.Width)

@@ -44,6 +44,13 @@ func TestRangesAgainstSets(t *testing.T) {
 		if p, c, ok := r.AsCompare(); ok && !r.Empty && !r.IsFull() && comparing(p, c) != a {
 			t.Fatalf("%+v is not %v %d", r, p, c)
 		}
+		for n := range uint64(testValues) {
+			least, greatest := r.Bounds(false)
+			lowest, highest := r.Bounds(true)
+			if signed := ir.SignExtend(n, testWidth); r.Has(n) && (n < least || n > greatest || signed < int64(lowest) || signed > int64(highest)) {
+				t.Fatalf("%d is outside the bounds of %+v", n, r)
+			}
+		}
 		for _, s := range ranges {
 			b := setOf(s.Has)
 			if union, exact := r.Union(s); exact != isRange[a|b] || exact && setOf(union.Has) != a|b {

@@ -10,6 +10,7 @@ var addressRules = []rule{
 	{"gep-bytes", on(ir.OpGEP), anyType, (*combiner).gepBytes},
 	{"gep-nested", on(ir.OpGEP), anyType, (*combiner).gepNested},
 	{"gep-needless-index", on(ir.OpGEP), anyType, (*combiner).gepNeedlessIndex},
+	{"gep-index-offset", on(ir.OpGEP), anyType, (*combiner).gepIndexOffset},
 	{"never-null", on(ir.OpICmp), anyType, (*combiner).neverNull},
 	{"compare-base", on(ir.OpICmp), anyType, (*combiner).compareBase},
 	{"compare-as-pointers", on(ir.OpICmp), ints, (*combiner).compareAsPointers},
@@ -75,6 +76,25 @@ func (c *combiner) gepNeedlessIndex(in inst) ir.Value {
 	return in.v
 }
 
+// &p[i + K] → &p[i] + K*size, so that neighbours share the first step.
+// That step may leave the object, so neither is inbounds.
+func (c *combiner) gepIndexOffset(in inst) ir.Value {
+	f, m, t := c.f, c.f.Module, c.f.ElemType(in.v)
+	index := c.sole(in.y)
+	sum := index
+	if index.isExtension() {
+		if sum = c.sole(index.x); !sum.has(pick(index.op == ir.OpSExt, ir.NSW, ir.NUW)) {
+			return 0
+		}
+	}
+	if !sum.withK(ir.OpAdd) || f.NumArgs(in.v) != 2 || !in.typ.IsPtr() || index.typ != m.IndexType(in.typ) || !m.HasFixedSize(t) {
+		return 0
+	}
+	k := pick(index.op == ir.OpZExt, int64(sum.k), ir.SignExtend(sum.k, sum.width()))
+	at := f.Before(in.v)
+	return at.Offset(0, at.GEP(0, t, in.x, c.resize(index.op, sum.x, index.typ)), k*int64(m.SizeOf(t)))
+}
+
 // nullIsSpecial reports whether no object can lie at the null of the type of p.
 func (c *combiner) nullIsSpecial(p ir.Value) bool {
 	return c.f.Type(p) == ir.Ptr && !c.f.Attrs().Has(ir.NullIsValid)
@@ -106,6 +126,9 @@ func (c *combiner) neverNull(in inst) ir.Value {
 	}
 	if c.isNonNull(in.x) {
 		return f.Bool(p == ir.NE)
+	}
+	if cast := c.inst(in.x); cast.op == ir.OpIntToPtr && uint64(c.widthOf(cast.x)) <= f.Module.BitSize(ir.Ptr) {
+		return c.compareK(p, cast.x, 0)
 	}
 	if gep := c.inst(in.x); gep.op == ir.OpGEP && gep.has(ir.InBounds) {
 		return c.compare(p, gep.x, in.y)

@@ -16,6 +16,7 @@ var aggregateRules = []rule{
 	{"extract-unchecked", on(ir.OpExtractValue), anyType, (*combiner).extractUnchecked},
 	{"insert-overwritten", on(ir.OpInsertValue), anyType, (*combiner).insertOverwritten},
 	{"insert-rebuilds", on(ir.OpInsertValue), anyType, (*combiner).insertRebuilds},
+	{"insert-phis", on(ir.OpInsertValue), anyType, (*combiner).insertPhis},
 	{"extract-lane", on(ir.OpExtractElement), anyType, (*combiner).extractLane},
 }
 
@@ -176,6 +177,69 @@ func (c *combiner) insertRebuilds(in inst) ir.Value {
 		}
 	}
 	return 0
+}
+
+// fields are the parts of a small aggregate, with zeros after the last.
+type fields [4]ir.Value
+
+// Aggregates that were taken apart, only to pass through phis and be put together again, pass whole.
+func (c *combiner) insertPhis(in inst) ir.Value {
+	f, n := c.f, c.f.Module.NumElems(in.typ)
+	var parts fields
+	if f.Op(in.y) != ir.OpPhi || n > uint64(len(parts)) {
+		return 0
+	}
+	for i := range n {
+		part, rest := c.part(in.v, []ir.Value{c.number(ir.I32, i)})
+		if len(rest) > 0 {
+			return 0
+		}
+		parts[i] = part
+	}
+	if !c.wasWhole(parts[:n], in.typ, 0) {
+		return 0
+	}
+	return c.whole(parts[:n], in.typ)
+}
+
+// wasWhole reports whether the parts are those of one aggregate, or phis of such parts.
+func (c *combiner) wasWhole(parts []ir.Value, t ir.Type, depth int) bool {
+	f, first := c.f, c.inst(parts[0])
+	b := f.BlockOf(first.v)
+	for i, v := range parts {
+		part := c.inst(v)
+		extracted := part.op == ir.OpExtractValue && part.x == first.x && f.Type(part.x) == t && f.NumArgs(v) == 2 && part.k == uint64(i)
+		merged := part.op == ir.OpPhi && f.BlockOf(v) == b && f.HasOneUse(v) && f.NumArgs(v) <= maxPhiInputs && depth < maxDepth
+		if part.op != first.op || !extracted && !merged {
+			return false
+		}
+	}
+	for edge := 0; first.op == ir.OpPhi && edge < f.NumArgs(first.v); edge++ {
+		if inputs := c.inputs(parts, edge); !c.wasWhole(inputs[:len(parts)], t, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *combiner) whole(parts []ir.Value, t ir.Type) ir.Value {
+	f := c.f
+	if f.Op(parts[0]) == ir.OpExtractValue {
+		return f.Arg(parts[0], 0)
+	}
+	phi := f.NewPhi(f.BlockOf(parts[0]), t)
+	for edge := range f.NumArgs(phi) {
+		inputs := c.inputs(parts, edge)
+		f.SetArg(phi, edge, c.whole(inputs[:len(parts)], t))
+	}
+	return phi
+}
+
+func (c *combiner) inputs(phis []ir.Value, edge int) (inputs fields) {
+	for i, phi := range phis {
+		inputs[i] = c.f.Arg(phi, edge)
+	}
+	return inputs
 }
 
 // extractelement(insertelement(v, x, i), i) → x

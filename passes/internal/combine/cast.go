@@ -9,6 +9,7 @@ var castRules = []rule{
 	{"extend-truncated", on(ir.OpZExt, ir.OpSExt), ints, (*combiner).extendTruncated},
 	{"zero-extend", on(ir.OpSExt), ints, (*combiner).zeroExtend},
 	{"narrow", on(ir.OpTrunc), ints, (*combiner).narrow},
+	{"sign-test", on(ir.OpTrunc), ints, (*combiner).signTest},
 	{"bit-to-number", on(ir.OpZExt, ir.OpSExt), ints, (*combiner).bitToNumber},
 	{"bitcast-chain", on(ir.OpBitcast), anyType, (*combiner).bitcastChain},
 	{"pointer-round-trip", on(ir.OpPtrToInt), anyType, (*combiner).pointerRoundTrip},
@@ -109,6 +110,14 @@ func (c *combiner) narrowed(v ir.Value, t ir.Type, depth int) ir.Value {
 	default:
 		return c.binary(in.op, 0, c.narrowed(in.x, t, depth+1), c.narrowed(in.y, t, depth+1))
 	}
+}
+
+// trunc(x >> last) to i1 → x < 0
+func (c *combiner) signTest(in inst) ir.Value {
+	if shift := c.sole(in.x); in.typ == ir.I1 && shift.withK(ir.OpLShr) && shift.k == uint64(shift.width()-1) {
+		return c.compareK(ir.SLT, shift.x, 0)
+	}
+	return 0
 }
 
 // zext(x < 0) → x >> last, and zext(x != 0) → x >> n if x has only bit n

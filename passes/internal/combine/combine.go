@@ -38,7 +38,7 @@ func on(ops ...ir.Op) []ir.Op { return ops }
 
 // rules are tried in this order.
 var rules = slices.Concat(
-	arithmeticRules, divisionRules, shiftRules, logicRules, bitRules, castRules, compareRules, conditionRules,
+	arithmeticRules, divisionRules, shiftRules, logicRules, bitRules, permuteRules, castRules, compareRules, conditionRules,
 	selectRules, phiRules, floatRules, aggregateRules, addressRules, memoryRules, callRules, branchRules,
 )
 

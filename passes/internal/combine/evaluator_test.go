@@ -144,6 +144,8 @@ func evalIntrinsic(id ir.Intrinsic, x, y, z int64, width, resultWidth int) int64
 	switch id {
 	case ir.Expect:
 		n = x
+	case ir.Bswap:
+		n = x%256*256 + x/256
 	case ir.Abs:
 		if n = max(sx, -sx); y == 1 && n == half {
 			return poison

@@ -15,8 +15,10 @@ var phiRules = []rule{
 	{"into-phi", append(on(ir.OpICmp, ir.OpTrunc, ir.OpZExt, ir.OpSExt), intOps...), anyType, (*combiner).intoPhi},
 }
 
-// maxPhiInputs is the size of the largest phi that a rule about its user looks into.
-const maxPhiInputs = 64
+const (
+	maxPhiInputs  = 64 // of the largest phi that a rule about its user looks into
+	maxTwinSearch = 4  // the phis that a new one is compared with
+)
 
 func (c *combiner) trivialPhi(in inst) ir.Value {
 	return edit.OnlyInput(c.f, in.v)
@@ -79,7 +81,19 @@ func (c *combiner) phiSameOperation(in inst) ir.Value {
 	for j := range f.Preds(b) {
 		f.SetArg(phi, j, f.Arg(f.Arg(in.v, j), i))
 	}
-	return c.merged(f.Args(in.v), i, phi)
+	return c.merged(f.Args(in.v), i, c.earlierTwin(phi))
+}
+
+// earlierTwin returns one of the next few phis if it equals the new phi, and
+// otherwise that. So the fields of aggregates that meet come from one phi.
+func (c *combiner) earlierTwin(phi ir.Value) ir.Value {
+	f := c.f
+	for n, other := 0, f.Next(phi); n < maxTwinSearch && f.Op(other) == ir.OpPhi; n, other = n+1, f.Next(other) {
+		if slices.Equal(f.Args(other), f.Args(phi)) {
+			return other
+		}
+	}
+	return phi
 }
 
 // allPredsReachable guards the rules that look through the inputs of a phi:

@@ -11,7 +11,8 @@ var selectRules = []rule{
 	{"select-on-not", on(ir.OpSelect), anyType, (*combiner).selectOnNot},
 	{"select-boolean", on(ir.OpSelect), ints, (*combiner).selectBoolean},
 	{"select-to-extension", on(ir.OpSelect), ints, (*combiner).selectToExtension},
-	{"select-equal", on(ir.OpSelect), ints, (*combiner).selectEqual},
+	{"select-before-extension", on(ir.OpSelect), ints, (*combiner).selectBeforeExtension},
+	{"select-equal", on(ir.OpSelect), anyType, (*combiner).selectEqual},
 	{"select-nested", on(ir.OpSelect), anyType, (*combiner).selectNested},
 	{"select-same-operation", on(ir.OpSelect), anyType, (*combiner).selectSameOperation},
 	{"min-max", on(ir.OpSelect), ints, (*combiner).minMax},
@@ -94,14 +95,35 @@ func (c *combiner) selectToExtension(in inst) ir.Value {
 	return c.cast(pick(f.IsInt(a, 1), ir.OpZExt, ir.OpSExt), in.x, in.typ)
 }
 
-// x == y ? x : y → y. Not for pointers, which may be equal and yet reach different objects.
+// c ? zext b : 0 → zext(c && b), for a boolean b
+func (c *combiner) selectBeforeExtension(in inst) ir.Value {
+	a, b := c.arms(in)
+	asBoolean := func(v ir.Value) ir.Value {
+		if extension := c.sole(v); extension.op == ir.OpZExt && c.f.Type(extension.x) == ir.I1 {
+			return extension.x
+		}
+		return pick(c.f.IsInt(v, 0) || c.f.IsInt(v, 1), c.f.Bool(c.f.IsInt(v, 1)), 0)
+	}
+	if c.f.Op(a) != ir.OpZExt && c.f.Op(b) != ir.OpZExt {
+		return 0
+	}
+	if a, b = asBoolean(a), asBoolean(b); a == 0 || b == 0 {
+		return 0
+	}
+	return c.cast(ir.OpZExt, c.choose(in.x, a, b), in.typ)
+}
+
+// x == y ? x : y → y. Equal pointers may reach different objects, so one may only stand for null.
 func (c *combiner) selectEqual(in inst) ir.Value {
 	test := c.inst(in.x)
 	a, b := c.arms(in)
 	if test.op != ir.OpICmp || !c.f.Pred(in.x).IsEquality() || test.other(a) != b {
 		return 0
 	}
-	return pick(c.f.Pred(in.x) == ir.EQ, b, a)
+	if c.f.Pred(in.x) == ir.NE {
+		a, b = b, a
+	}
+	return pick(in.typ.IsInt() || c.f.Op(a) == ir.OpZero && c.nullIsSpecial(a), b, 0)
 }
 
 // c ? (c ? a : b) : d → c ? a : d

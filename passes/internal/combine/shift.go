@@ -79,6 +79,9 @@ func (c *combiner) rotate(in inst) ir.Value {
 			rest := c.inst(m)
 			return rest.op == ir.OpSub && c.f.IsInt(rest.x, width) && rest.y == n
 		}
+		if in.width() == 16 && left.k == 8 && right.k == 8 {
+			return 0 // that is a byte swap
+		}
 		if left.hasK && right.hasK && left.k+right.k == uint64(width) || complements(left.y, right.y) {
 			return c.intrinsic(ir.Fshl, left.x, left.x, left.y)
 		}

@@ -73,6 +73,8 @@ func (p *gvn) visit(v ir.Value) {
 	switch op := f.Op(v); {
 	case op == ir.OpLoad, op == ir.OpStore:
 		p.proofs.accessed(v)
+	case f.Intrinsic(v) == ir.Assume:
+		p.proofs.learn(f.Arg(v, 0), true, 0)
 	case op.IsPure():
 		if c := fold.Inst(f, v, f.Args(v)); c != 0 {
 			p.replace(v, c, foldedValue)
@@ -100,12 +102,12 @@ func (p *gvn) visitPhi(phi ir.Value) {
 func (p *gvn) provedInput(phi ir.Value) ir.Value {
 	f, b := p.Func, p.Func.BlockOf(phi)
 	args := f.Args(phi)
-	i := slices.IndexFunc(args, func(arg ir.Value) bool { return f.Op(arg) != ir.OpInt })
-	if i < 0 || !f.Type(phi).IsInt() || !p.dom.AvailableAtStart(args[i], b) {
+	i := slices.IndexFunc(args, func(arg ir.Value) bool { return !p.proofs.canStandForEqual(arg) })
+	if i < 0 || !p.dom.AvailableAtStart(args[i], b) {
 		return 0
 	}
 	for j, e := range f.Preds(b) {
-		if args[j] != args[i] && !p.proofs.equalOnEdge(e, args[i], args[j]) {
+		if args[j] != args[i] && !(p.proofs.canStandForEqual(args[j]) && p.proofs.equalOnEdge(e, args[i], args[j])) {
 			return 0
 		}
 	}

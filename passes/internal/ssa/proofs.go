@@ -1,6 +1,8 @@
 package ssa
 
 import (
+	"iter"
+
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -9,6 +11,7 @@ import (
 const (
 	maxConditionDepth = 4 // of the ands and ors that a branch condition is taken apart into
 	maxProofs         = 8 // the latest proofs about a value that are looked at
+	maxRangeDepth     = 2 // the operations that a range is carried through
 	maxEdgeClimb      = 4 // the single predecessors searched for what an edge proves
 )
 
@@ -107,10 +110,15 @@ func (p *proofs) add(x ir.Value, pred ir.Pred, y ir.Value) {
 	known := &p.values[x]
 	p.all = append(p.all, proof{x, y, pred, *known})
 	known.latest = int32(len(p.all) - 1)
-	// Equal pointers may belong to different objects, so only null can stand for one.
-	if pred == ir.EQ && (f.Op(y) == ir.OpInt || f.Op(y) == ir.OpZero && f.Type(y) == ir.Ptr && !p.nullValid) {
+	if pred == ir.EQ && p.canStandForEqual(y) {
 		known.constant = y
 	}
+}
+
+// canStandForEqual reports whether c is a constant that is as good as any value
+// equal to it. Equal pointers may belong to different objects, so only null is.
+func (p *proofs) canStandForEqual(c ir.Value) bool {
+	return p.f.Op(c) == ir.OpInt || p.f.Op(c) == ir.OpZero && p.f.Type(c) == ir.Ptr && !p.nullValid
 }
 
 // accessed learns that the object which a load or store reached is not at null.
@@ -142,22 +150,50 @@ func (p *proofs) decide(v ir.Value) (holds, known bool) {
 		return false, false
 	}
 	x, pred, y := f.Arg(v, 0), f.Pred(v), f.Arg(v, 1)
-	width, numeric := f.Type(x).Bits(), f.Op(y) == ir.OpInt
-	var possible analysis.Range
-	if numeric {
-		possible = analysis.FullRange(width)
+	if f.Op(y) == ir.OpInt {
+		holds, known = p.rangeOf(x, 0).Decides(analysis.Satisfying(pred, f.Bits(y), f.Type(x).Bits()))
 	}
-	for i, n := p.values[x].latest, 0; i != 0 && n < maxProofs && !known; i, n = p.all[i].earlier.latest, n+1 {
-		proved := p.all[i]
-		if numeric && f.Op(proved.y) == ir.OpInt {
-			possible, _ = possible.Intersect(analysis.Satisfying(proved.pred, f.Bits(proved.y), width))
-			holds, known = possible.Decides(analysis.Satisfying(pred, f.Bits(y), width))
-		}
+	for proved := range p.about(x) {
 		if proved.y == y && !known {
 			holds, known = analysis.Implies(proved.pred, pred)
 		}
 	}
 	return holds, known
+}
+
+// about yields the latest proofs about x.
+func (p *proofs) about(x ir.Value) iter.Seq[proof] {
+	return func(yield func(proof) bool) {
+		if int(x) >= len(p.values) {
+			return
+		}
+		for i, n := p.values[x].latest, 0; i != 0 && n < maxProofs && yield(p.all[i]); n++ {
+			i = p.all[i].earlier.latest
+		}
+	}
+}
+
+// rangeOf returns what the proofs about an integer, and about what it is computed from, leave possible.
+func (p *proofs) rangeOf(x ir.Value, depth int) analysis.Range {
+	f, width := p.f, p.f.Type(x).Bits()
+	possible := analysis.FullRange(width)
+	switch op, args := f.Op(x), f.Args(x); {
+	case depth == maxRangeDepth:
+	case op == ir.OpAdd && f.Op(args[1]) == ir.OpInt:
+		possible = p.rangeOf(args[0], depth+1).Plus(f.Bits(args[1]))
+	case op == ir.OpLShr && f.Op(args[1]) == ir.OpInt:
+		least, greatest := p.rangeOf(args[0], depth+1).Bounds(false)
+		possible = analysis.Between(least>>f.Bits(args[1]), greatest>>f.Bits(args[1]), width)
+	case op == ir.OpZExt, op == ir.OpSExt:
+		least, greatest := p.rangeOf(args[0], depth+1).Bounds(op == ir.OpSExt)
+		possible = analysis.Between(least, greatest, width)
+	}
+	for proved := range p.about(x) {
+		if f.Op(proved.y) == ir.OpInt {
+			possible, _ = possible.Intersect(analysis.Satisfying(proved.pred, f.Bits(proved.y), width))
+		}
+	}
+	return possible
 }
 
 // equalOnEdge reports whether the branches just before the edge e prove that x is the constant c.

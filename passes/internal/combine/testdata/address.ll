@@ -54,6 +54,22 @@ define ptr @not_gep_needless_index(ptr %p, i64 %i) {
   ret ptr %r
 }
 
+; fires: gep-index-offset
+define ptr @gep_index_offset(ptr %p, i32 %i) {
+  %a = add nsw i32 %i, -1
+  %e = sext i32 %a to i64
+  %r = getelementptr inbounds i32, ptr %p, i64 %e
+  ret ptr %r
+}
+
+; never: gep-index-offset
+define ptr @not_gep_index_offset(ptr %p, i32 %i) {
+  %a = add nuw i32 %i, 1
+  %e = sext i32 %a to i64
+  %r = getelementptr inbounds i32, ptr %p, i64 %e
+  ret ptr %r
+}
+
 ; fires: never-null
 define i1 @never_null(ptr nonnull %p, i64 %i) {
   %a = getelementptr inbounds i8, ptr %p, i64 %i

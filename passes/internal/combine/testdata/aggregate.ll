@@ -124,6 +124,48 @@ define { i8, i8 } @not_insert_rebuilds({ i8, i8 } %s) {
   ret { i8, i8 } %r
 }
 
+; fires: insert-phis
+define { i8, i8 } @insert_phis(i1 %c, { i8, i8 } %s, { i8, i8 } %t, ptr %p) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %s0 = extractvalue { i8, i8 } %s, 0
+  %s1 = extractvalue { i8, i8 } %s, 1
+  store i8 %s0, ptr %p
+  store i8 %s1, ptr %p
+  br label %join
+right:
+  %t0 = extractvalue { i8, i8 } %t, 0
+  %t1 = extractvalue { i8, i8 } %t, 1
+  br label %join
+join:
+  %x = phi i8 [ %s0, %left ], [ %t0, %right ]
+  %y = phi i8 [ %s1, %left ], [ %t1, %right ]
+  %a = insertvalue { i8, i8 } poison, i8 %x, 0
+  %r = insertvalue { i8, i8 } %a, i8 %y, 1
+  ret { i8, i8 } %r
+}
+
+; never: insert-phis
+define { i8, i8 } @not_insert_phis(i1 %c, { i8, i8 } %s, { i8, i8 } %t) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %s0 = extractvalue { i8, i8 } %s, 1
+  %s1 = extractvalue { i8, i8 } %s, 0
+  br label %join
+right:
+  %t0 = extractvalue { i8, i8 } %t, 0
+  %t1 = extractvalue { i8, i8 } %t, 1
+  br label %join
+join:
+  %x = phi i8 [ %s0, %left ], [ %t0, %right ]
+  %y = phi i8 [ %s1, %left ], [ %t1, %right ]
+  %a = insertvalue { i8, i8 } poison, i8 %x, 0
+  %r = insertvalue { i8, i8 } %a, i8 %y, 1
+  ret { i8, i8 } %r
+}
+
 ; fires: extract-lane
 define i8 @extract_lane(<2 x i8> %v, i8 %x) {
   %a = insertelement <2 x i8> %v, i8 %x, i32 0

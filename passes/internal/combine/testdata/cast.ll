@@ -102,6 +102,20 @@ define i8 @not_narrow(i8 %x) {
   ret i8 %r
 }
 
+; fires: sign-test
+define i1 @sign_test(i8 %x) {
+  %a = lshr i8 %x, 7
+  %r = trunc i8 %a to i1
+  ret i1 %r
+}
+
+; never: sign-test
+define i1 @not_sign_test(i8 %x) {
+  %a = lshr i8 %x, 6
+  %r = trunc i8 %a to i1
+  ret i1 %r
+}
+
 ; fires: bit-to-number
 define i8 @bit_to_number(i8 %x) {
   %a = icmp slt i8 %x, 0

@@ -76,6 +76,27 @@ define i8 @select_equal(i8 %x, i8 %y) {
   ret i8 %r
 }
 
+; fires: select-equal
+define ptr @select_equal_2(ptr %p) {
+  %a = icmp eq ptr %p, null
+  %r = select i1 %a, ptr null, ptr %p
+  ret ptr %r
+}
+
+; fires: select-before-extension
+define i8 @select_before_extension(i1 %c, i1 %d) {
+  %a = zext i1 %d to i8
+  %r = select i1 %c, i8 %a, i8 0
+  ret i8 %r
+}
+
+; never: select-before-extension
+define i8 @not_select_before_extension(i1 %c, i1 %d) {
+  %a = zext i1 %d to i8
+  %r = select i1 %c, i8 %a, i8 2
+  ret i8 %r
+}
+
 ; Equal pointers may reach different objects.
 ; never: select-equal
 define ptr @not_select_equal(ptr %p, ptr %q) {

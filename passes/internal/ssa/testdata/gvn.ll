@@ -114,3 +114,19 @@ right:
   %r = mul i32 %x, %y
   ret void
 }
+
+declare void @llvm.assume(i1)
+
+; fires: proved-compare
+define void @ranges_carry_on(i8 %x) {
+  %positive = icmp sgt i8 %x, 0
+  call void @llvm.assume(i1 %positive)
+  %high = lshr i8 %x, 4
+  %yes = icmp ult i8 %high, 8
+  %open = icmp ult i8 %high, 7
+  %wide = sext i8 %x to i32
+  %less = add i32 %wide, -1
+  %no = icmp slt i32 %less, 0
+  call void (...) @use(i1 %yes, i1 %open, i1 %no)
+  ret void
+}
