@@ -24,10 +24,12 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs each script in a folder of its own, which also has a copy of testdata/common.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "script") }
+
+// runScripts runs each script in a folder of its own, which also has a copy of testdata/common.
+func runScripts(t *testing.T, dir string) {
 	params := testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))

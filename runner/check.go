@@ -31,7 +31,7 @@ func (b *batch) addChecks(ctx context.Context, sl *slot, batches []store.Batch) 
 	if b.engine.checker == 0 {
 		return nil
 	}
-	open, err := b.engine.session.recall(ctx, b.questions(batches))
+	open, err := b.engine.session.recall(ctx, b.questions(batches), 0)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (b *batch) addChecks(ctx context.Context, sl *slot, batches []store.Batch) 
 	if err != nil {
 		return err
 	}
-	batches[0].Checks = answer(open, checks)
+	batches[0].Checks = answer(open, checks, 0)
 	for pipeline, records := range batches {
 		for i := range records.Results {
 			if r := &records.Results[i]; r.Status == store.Miscompile {
@@ -74,10 +74,11 @@ func (b *batch) questions(batches []store.Batch) (questions []question) {
 }
 
 // recall answers the questions that the store can, and returns the others.
-func (s *session) recall(ctx context.Context, questions []question) (open []question, err error) {
+func (s *session) recall(ctx context.Context, questions []question, surroundings uint64) (open []question, err error) {
 	keys := make([]store.CheckKey, len(questions))
 	for i, q := range questions {
 		keys[i] = q.key
+		keys[i].Scope ^= surroundings
 	}
 	cached, err := s.writer.CachedChecks(ctx, keys)
 	if err != nil {
@@ -131,8 +132,9 @@ func ask(questions []question, call func([]protocol.Pair) (protocol.Reply, error
 
 // answer puts checks into the results that wait for them, and returns those
 // that are worth keeping. A difference is found afresh in every run, since the
-// pass to blame may change while the output does not.
-func answer(questions []question, checks []protocol.Check) (keep []store.CachedCheck) {
+// pass to blame may change while the output does not. A verdict that rests on
+// other functions is kept under the digest of those surroundings too.
+func answer(questions []question, checks []protocol.Check, surroundings uint64) (keep []store.CachedCheck) {
 	for i, q := range questions {
 		c := checks[i]
 		check := store.Check{
@@ -143,6 +145,9 @@ func answer(questions []question, checks []protocol.Check) (keep []store.CachedC
 		case check.Verdict == store.Differs:
 			check.Reason = c.Input
 		case uint64(c.Hash) == q.key.Output:
+			if c.Wide {
+				q.key.Scope ^= surroundings
+			}
 			keep = append(keep, store.CachedCheck{CheckKey: q.key, Check: check})
 		case c.Hash != 0:
 			check = store.Check{Verdict: store.Inconclusive, Reason: "the pipeline is not deterministic", Blocks: c.Blocks}

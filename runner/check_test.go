@@ -29,7 +29,7 @@ func TestADeathOfTheCheckerIsNoFinding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if kept := answer(questions, checks); len(kept) != 3 {
+	if kept := answer(questions, checks, 0); len(kept) != 3 {
 		t.Errorf("%d verdicts are cached, want the 3 that the checker reached", len(kept))
 	}
 	for i, r := range results {

@@ -19,7 +19,7 @@ func (s *session) describe() (store.Run, error) {
 	hello := s.slots[0].launcher.first
 	run := store.Run{
 		Label: s.options.Label, Started: s.started, Commit: s.checkout.Commit, Dirty: s.checkout.Dirty,
-		Config: text, Toolchain: hello.Go, Machine: host.Machine(), Codegen: s.config.Codegen.Name(), Jobs: len(s.slots),
+		Config: text, Toolchain: hello.Go, Machine: host.Machine(), Codegen: s.config.Codegen.String(), Jobs: len(s.slots),
 		Worker: store.Worker{Hash: uint64(hello.Binary), Revision: hello.Revision, Modified: hello.Modified},
 	}
 	for _, c := range s.corpora {
@@ -27,6 +27,9 @@ func (s *session) describe() (store.Run, error) {
 		if !strings.Contains(run.Toolchain, c.toolchain) {
 			run.Toolchain += ", corpus " + c.toolchain
 		}
+	}
+	for _, tool := range s.tools {
+		run.Toolchain += ", " + tool
 	}
 	for _, e := range s.engines {
 		run.Pipelines = append(run.Pipelines, e.pipelines()...)

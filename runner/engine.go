@@ -30,5 +30,12 @@ func (s *session) newEngines(ctx context.Context) ([]engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []engine{builtin}, nil
+	commands, err := newCommandEngine(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.config.Codegen.LLC) > 0 {
+		return []engine{llcEngine{builtin}, commands}, s.findTool(ctx, "codegen.llc", s.config.Codegen.LLC)
+	}
+	return []engine{builtin, commands}, nil
 }

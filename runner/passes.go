@@ -82,6 +82,9 @@ func elementAt(elements []string, column int) int {
 func (e *passEngine) pipelines() []store.Pipeline { return e.described }
 
 func (e *passEngine) units(m *module) (units []unit) {
+	if len(e.described) == 0 {
+		return nil
+	}
 	sizes := m.survey.Instructions
 	for start, end := 0, 0; start < len(sizes); start = end {
 		weight := sizes[start]

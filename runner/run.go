@@ -33,11 +33,12 @@ type Options struct {
 	Label   string
 	Jobs    int    // the number of workers; 0 leaves it to the config
 	Dir     string // a folder of the checkout to measure; "" is the current one
+	Built   bool   // the checkout is built already, so the config's `build` is not run
 
 	// Calls of these functions never overlap.
 	Progress func(stage string, done, total int) // total is 0 while it is unknown
 	Warn     func(message string)
-	Output   func(text string) // what passes print
+	Output   func(text string) // what passes and the build print
 }
 
 // An Outcome is a finished run.
@@ -79,6 +80,7 @@ type session struct {
 	slots    []*slot
 	engines  []engine
 	corpora  []*corpus
+	tools    []string // the versions of LLVM that are run from outside the checkout
 	writer   *store.Writer
 
 	mu       sync.Mutex // guards what follows, and the functions of options
@@ -97,6 +99,11 @@ func (s *session) prepare(ctx context.Context) error {
 	}
 	if s.checkout, err = host.FindCheckout(ctx, dir); err != nil && ctx.Err() == nil {
 		s.warnf("this run is recorded without a commit: %v", err)
+	}
+	if !s.options.Built {
+		if err := Build(ctx, s.config, s.checkout.Root, s.output); err != nil {
+			return err
+		}
 	}
 	if err := s.makeSlots(cmp.Or(s.options.Jobs, s.config.Jobs, runtime.GOMAXPROCS(0))); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,6 +19,10 @@ import (
 type slot struct {
 	launcher *launcher
 	process  *client.Process
+
+	// inspector reads what commands write. It is this program whatever the
+	// config's worker is, so that both sides of a gate are counted alike.
+	inspector *slot
 }
 
 // A launcher starts workers that are all the same program.
@@ -32,20 +35,23 @@ func (s *session) makeSlots(jobs int) error {
 	if jobs < 1 || jobs > config.MaxJobs {
 		return fmt.Errorf("the number of jobs must be from 1 to %d", config.MaxJobs)
 	}
-	program := s.config.Worker
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	program := config.Expand(s.config.Worker, config.Repo, s.checkout.Root)
 	if len(program) == 0 {
-		self, err := os.Executable()
-		if err != nil {
-			return err
-		}
 		program = []string{self}
 	}
 	l := &launcher{options: client.Options{
-		Command: append(slices.Clone(program), "worker"), Dir: s.checkout.Root,
+		Command: append(program, "worker"), Dir: s.checkout.Root,
 		Setup: passSetup(s.config), Timeout: time.Duration(s.config.Timeout), Output: s.output,
 	}}
+	inspecting := l.options
+	inspecting.Command, inspecting.Setup.Pipelines = []string{self, "worker"}, []string{"O0"}
+	inspecting.Timeout = max(inspecting.Timeout, time.Minute) // O0 is no pass of the user's
 	for range jobs {
-		s.slots = append(s.slots, &slot{launcher: l})
+		s.slots = append(s.slots, &slot{launcher: l, inspector: &slot{launcher: &launcher{options: inspecting}}})
 	}
 	return nil
 }
@@ -62,6 +68,7 @@ func (s *session) onEverySlot(ctx context.Context, work func(context.Context, *s
 func (s *session) stopWorkers() {
 	for _, sl := range s.slots {
 		sl.stop()
+		sl.inspector.stop()
 	}
 }
 

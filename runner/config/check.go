@@ -47,6 +47,8 @@ func (c *checker) value(n *yaml.Node, key string, t reflect.Type) (any, error) {
 	}
 	scalar := n.Kind == yaml.ScalarNode
 	switch {
+	case n.Kind == yaml.MappingNode && t.Kind() == reflect.String && len(n.Content) == 2 && isNull(n.Content[1]):
+		return nil, c.errorf(n, `%s must be a single value; YAML takes braces for a mapping, so write "{%s}" in quotes`, key, n.Content[0].Value)
 	case isNull(n):
 		return nil, c.errorf(n, "%s has no value; it takes %s", key, describe(t))
 	case scalar && isScalar(t):

@@ -24,6 +24,7 @@ import (
 type Config struct {
 	Workloads []Workload `json:"workloads"`
 	Pipelines []Pipeline `json:"pipelines"`
+	Build     []string   `json:"build,omitempty"`  // run in the checkout before anything is measured
 	Worker    []string   `json:"worker,omitempty"` // the program that runs passes; empty for this one
 	Codegen   Codegen    `json:"codegen"`
 	Check     bool       `json:"check"`
@@ -54,10 +55,11 @@ type Generate struct {
 	Functions int    `json:"functions"`
 }
 
-// A Pipeline is a named way to optimise a function.
+// A Pipeline is a named way to optimise: built-in passes, or a command from IR to IR.
 type Pipeline struct {
-	Name   string   `json:"name"`
-	Passes []string `json:"passes,omitempty"`
+	Name    string   `json:"name"`
+	Passes  []string `json:"passes,omitempty"`
+	Command []string `json:"command,omitempty"`
 }
 
 // Load reads the file at path, and applies the OPTBENCH_* variables among

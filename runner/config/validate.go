@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,8 +31,12 @@ func (c *Config) validate() error {
 		return c.Blame("pipelines", errors.New("the config has no pipelines"))
 	case c.Jobs < 0 || c.Jobs > MaxJobs:
 		return c.Blame("jobs", fmt.Errorf("jobs must be from 1 to %d, or 0 for one on each core", MaxJobs))
-	case len(c.Worker) > 0 && c.Worker[0] == "":
-		return c.Blame("worker[0]", errors.New("the worker's first word must name a program"))
+	case c.Codegen.name == "" && len(c.Codegen.LLC) == 0:
+		return c.Blame("codegen", errors.New("codegen must be amd64, none, or {llc: [llc, OPTIONS...]}"))
+	}
+	err := cmp.Or(c.validateWords("worker", c.Worker, Repo), c.validateWords("build", c.Build, Repo), c.validateWords("codegen.llc", c.Codegen.LLC, Repo))
+	if err != nil {
+		return err
 	}
 	if err := c.validateWorkloads(); err != nil {
 		return err
@@ -60,8 +65,14 @@ func (c *Config) validatePipelines() error {
 		if err := claim(taken, "pipeline", p.Name); err != nil {
 			return c.Blame(key+".name", err)
 		}
-		if len(p.Passes) == 0 {
-			return c.Blame(key+".passes", fmt.Errorf("pipeline %q has no passes; to measure the input as it is, write passes: [O0]", p.Name))
+		switch {
+		case len(p.Passes) == 0 && len(p.Command) == 0:
+			return c.Blame(key+".passes", fmt.Errorf("pipeline %q has no passes and no command; to measure the input as it is, write passes: [O0]", p.Name))
+		case len(p.Passes) > 0 && len(p.Command) > 0:
+			return c.Blame(key+".command", fmt.Errorf("pipeline %q has both passes and a command; it takes one of them", p.Name))
+		}
+		if err := c.validateWords(key+".command", p.Command, In, Out, Repo); err != nil {
+			return err
 		}
 	}
 	return nil

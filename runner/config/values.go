@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,10 +32,21 @@ func (d *Duration) UnmarshalText(text []byte) error {
 func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
 
 // Codegen says where code bytes come from.
-type Codegen struct{ name string }
+type Codegen struct {
+	LLC  []string `json:"llc"` // if set, the words that start llc
+	name string
+}
 
-// Name returns "amd64" or "none".
-func (c Codegen) Name() string { return c.name }
+// Name returns the built-in generator that is wanted: "amd64", or else "none".
+func (c Codegen) Name() string { return cmp.Or(c.name, "none") }
+
+// String describes the generator in full.
+func (c Codegen) String() string {
+	if len(c.LLC) > 0 {
+		return "llc: " + Quote(c.LLC)
+	}
+	return c.Name()
+}
 
 // UnmarshalText reads the name of a code generator.
 func (c *Codegen) UnmarshalText(text []byte) error {
@@ -41,8 +54,13 @@ func (c *Codegen) UnmarshalText(text []byte) error {
 	return oneOf(c.name, "amd64", "none")
 }
 
-// MarshalText is the inverse of UnmarshalText.
-func (c Codegen) MarshalText() ([]byte, error) { return []byte(c.name), nil }
+// MarshalJSON returns the form that a config has.
+func (c Codegen) MarshalJSON() ([]byte, error) {
+	if len(c.LLC) > 0 {
+		return json.Marshal(map[string][]string{"llc": c.LLC})
+	}
+	return json.Marshal(c.name)
+}
 
 // Optnone says what becomes of functions that are marked optnone.
 type Optnone string

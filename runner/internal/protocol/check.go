@@ -6,6 +6,7 @@ type Check struct {
 	Verdict string `json:"verdict"`       // "same", "differs" or "inconclusive"
 	Reason  string `json:"reason,omitempty"`
 	Input   string `json:"input,omitempty"` // on which it differs
+	Wide    bool   `json:"wide,omitempty"`  // it may rest on other functions of the two modules
 
 	Blocks         int64 `json:"blocks,omitempty"`
 	BlocksReached  int64 `json:"blocks_reached,omitempty"`

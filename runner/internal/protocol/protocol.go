@@ -44,6 +44,10 @@ const (
 	OpBlame   Op = "blame"   // Module, one of Pairs, Runs -> Failure, if a pass broke the IR
 	OpCheck   Op = "check"   // Module, Pairs -> Checks
 	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
+	OpEmit    Op = "emit"    // Module, Pairs, Path -> nothing, but that file
+	OpList    Op = "list"    // Module -> Survey, Inputs, and Outputs with the counts of the functions as they are
+	OpCompare Op = "compare" // Module, Original, Functions -> Checks
+	OpExec    Op = "exec"    // Exec -> Exit
 )
 
 // A Request asks for one operation.
@@ -55,6 +59,9 @@ type Request struct {
 	Skip      []Pair `json:"skip,omitempty"`
 	Pairs     []Pair `json:"pairs,omitempty"`
 	Runs      int    `json:"runs,omitempty"` // stop after this many runs of passes; 0 for no limit
+	Path      string `json:"path,omitempty"`
+	Original  Module `json:"original,omitzero"` // what a command made Module from
+	Exec      Exec   `json:"exec,omitzero"`
 }
 
 // Setup is what holds for the life of a worker.
@@ -86,7 +93,8 @@ type Reply struct {
 	Inputs    []Input    `json:"inputs,omitempty"`  // like Request.Functions
 	Outputs   []Output   `json:"outputs,omitempty"` // like Setup.Pipelines
 	Traces    []Trace    `json:"traces,omitempty"`  // like Request.Pairs
-	Checks    []Check    `json:"checks,omitempty"`  // like Request.Pairs
+	Exit      Exit       `json:"exit,omitzero"`
+	Checks    []Check    `json:"checks,omitempty"` // like Request.Pairs
 	Failure   *Failure   `json:"failure,omitempty"`
 }
 

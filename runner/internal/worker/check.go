@@ -17,7 +17,7 @@ type checker struct {
 
 func (c *checker) check(before, after *ir.Func) protocol.Check {
 	if modules := [2]*ir.Module{before.Module, after.Module}; c.modules != modules {
-		*c = checker{modules: modules} // or it would keep closed modules alive
+		*c = checker{Checker: interp.Checker{FollowCalls: c.FollowCalls}, modules: modules} // or it would keep closed modules alive
 	}
 	var r interp.Result
 	if err := guarded(func() error { r = c.Check(before, after); return nil }); err != nil {
@@ -39,7 +39,7 @@ func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 	checks := make([]protocol.Check, len(inputs))
 	for i, input := range inputs {
 		var hash protocol.Hash
-		err := w.replay(request.Pairs[i], input, 0, func(*passes.Step, *ir.Func, bool) error { return nil })
+		err := w.rerun(request.Pairs[i], input)
 		if err == nil {
 			w.status.Switch(protocol.PhaseCheck)
 			err = guarded(func() error { hash = w.hash(&w.scratch); return nil })
@@ -52,6 +52,11 @@ func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 		checks[i].Hash = hash
 	}
 	return checks, nil
+}
+
+// rerun leaves the output of a pair in w.scratch.
+func (w *worker) rerun(pair protocol.Pair, input *ir.Func) error {
+	return w.replay(pair, input, 0, func(*passes.Step, *ir.Func, bool) error { return nil })
 }
 
 // convict returns the first pass after which a function no longer behaves as its input does, or nil.

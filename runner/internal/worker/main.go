@@ -52,7 +52,9 @@ func Main(registry *passes.Registry) error {
 	if err := json.NewEncoder(out).Encode(hello); err != nil {
 		return err
 	}
-	return serve(newWorker(registry), in, out)
+	w := newWorker(registry)
+	defer w.killCommand()
+	return serve(w, in, out)
 }
 
 // takeStandardStreams keeps input and output for the protocol. What passes

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes"
@@ -13,7 +14,7 @@ import (
 // ops lists the cases of [worker.dispatch].
 var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
-	protocol.OpCheck, protocol.OpConvict,
+	protocol.OpCheck, protocol.OpConvict, protocol.OpEmit, protocol.OpList, protocol.OpCompare, protocol.OpExec,
 }
 
 type worker struct {
@@ -29,6 +30,8 @@ type worker struct {
 	hasher   ir.Hasher
 	verifier ir.Verifier
 	checker  checker
+
+	executing atomic.Bool
 }
 
 func newWorker(registry *passes.Registry) *worker {
@@ -62,6 +65,14 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply.Checks, err = w.check(request)
 	case protocol.OpConvict:
 		reply.Failure, err = w.convict(request)
+	case protocol.OpEmit:
+		err = w.emit(request)
+	case protocol.OpList:
+		reply, err = w.list(request.Module)
+	case protocol.OpCompare:
+		reply.Checks, err = w.compare(request)
+	case protocol.OpExec:
+		reply.Exit, err = w.exec(request.Exec)
 	default:
 		err = fmt.Errorf("this worker does not know the operation %q", request.Op)
 	}

@@ -1,0 +1,148 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/command"
+	"github.com/optbench/optbench/runner/internal/optlog"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// A commandEngine runs `command` pipelines, on one whole module at a time.
+type commandEngine []*commandPipeline
+
+type commandPipeline struct {
+	Command
+	session *session
+	name    string
+	untimed sync.Once
+}
+
+func newCommandEngine(ctx context.Context, s *session) (e commandEngine, err error) {
+	for i, p := range s.config.Pipelines {
+		if len(p.Command) == 0 {
+			continue
+		}
+		if err := s.findTool(ctx, fmt.Sprintf("pipelines[%d].command", i), p.Command); err != nil {
+			return nil, err
+		}
+		e = append(e, &commandPipeline{Command: Command{p.Command, s.checkout.Root, time.Duration(s.config.Timeout)}, session: s, name: p.Name})
+	}
+	return e, nil
+}
+
+func (e commandEngine) pipelines() (described []store.Pipeline) {
+	for _, p := range e {
+		described = append(described, store.Pipeline{Name: p.name, Command: true, Definition: config.Quote(p.Words)})
+	}
+	return described
+}
+
+func (e commandEngine) units(m *module) (units []unit) {
+	weight := 0
+	for _, n := range m.survey.Instructions {
+		weight += n
+	}
+	if len(m.survey.Instructions) == 0 {
+		return nil
+	}
+	for _, p := range e {
+		units = append(units, unit{weight: weight, results: len(m.survey.Instructions), run: func(ctx context.Context, sl *slot) ([]store.Batch, error) {
+			records, err := p.measure(ctx, sl.inspector, m)
+			if err != nil {
+				return nil, fmt.Errorf("pipeline %s on %s: %w", p.name, m.name, err)
+			}
+			return []store.Batch{records}, nil
+		}})
+	}
+	return units
+}
+
+func (p *commandPipeline) measure(ctx context.Context, inspector *slot, m *module) (store.Batch, error) {
+	scratch, err := command.NewScratch()
+	if err != nil {
+		return store.Batch{}, err
+	}
+	defer scratch.Remove()
+	ended, err := p.invoke(ctx, scratch, m.file, protocol.Exec{})
+	if err != nil {
+		return store.Batch{}, err
+	}
+	input, err := list(ctx, inspector, m.file)
+	if err != nil {
+		return store.Batch{}, err
+	}
+	switch {
+	case ended.TimedOut:
+		return p.failed(m, input, store.Timeout, ended), nil
+	case ended.Failure != "":
+		return p.failed(m, input, store.Crash, ended), nil
+	}
+	// A worker that cannot start is no fault of the output.
+	if _, err := inspector.worker(ctx); err != nil {
+		return store.Batch{}, err
+	}
+	output, err := listOutput(ctx, inspector, scratch)
+	if err != nil {
+		ended.Failure = scratch.Hide(err.Error())
+		return p.failed(m, input, store.Invalid, ended), ctx.Err()
+	}
+	records := store.Batch{Workload: m.workload, Pipeline: p.name, Modules: []store.ModuleResult{
+		{Module: m.name, CompileNS: store.Known(ended.CPUNS), PeakBytes: store.Known(ended.PeakBytes)},
+	}}
+	if err := (&inspection{p.session, inspector, m, input, output}).fill(ctx, &records); err != nil {
+		return store.Batch{}, err
+	}
+	if p.IsOpt() {
+		records.Passes, err = p.timePasses(ctx, scratch, m)
+	}
+	return records, err
+}
+
+func listOutput(ctx context.Context, inspector *slot, scratch command.Scratch) (listing, error) {
+	// Nothing at all is a valid module, and would look like a perfect optimiser.
+	if info, err := os.Stat(scratch.Path(outFile)); err != nil || info.Size() == 0 || !info.Mode().IsRegular() {
+		return listing{}, errors.New("the command wrote no output")
+	}
+	return list(ctx, inspector, protocol.Module{Path: scratch.Path(outFile), Name: outFile})
+}
+
+// failed records one failure against every function of a module. The module has the whole message.
+func (p *commandPipeline) failed(m *module, input listing, status store.Status, ended command.Result) store.Batch {
+	message := ended.Message()
+	records := store.Batch{Workload: m.workload, Pipeline: p.name, Modules: []store.ModuleResult{{Module: m.name, Message: message}}}
+	first, _, _ := strings.Cut(message, "\n")
+	failure := &protocol.Failure{Status: string(status), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
+	for _, in := range input.functions {
+		records.Results = append(records.Results, record(m.name, in, protocol.Result{Failure: failure}))
+	}
+	return records
+}
+
+// timePasses runs opt again, since its timers slow it down.
+func (p *commandPipeline) timePasses(ctx context.Context, scratch command.Scratch, m *module) (totals []store.PassTotal, err error) {
+	path := scratch.Path("times.txt")
+	ended, err := p.invoke(ctx, scratch, m.file, protocol.Exec{Words: []string{"-time-passes", "-info-output-file=" + path}})
+	if err != nil {
+		return nil, err
+	}
+	if ended.Failure != "" {
+		p.untimed.Do(func() {
+			p.session.warnf("pipeline %s has no times for the passes on %s: %s", p.name, m.name, ended.Message())
+		})
+		return nil, nil
+	}
+	report, _ := os.ReadFile(path) // there is none if no pass ran
+	for _, t := range optlog.Times(string(report)) {
+		totals = append(totals, store.PassTotal{Pass: t.Pass, NS: int64(t.Wall)})
+	}
+	return totals, nil
+}

@@ -1,0 +1,106 @@
+// Package command runs other people's programs: without a shell, under a
+// timeout, and leaving no process or file behind.
+//
+// Each is started by a fresh worker, and not by the runner. Linux counts the
+// memory of a parent in the peak of its child, and a fresh worker has little.
+// It also notices when the runner is killed, and takes the program with it.
+package command
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// A Scratch is a temporary folder for the files of a command, and its TMPDIR.
+type Scratch string
+
+// NewScratch makes a folder, which must be removed.
+func NewScratch() (Scratch, error) {
+	dir, err := os.MkdirTemp("", "optbench-")
+	if err != nil {
+		return "", err
+	}
+	dir, err = filepath.Abs(dir)
+	return Scratch(dir), err
+}
+
+// Path returns the path of a file in the folder.
+func (s Scratch) Path(name string) string { return filepath.Join(string(s), name) }
+
+// Hide takes the folder's name out of a message, so that equal failures read alike.
+func (s Scratch) Hide(message string) string {
+	return strings.ReplaceAll(message, string(s)+string(filepath.Separator), "")
+}
+
+// Remove deletes the folder, even where a command made parts of it read-only.
+func (s Scratch) Remove() {
+	if os.RemoveAll(string(s)) == nil {
+		return
+	}
+	_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // if it fails, so does the removal
+		}
+		return nil
+	})
+	_ = os.RemoveAll(string(s)) // nothing more can be done
+}
+
+// A Result is how a command ended.
+type Result struct {
+	protocol.Exit        // with the costs zero if it was stopped
+	TimedOut      bool   // then Failure says so
+	Output        string // the end of what it printed
+}
+
+// Message returns the failure, followed by what the command printed.
+func (r Result) Message() string {
+	switch {
+	case r.Output == "":
+		return r.Failure
+	case strings.Contains(r.Failure, "\n"):
+		return r.Failure + "\n" + r.Output
+	}
+	return r.Failure + ": " + r.Output
+}
+
+// Run runs a command in dir. It returns an error if that could not be started.
+func (s Scratch) Run(ctx context.Context, dir string, timeout time.Duration, e protocol.Exec) (Result, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return Result{}, err
+	}
+	var output strings.Builder
+	starter, err := client.Start(ctx, client.Options{
+		Command: []string{self, "worker"}, Dir: dir, Timeout: timeout, Output: func(text string) { output.WriteString(text) },
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	output.Reset() // of what this program prints as it starts
+	e.Env = append(e.Env, "TMPDIR="+string(s))
+	reply, err := starter.Call(ctx, protocol.Request{Op: protocol.OpExec, Exec: e})
+	starter.Close() // and with it the whole process group
+	result := Result{Exit: reply.Exit, Output: shorten(s.Hide(output.String()))}
+	if death, died := errors.AsType[*client.Death](err); died {
+		result.Failure, result.TimedOut, err = s.Hide(death.Message), death.TimedOut, nil
+	}
+	return result, err
+}
+
+// shorten keeps the start of a text, where compilers give the cause, and its end, where others do.
+func shorten(text string) string {
+	const half = 8 << 10
+	if text = strings.TrimSpace(text); len(text) > 2*half {
+		text = text[:half] + "\n[...]\n" + text[len(text)-half:]
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "?"), "?")
+}

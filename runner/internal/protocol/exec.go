@@ -1,0 +1,19 @@
+package protocol
+
+// An Exec is a program for the worker to run, in its own folder and process group.
+type Exec struct {
+	Words []string `json:"words"`
+	Env   []string `json:"env,omitempty"` // added to the worker's
+
+	// Paths. Without them the input is empty, and both outputs go to the worker's standard error.
+	Stdin  string `json:"stdin,omitempty"`
+	Stdout string `json:"stdout,omitempty"`
+	Stderr string `json:"stderr,omitempty"`
+}
+
+// An Exit is how a program ended, and what it and the children that it waited for cost.
+type Exit struct {
+	Failure   string `json:"failure,omitempty"` // such as "exit status 1"
+	CPUNS     int64  `json:"cpu_ns"`
+	PeakBytes int64  `json:"peak_bytes"`
+}

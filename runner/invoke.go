@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/command"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/workloads"
+)
+
+// A Command is the `command` of a pipeline, in one checkout.
+type Command struct {
+	Words   []string // with their placeholders
+	Root    string   // absolute
+	Timeout time.Duration
+}
+
+// The files of a command, in its scratch folder.
+const (
+	inFile  = "in.ll"
+	outFile = "out.ll"
+)
+
+var (
+	optName  = regexp.MustCompile(`^opt(-[\d.]+)?$`)
+	llvmName = regexp.MustCompile(`^(opt|llc|clang)(-[\d.]+)?$`)
+)
+
+// IsOpt reports whether the program is LLVM's opt, by its name.
+func (c Command) IsOpt() bool {
+	return len(c.Words) > 0 && optName.MatchString(filepath.Base(c.Words[0]))
+}
+
+// invoke runs the command on a module, and leaves its output in outFile. The
+// command gets a copy, as plain text, so it can do the corpus no harm. e may
+// hold further words, which follow the program's name.
+func (c Command) invoke(ctx context.Context, scratch command.Scratch, m protocol.Module, e protocol.Exec) (command.Result, error) {
+	in, out := scratch.Path(inFile), scratch.Path(outFile)
+	text, err := workloads.ReadFile(m.Path)
+	if err != nil {
+		return command.Result{}, err
+	}
+	if m.Digest != 0 && m.Digest != protocol.Hash(xxhash.Sum64(text)) {
+		return command.Result{}, fmt.Errorf("%s changed during the run", m.Name)
+	}
+	if err := os.WriteFile(in, text, 0o600); err != nil {
+		return command.Result{}, err
+	}
+	if !c.mentions(config.In) {
+		e.Stdin = in
+	}
+	if !c.mentions(config.Out) {
+		e.Stdout = out
+	}
+	e.Words = slices.Insert(config.Expand(c.Words, config.In, in, config.Out, out, config.Repo, c.Root), 1, e.Words...)
+	return scratch.Run(ctx, c.Root, c.Timeout, e)
+}
+
+func (c Command) mentions(placeholder string) bool {
+	return slices.ContainsFunc(c.Words, func(word string) bool { return strings.Contains(word, placeholder) })
+}
+
+// findTool makes sure that the program which a key names can be run. If that is
+// an LLVM from outside the checkout, it is part of the run's toolchain.
+func (s *session) findTool(ctx context.Context, key string, words []string) error {
+	root := s.checkout.Root
+	program := config.Expand(words[:1], config.Repo, root)[0]
+	if strings.ContainsRune(program, filepath.Separator) && !filepath.IsAbs(program) {
+		program = filepath.Join(root, program)
+	}
+	path, err := exec.LookPath(program)
+	if err != nil {
+		if len(words) == 1 && strings.Contains(words[0], " ") {
+			err = fmt.Errorf("%w; a command is a list of words, and no shell splits them", err)
+		}
+		return s.config.Blame(key+"[0]", err)
+	}
+	if inside, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(inside) || !llvmName.MatchString(filepath.Base(path)) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	banner, _ := exec.CommandContext(ctx, path, "--version").Output() // without one, nothing is recorded
+	if match := llvmVersion.FindSubmatch(banner); match != nil && !slices.Contains(s.tools, "LLVM "+string(match[1])) {
+		s.tools = append(s.tools, "LLVM "+string(match[1]))
+	}
+	return nil
+}
+
+var llvmVersion = regexp.MustCompile(`(?:LLVM|clang) version (\S+)`)
