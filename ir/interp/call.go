@@ -268,7 +268,7 @@ func (m *machine) callUnknown(p *program, in *inst, site *callSite, z []cell) (u
 	e := m.interact(event{kind: eventCall, memory: site.memory, barrier: !site.promises(ir.WillReturn), tail: in.flags&(ir.Tail|ir.MustTail) != 0})
 	if m.recording {
 		if mayUnwind {
-			e.unwinds = m.chooseUnwinding(in, !returns || in.op == ir.OpInvoke)
+			e.unwinds = m.chooseUnwinding(in, !returns || in.op == ir.OpInvoke || site.memory&ir.ReadsOther == 0)
 		}
 		if e.unwinds {
 			m.chooseException(p, in, &e.exception)
@@ -321,61 +321,6 @@ func (m *machine) answer(e *event, s *shape, p *promise, z []cell) {
 	if copy(z, cut(t.values, e.result)) != len(z) {
 		m.giveUp("a call has another type of result")
 	}
-}
-
-// pureEpoch sets the results of pure calls apart from memory, in a trace's world.
-const pureEpoch = ^uint32(0)
-
-// callPure answers a call that writes nothing. Such calls may be merged, moved and
-// dropped, so they are no events: the result follows from the arguments, and from
-// the first word behind each pointer that the callee may read.
-func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwound bool) {
-	m.describeArguments(p, site)
-	var key uint64
-	for _, c := range m.values {
-		key = scramble(key, m.fingerprint(c))
-	}
-	for _, ref := range m.references {
-		if id := ref.pointer.object; ref.access&ir.AnyRead != 0 && id.class() == classMadeUp && !m.object(id).dead {
-			m.object(id).touch()
-			w := m.wordAt(m.object(id), ref.pointer.bits&-m.wordSize)
-			key = scramble(key, m.fingerprint(m.take(w, 0, m.wordSize, integerLeaf(m.wordSize), noPromise)))
-		}
-	}
-	if m.returnsArgument(p, site, z) {
-		return false
-	}
-	world, known := &m.trace.world, true
-	for i, l := range in.shape.leaves {
-		at := world.find(key+uint64(i), pureEpoch)
-		if at == 0 && m.recording {
-			c := m.choose(l, resultPromise(in, site), origin{inPureResult, p.regs[site.callee].bits, 0})
-			at, _ = world.get(key+uint64(i), pureEpoch)
-			m.put(&world.words[at], 0, m.wordSize, c)
-			world.words[at].bits = c.bits
-		}
-		w := &world.words[at]
-		if z[i] = (cell{bits: w.bits, object: w.object, from: w.from[0]}); at == 0 {
-			z[i].bits, known = scramble(key, uint64(i))&ones(l.width), false
-		}
-	}
-	if known {
-		m.checkResult(in, site.result, z)
-	}
-	return false
-}
-
-// fingerprint returns what both functions will agree on about an argument.
-func (m *machine) fingerprint(c cell) uint64 {
-	if m.recording && !c.defined() {
-		m.stop(ending{kind: endUnknown, reason: "a pure function is given an unspecified value", culprit: c.from})
-	}
-	if id := m.objectAt(c.bits); id.movable() || id.isSymbol() && m.symbols.info(m.side, id).HasKnownContents() {
-		return 1
-	} else if objectID(c.bits>>m.shift).movable() && m.wordSize == 8 && c.bits>>m.shift < 1<<20 {
-		return 1
-	}
-	return c.bits
 }
 
 func (site *callSite) promises(facts ir.Facts) bool { return site.facts&facts == facts }

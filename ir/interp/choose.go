@@ -86,7 +86,7 @@ func (m *machine) choose(l leaf, p *promise, where origin) cell {
 		c.poison = true
 	case l.scalar.IsPtr():
 		c = m.choosePointer(key, p, forced, where)
-	case forced != nil && forced.kind != choiceValue && l.width == m.pointerBits():
+	case forced != nil && forced.kind == choiceFresh && l.width == m.pointerBits():
 		c = m.freshPointer(p, forced, where) // an integer turned out to be used as an address
 		if where.place != inMemory {
 			c.object = 0
@@ -180,6 +180,14 @@ func (m *machine) choosePointer(key choiceKey, p *promise, forced *override, whe
 	switch r := m.random(); {
 	case forced != nil && (forced.kind == choiceFresh || forced.kind == choiceFrozen):
 		return m.freshPointer(p, forced, where)
+	case forced != nil && forced.kind == choiceHollow && forced.value == 0:
+		c := m.freshPointer(p, nil, where)
+		if p.Dereferenceable == 0 {
+			c.object = hollow
+		}
+		return c
+	case forced != nil && forced.kind == choiceMisaligned:
+		return advance(m.freshPointer(p, nil, where), max(p.Align, 1))
 	case forced != nil:
 		address = forced.value & ones(m.pointerBits())
 	case m.site(key.site).nullTested && r%2 == 0, m.input.style == wild && r%16 == 0: // lists have to end
@@ -211,6 +219,7 @@ func isExclusive(p *promise) bool {
 func (m *machine) freshPointer(p *promise, forced *override, where origin) cell {
 	c := m.newMadeUp(!isExclusive(p))
 	o := &m.madeUp[c.object.index()]
+	o.madeBy = choiceID(len(m.trace.choices))
 	if where.place == inArgument {
 		o.argument, o.outlives, o.unwinds = true, !p.deadAtExit && !p.Has(ir.ByVal), !p.deadUnwound && !p.Has(ir.StructRet)
 		o.immutable = p.Has(ir.NoAlias) && p.Memory&ir.AnyWrite == 0
@@ -234,14 +243,14 @@ func (m *machine) chooseArguments(p *program) {
 }
 
 // chooseUnwinding decides whether a call throws.
-func (m *machine) chooseUnwinding(in *inst, handled bool) bool {
+func (m *machine) chooseUnwinding(in *inst, matters bool) bool {
 	key, forced := m.nextKey()
 	unwinds := forced != nil && forced.value&1 != 0 || forced == nil && m.input.style == wild && m.random()%16 == 0
 	m.commit(choice{key: key, leaf: leaf{scalar: ir.I1, width: 1}, value: boolCell(unwinds, 0), origin: origin{inUnwinding, 0, uint32(m.events)}, compared: true})
 	switch {
 	case unwinds:
 		m.reachGoal(in.goal)
-	case m.wants(in.goal) && handled:
+	case m.wants(in.goal) && matters:
 		m.suggest(in.goal, toNewBlock, override{key: key, value: 1})
 	case m.wants(in.goal) && m.hasPrivateArgument():
 		m.suggest(in.goal, toBoundary, override{key: key, value: 1})

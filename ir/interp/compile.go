@@ -53,7 +53,7 @@ type inst struct {
 	list      span  // of steps, cases or calls
 	edges     int32 // where its successors start
 	site      int32 // see [explorer.sites]
-	goal      int32 // the first of its own
+	goal      int32 // the first of its own; 0 in a replay
 	value     ir.Value
 	size      uint64
 	shape     *shape
@@ -219,9 +219,17 @@ func (m *machine) compileInst(p *program, in *inst) {
 	case in.op.IsPure():
 		in.action = m.compilePure(p, in)
 	default:
-		if in.action = compileMemory(p, in); in.op == ir.OpCmpXchg {
-			in.goal = m.addGoals(3)
-		}
+		in.action = compileMemory(p, in)
+	}
+	switch {
+	case in.op == ir.OpCmpXchg:
+		in.goal = m.addGoals(3)
+	case isProbed(in.op) && in.width > 1:
+		in.goal = m.addGoals(1)
+	case (in.action == doLoad || in.action == doStore) && f.Op(f.Pointer(v)) != ir.OpAlloca:
+		in.goal = m.addGoals(2)
+	case isNative(t) && (in.op.IsBinary() || in.op == ir.OpFNeg):
+		in.goal = m.addGoals(floatProbes)
 	}
 }
 
@@ -279,7 +287,7 @@ func (m *machine) compilePure(p *program, in *inst) action {
 	args, narrow := f.Args(v), in.width != 0 && in.to != 0
 	switch op := in.op; {
 	case op == ir.OpICmp || op == ir.OpFCmp:
-		in.pred, in.goal = f.Pred(v), m.addGoals(3)
+		in.pred, in.goal = f.Pred(v), m.addGoals(3+floatProbes)
 		if narrow {
 			return doCompare
 		}

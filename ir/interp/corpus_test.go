@@ -24,7 +24,7 @@ var (
 	whole    = flag.Bool("whole", false, "check every file of the reference corpus, not only the small ones")
 	files    = flag.String("files", "", "a pattern of IR files to check in place of the reference corpus")
 	keep     = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
-	only     = flag.String("only", "", "a pattern of the functions to check")
+	only     = flag.String("only", "", "a pattern of the functions to check, or of the bugs to plant")
 	noFollow = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
 	ours     = flag.String("passes", "O1 O2", "our pipelines to check, with spaces between them")
 )
@@ -218,4 +218,15 @@ func lowerGo(tb testing.TB, patterns ...string) (paths []string) {
 		paths = append(paths, module.Path)
 	}
 	return paths
+}
+
+func optimised(t testing.TB, funcs []*ir.Func, text string) (out []*ir.Func) {
+	driver, p := passes.NewDriver(passes.Builtin()), pipeline(t, passes.Builtin(), text)
+	for _, f := range funcs {
+		out = append(out, f.Clone())
+		if err := driver.Run(p, out[len(out)-1]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return out
 }

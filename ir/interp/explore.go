@@ -26,7 +26,8 @@ const (
 	choiceValue  overrideKind = iota
 	choiceFresh               // a pointer to a new object
 	choiceFrozen              // to one that never changes
-	choiceHollow              // the address in value, without its provenance
+	choiceHollow              // the address in value, or else a new one, without its provenance
+	choiceMisaligned
 	choicePoison
 
 	lastComparison // no override, but a way to repair: make that come out otherwise
@@ -56,6 +57,8 @@ const (
 	toRepair priority = iota
 	toNewBlock
 	toBoundary
+	toAlias
+	toProbe
 	priorities
 )
 
@@ -72,11 +75,13 @@ type explorer struct {
 	constants []uint64
 
 	// Of the current run.
-	input    input
-	noise    uint64
-	reached  []int32 // goals that are not covered yet
-	latest   comparison
-	repeated []comparison
+	input      input
+	noise      uint64
+	reached    []int32 // goals that are not covered yet
+	latest     comparison
+	repeated   []comparison
+	touches    [4]touch // the latest, in a ring
+	touchCount int
 }
 
 // The budget of a function grows with its size. Its unit is one instruction executed.
@@ -139,7 +144,7 @@ func (m *machine) with(base input, o override) input {
 // suggest queues the current input with one choice changed.
 func (m *machine) suggest(goal int32, p priority, o override) {
 	next := m.with(m.input, o)
-	next.goal, next.repairs, next.keep = goal, 0, false
+	next.goal, next.repairs, next.keep = goal, 0, p >= toAlias
 	m.goals[goal].queued = true
 	m.queues[p] = append(m.queues[p], next)
 }
@@ -222,7 +227,13 @@ func (s *search) tryPoison(root *program) {
 		param := root.f.Param(i)
 		if !root.f.ParamAttrs(param).Has(ir.NoUndef) && root.f.Type(param).IsInt() {
 			tried++
-			s.try(s.m.with(input{seed: 1, keep: true, repairs: maxRepairs}, override{key: choiceKey{0, nth}, kind: choicePoison}))
+			kept := s.m.kept
+			for seed := uint64(1); seed <= 3 && s.open(0); seed++ {
+				s.try(s.m.with(input{seed: seed, keep: true, repairs: maxRepairs}, override{key: choiceKey{0, nth}, kind: choicePoison}))
+				if s.m.kept == kept { // it is undefined, and most likely always
+					break
+				}
+			}
 		}
 		nth += root.unit.cells(root.f.Type(param))
 	}
@@ -269,6 +280,7 @@ func (s *search) try(in input) {
 	t.reset(scramble(in.seed, 0))
 	m.resetRun(t, s.runLimit)
 	m.input, m.reached, m.repeated, m.latest = in, m.reached[:0], m.repeated[:0], comparison{}
+	m.touchCount = 0
 	m.install(in)
 	end := m.attempt(func() {
 		m.chooseArguments(&m.roots[original])
@@ -281,7 +293,7 @@ func (s *search) try(in input) {
 		if m.failure == "" {
 			m.failure = end.reason
 		}
-		if goals < len(m.reached) || m.kept == 0 || in.keep {
+		if goals < len(m.reached) || m.kept == 0 || in.keep && in.goal == 0 {
 			m.repair(end)
 		}
 	}

@@ -236,8 +236,10 @@ const inexactFlags = ir.Reassoc | ir.AllowReciprocal | ir.Contract | ir.ApproxFu
 func (m *machine) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) {
 	isNaN := floatClass(t, z)&classNaN != 0
 	facts = facts.and(t, z)
-	facts.open = m.recording && (facts.open || flags&inexactFlags != 0 ||
-		flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 || isNaN && len(z) > 1)
+	facts.open = m.recording && (facts.open || flags&inexactFlags != 0 || isNaN && len(z) > 1)
+	if m.recording && flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 && floatClass(t, z)&(classZero|classInf) != 0 {
+		z[len(z)-1].open = formatOf(t).signMask()
+	}
 	for i := range z {
 		z[i].poison, z[i].from = facts.broken(flags), facts.from
 		if facts.open {

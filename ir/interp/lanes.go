@@ -60,6 +60,9 @@ func (m *machine) evaluate(p *program, in *inst) {
 		}
 		if m.recording && in.op == ir.OpFCmp && isNative(from) {
 			m.noteFloatComparison(in, from, x[0], y[0])
+			m.probeFloats(in.goal+3, x[0], y[0])
+		} else if m.recording && isNative(t) && in.goal != 0 {
+			m.probeFloats(in.goal, x[0], y[0])
 		}
 	}
 }

@@ -209,6 +209,9 @@ func (m *machine) execute(p *program) (unwound bool) {
 		m.steps++
 		switch in.action {
 		case doBinary:
+			if in.goal != 0 {
+				m.probeOperand(p, in, r[in.a])
+			}
 			r[in.dst] = m.binary(in.op, in.flags, in.width, r[in.a], r[in.b])
 		case doCompare:
 			if m.recording {
@@ -216,6 +219,9 @@ func (m *machine) execute(p *program) (unwound bool) {
 			}
 			r[in.dst] = m.compare(in.pred, in.flags, in.width, r[in.a], r[in.b])
 		case doCast:
+			if in.goal != 0 {
+				m.probeOperand(p, in, r[in.a])
+			}
 			r[in.dst] = m.intCast(in.op, in.flags, in.width, in.to, r[in.a])
 		case doSelect:
 			r[in.dst] = pick(r[in.a], r[in.b], r[in.c], in.to)
@@ -231,8 +237,14 @@ func (m *machine) execute(p *program) (unwound bool) {
 		case doAlloca:
 			r[in.dst] = m.alloca(in, r)
 		case doLoad:
+			if in.goal != 0 {
+				m.probeAccess(in, r[in.a])
+			}
 			m.load(r[in.a], in.shape, in.align(), in.note, r[in.dst:in.dst+in.cells])
 		case doStore:
+			if in.goal != 0 {
+				m.probeAccess(in, r[in.b])
+			}
 			m.store(r[in.b], in.shape, in.align(), in.note.class, r[in.a:])
 		case doOrdered:
 			m.ordered(p, in)

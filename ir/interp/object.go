@@ -70,6 +70,7 @@ type object struct {
 	listed    bool // in machine.dirty
 	called    bool // in machine.callees
 
+	madeBy   choiceID
 	exposure int32  // its place among the trace's exposures, plus one
 	run      uint32 // of a symbol: the run that set it up
 }

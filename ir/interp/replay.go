@@ -84,6 +84,10 @@ func (m *machine) refines(want, got cell) bool {
 		return m.pair(want, got)
 	case want.object.movable() && want.open != 0:
 		return true
+	case want.open != 0 && isOpenNaN(ir.Float, want):
+		return got.bits>>32 == 0 && floatClass(ir.Float, []cell{got})&classNaN != 0
+	case want.open != 0 && isOpenNaN(ir.Double, want):
+		return floatClass(ir.Double, []cell{got})&classNaN != 0
 	case (want.bits^got.bits)&^want.open == 0:
 		return got.object != hollow || want.object == hollow || want.object == 0
 	}

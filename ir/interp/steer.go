@@ -46,6 +46,7 @@ func (m *machine) noteComparison(c comparison) {
 	if site.visits == suggestingVisits {
 		m.repeated = append(m.repeated, c)
 	}
+	m.probeProvenance(&c)
 	for want := less; want <= greater && site.visits <= suggestingVisits; want++ {
 		goal := c.in.goal + int32(want)
 		if want == greater && c.pred.IsEquality() || !m.wants(goal) {
@@ -57,17 +58,7 @@ func (m *machine) noteComparison(c comparison) {
 		}
 		if o, ok := m.solve(&c, want, m.goals[goal].tries); ok {
 			m.suggest(goal, p, o)
-			m.suggestHollow(&c, want, o)
 		}
-	}
-}
-
-// suggestHollow makes two pointers equal that still cannot stand for each other.
-func (m *machine) suggestHollow(c *comparison, want order, o override) {
-	if want == equal && c.pred.IsEquality() && c.x.object.class() == classMadeUp && c.y.object.class() == classMadeUp && m.wants(c.in.goal+int32(greater)) {
-		o.kind = choiceHollow
-		m.suggest(c.in.goal+int32(greater), toBoundary, o) // an equality has no other use for that goal
-		m.goals[c.in.goal+int32(greater)].tries = maxTries
 	}
 }
 
@@ -100,7 +91,7 @@ func (m *machine) solve(c *comparison, want order, attempt uint8) (override, boo
 		target -= margin
 	}
 	delta := uint64(signed(target-moved.bits, c.width))
-	if c.in.op == ir.OpICmp || c.in.op == ir.OpSwitch {
+	if c.in.op != ir.OpCmpXchg {
 		delta = undo(c.program.f, c.program.f.Arg(c.in.value, operand), moved.bits, delta, c.pred.IsEquality() && want != equal)
 	}
 	if attempt == 2 {

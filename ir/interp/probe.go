@@ -1,0 +1,106 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/optbench/optbench/ir"
+)
+
+// Reaching an instruction is often not enough to show that it was rewritten
+// wrongly. Probes ask for the inputs on which rewrites go wrong most.
+
+// probe suggests one input for a goal, which is kept whatever it reaches.
+func (m *machine) probe(goal int32, o override) {
+	if m.wants(goal) {
+		m.suggest(goal, toProbe, o)
+		m.goals[goal].tries = maxTries
+	}
+}
+
+var awkwardFloats = [...]float64{math.Copysign(0, -1), 0, math.NaN()}
+
+const floatProbes = len(awkwardFloats)
+
+// probeFloats asks for the operands on which identities of real numbers fail.
+func (m *machine) probeFloats(goal int32, x, y cell) {
+	if ch := &m.trace.choices[max(x.from, y.from)]; isNative(ch.leaf.scalar) {
+		for i, value := range awkwardFloats {
+			m.probe(goal+int32(i), override{key: ch.key, value: fromNative(ch.leaf.scalar, value).bits})
+		}
+	}
+}
+
+// probeProvenance makes two pointers equal that still cannot stand for each other, one way and then the other.
+func (m *machine) probeProvenance(c *comparison) {
+	goal := c.in.goal + 3
+	if c.in.op != ir.OpICmp || !c.pred.IsEquality() || c.x.object.class() != classMadeUp || c.y.object.class() != classMadeUp ||
+		c.x.object == c.y.object || !m.wants(goal) {
+		return
+	}
+	o, ok := m.solve(c, equal, 0)
+	if earlier := m.madeUp[min(c.x.object, c.y.object).index()].madeBy; ok && earlier != 0 {
+		m.probe(goal, override{key: o.key, kind: choiceHollow, value: o.value})
+		current := m.input
+		m.input = m.with(current, override{key: m.trace.choices[earlier].key, kind: choiceHollow})
+		m.probe(goal+1, o)
+		m.input = current
+	}
+}
+
+// isProbed reports whether the sign or the high bits of the first operand set op apart from its look-alikes.
+func isProbed(op ir.Op) bool {
+	return op == ir.OpSDiv || op == ir.OpSRem || op == ir.OpAShr || op == ir.OpSExt || op == ir.OpZExt || op == ir.OpTrunc
+}
+
+// probeOperand asks for an operand that is negative and odd.
+func (m *machine) probeOperand(p *program, in *inst, x cell) {
+	const wanted = ^uint64(0) - 6
+	switch {
+	case x.bits&signBit(in.width) != 0 && x.bits&1 != 0:
+		m.reachGoal(in.goal)
+	case x.from != 0 && m.wants(in.goal) && m.trace.choices[x.from].leaf.scalar.IsInt():
+		c := comparison{in, p, ir.EQ, in.width, x, cell{bits: wanted & ones(in.width)}}
+		if o, ok := m.solve(&c, equal, 0); ok {
+			m.probe(in.goal, o)
+		}
+	}
+}
+
+// A touch is a load or store of memory that other pointers may reach.
+type touch struct {
+	pointer cell
+	size    uint64
+	class   accessClass
+	write   bool
+	epoch   uint32
+}
+
+// probeAccess asks for an input on which an access meets one shortly before it, through
+// another pointer; and for one on which it is no more aligned than it says.
+func (m *machine) probeAccess(in *inst, pointer cell) {
+	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.followCalls || !m.object(pointer.object).public {
+		return
+	}
+	if o := m.object(pointer.object); in.align() < min(in.shape.size, 16) && o.madeBy != 0 {
+		m.probe(in.goal+1, override{key: m.trace.choices[o.madeBy].key, kind: choiceMisaligned})
+	}
+	now := touch{pointer, in.shape.size, in.note.class, in.op == ir.OpStore, m.epoch}
+	for i := 1; i <= min(m.touchCount, len(m.touches)) && m.wants(in.goal); i++ {
+		past := &m.touches[(m.touchCount-i)%len(m.touches)]
+		if past.epoch != now.epoch || !past.write && !now.write || past.size != now.size ||
+			past.pointer.object == pointer.object || m.unit.apart(past.class, now.class) {
+			continue
+		}
+		moved, fixed := pointer, past.pointer
+		if moved.object.class() != classMadeUp || fixed.object.class() == classMadeUp && fixed.object > moved.object {
+			moved, fixed = fixed, moved
+		}
+		if moved.object.class() == classMadeUp && m.madeUp[moved.object.index()].madeBy != 0 {
+			key := m.trace.choices[m.madeUp[moved.object.index()].madeBy].key
+			m.suggest(in.goal, toAlias, override{key: key, value: fixed.bits - uint64(m.offset(moved))})
+			m.goals[in.goal].tries = maxTries
+		}
+	}
+	m.touches[m.touchCount%len(m.touches)] = now
+	m.touchCount++
+}
