@@ -37,6 +37,7 @@ func table() []pass.Info {
 		branch.IfConvert,
 		branch.MergeBranches,
 		branch.HoistCommon,
+		branch.HoistAddresses,
 		branch.SinkCommon,
 		branch.MergeBlocks,
 		branch.DupReturn,

@@ -18,6 +18,9 @@ func reachable(c *pass.Context) []ir.Block {
 	return pass.Shared[edit.Walk](c).ReversePostorder(c.Func)
 }
 
+// goldenRatio spreads the bits of a hash key.
+const goldenRatio = 0x9E3779B97F4A7C15
+
 func isChoice(op ir.Op) bool { return op == ir.OpCondBr || op == ir.OpSwitch }
 
 // isPinned reports whether it matters which paths run this very instruction,

@@ -9,7 +9,6 @@ import (
 const (
 	cannotUnwind pass.Rewrite = iota
 	emptyCleanup
-	afterNoReturn
 	undefinedPath
 	undefinedEdge
 )
@@ -18,9 +17,9 @@ const (
 // exception would take only to be thrown on.
 var DeadPaths = pass.Info{
 	Name:    "dead-paths",
-	Summary: "Turn needless invokes into calls, and cut paths that cannot return or are undefined",
+	Summary: "Turn needless invokes into calls, and cut paths that are undefined",
 	Rewrites: []string{
-		cannotUnwind: "cannot-unwind", emptyCleanup: "empty-cleanup", afterNoReturn: "after-noreturn",
+		cannotUnwind: "cannot-unwind", emptyCleanup: "empty-cleanup",
 		undefinedPath: "undefined-path", undefinedEdge: "undefined-edge",
 	},
 	New: func() pass.Pass { return new(pathCutter) },
@@ -31,7 +30,6 @@ const maxLookAhead = 32
 
 type pathCutter struct {
 	*pass.Context
-	operands  []ir.Value
 	nullValid bool
 }
 
@@ -65,12 +63,7 @@ func (p *pathCutter) simplifyInvoke(b ir.Block) {
 	default:
 		return
 	}
-	p.operands = append(p.operands[:0], f.Args(invoke)...)
-	call := f.Before(invoke).Insert(f.NewCall(ir.OpCall, f.Sig(invoke), p.operands...))
-	f.CopyAttachments(call, invoke)
-	f.SetAttachment(call, "prof", 0)
-	f.ReplaceUses(invoke, call)
-	f.KeepOnlySucc(b, 0)
+	edit.DropUnwindEdge(f, b)
 }
 
 // onlyResumes reports whether the exception of a landing pad is thrown on with nothing done.
@@ -94,29 +87,19 @@ func onlyResumes(f *ir.Func, pad ir.Value) bool {
 	return false
 }
 
-// cutTail ends b in unreachable where control cannot go on.
+// cutTail ends b in unreachable at the first store or call that is undefined.
 func (p *pathCutter) cutTail(b ir.Block) {
 	f := p.Func
 	for v := range f.Insts(b) {
-		switch op := f.Op(v); {
-		case op != ir.OpStore && op != ir.OpCall:
-		case p.isUndefined(v, ir.Edge{}):
-			p.cutFrom(v, undefinedPath)
-			return
-		case op == ir.OpCall && f.Op(f.Next(v)) != ir.OpUnreachable && !f.Has(v, ir.MustTail) && f.CallPromises(v).Has(ir.NoReturn):
-			p.cutFrom(f.Next(v), afterNoReturn)
+		if op := f.Op(v); (op == ir.OpStore || op == ir.OpCall) && p.isUndefined(v, ir.Edge{}) {
+			for ; v != f.Last(b); v = f.Next(v) {
+				f.Erase(v) // which leaves v its link
+			}
+			f.MakeUnreachable(b)
+			p.Count(undefinedPath)
 			return
 		}
 	}
-}
-
-func (p *pathCutter) cutFrom(v ir.Value, why pass.Rewrite) {
-	f, b := p.Func, p.Func.BlockOf(v)
-	for ; v != f.Last(b); v = f.Next(v) {
-		f.Erase(v) // which leaves v its link
-	}
-	f.MakeUnreachable(b)
-	p.Count(why)
 }
 
 // isUndefined reports whether running v is undefined, for control that entered its block over the edge e.

@@ -2,6 +2,7 @@ package branch
 
 import (
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -21,7 +22,7 @@ func dupReturn(c *pass.Context) {
 	f, order := c.Func, reachable(c)
 	for i := len(order) - 1; i > 0; i-- {
 		b := order[i]
-		if !onlyReturns(f, b) {
+		if !onlyLeaves(f, b) {
 			continue
 		}
 		for j := len(f.Preds(b)) - 1; j >= 0; j-- {
@@ -32,22 +33,30 @@ func dupReturn(c *pass.Context) {
 		}
 		if len(f.Preds(b)) == 0 {
 			f.EraseBlock(b)
+			continue
+		}
+		for phi := range f.Phis(b) {
+			if only := edit.OnlyInput(f, phi); only != 0 {
+				f.Replace(phi, only)
+			}
 		}
 	}
 }
 
-// onlyReturns lets b end lifetimes as well, which the return does anyway.
-func onlyReturns(f *ir.Func, b ir.Block) bool {
-	return f.Op(f.Last(b)) == ir.OpRet && skipMarkers(f, f.FirstNonPhi(b)) == f.Last(b)
+// onlyLeaves reports whether b only returns or resumes. It may end lifetimes
+// as well, which leaving the function does anyway.
+func onlyLeaves(f *ir.Func, b ir.Block) bool {
+	op := f.Op(f.Last(b))
+	return (op == ir.OpRet || op == ir.OpResume) && skipMarkers(f, f.FirstNonPhi(b)) == f.Last(b)
 }
 
-// copyReturn ends b, which jumps to a block that only returns, with that return.
+// copyReturn ends b, which jumps to a block that only leaves, in the same way.
 func copyReturn(f *ir.Func, b ir.Block) {
 	e := f.Succs(b)[0]
 	if ret := f.Last(e.Block); f.NumArgs(ret) == 0 {
 		f.ReplaceTerminator(b, ir.OpRet)
 	} else {
-		f.ReplaceTerminator(b, ir.OpRet, incoming(f, f.Arg(ret, 0), e))
+		f.ReplaceTerminator(b, f.Op(ret), incoming(f, f.Arg(ret, 0), e))
 	}
 	f.RemoveEdge(b, 0)
 }

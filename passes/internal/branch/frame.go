@@ -50,7 +50,7 @@ func callBeforeReturn(f *ir.Func, b ir.Block) ir.Value {
 		return 0
 	}
 	if f.Op(ret) == ir.OpBr {
-		if exit = f.Succs(b)[0]; !onlyReturns(f, exit.Block) {
+		if exit = f.Succs(b)[0]; f.Op(f.Last(exit.Block)) != ir.OpRet || !onlyLeaves(f, exit.Block) {
 			return 0
 		}
 		ret = f.Last(exit.Block)

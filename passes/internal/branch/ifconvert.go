@@ -18,7 +18,7 @@ var IfConvert = pass.Info{
 	Name:    "if-convert",
 	Summary: "Turn small diamonds and triangles into selects",
 	Options: []pass.Option{
-		convertBudget: {Name: "budget", Summary: "Most instructions and selects that replace one branch", Default: 5, Max: 64},
+		convertBudget: {Name: "budget", Summary: "Most instructions and selects that replace one branch", Default: 6, Max: 64},
 	},
 	Rewrites: []string{convertDiamond: "diamond", convertTriangle: "triangle"},
 	New:      func() pass.Pass { return pass.Func(ifConvert) },

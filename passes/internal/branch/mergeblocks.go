@@ -97,7 +97,7 @@ func (p *blockMerger) name(v ir.Value, b ir.Block) uint64 {
 
 func (p *blockMerger) hash(b ir.Block) uint32 {
 	f, h := p.f, uint64(0)
-	add := func(n uint64) { h = (bits.RotateLeft64(h, 23) ^ n) * 0x9E3779B97F4A7C15 }
+	add := func(n uint64) { h = (bits.RotateLeft64(h, 23) ^ n) * goldenRatio }
 	for v := range f.Insts(b) {
 		add(uint64(f.Op(v)))
 		for _, arg := range f.Args(v) {

@@ -16,22 +16,25 @@ const (
 	threadEdge pass.Rewrite = iota
 	threadDecided
 	threadBranch
+	threadLoopEntry
 )
 
 const maxCopy = 0
 
 // JumpThread looks at a branch from each edge into its block. Edges for which
 // the outcome is known get a copy of the block that ends in a jump, and SSA
-// form is rebuilt for the values that now have several definitions. The header
-// of a loop is left alone, since a way past it would be a second entry.
+// form is rebuilt for the values that now have several definitions. A way past
+// the header of a loop would be a second entry, unless it is the only way in.
 var JumpThread = pass.Info{
 	Name:    "jump-thread",
 	Summary: "Send an edge straight to the successor that its phi values or known conditions decide",
 	Options: []pass.Option{
-		maxCopy: {Name: "max-copy", Summary: "Most instructions copied to bypass one branch", Default: 1, Max: 64},
+		maxCopy: {Name: "max-copy", Summary: "Most instructions copied to bypass one branch", Default: 0, Max: 64},
 	},
-	Rewrites: []string{threadEdge: "thread", threadDecided: "decided-branch", threadBranch: "branch-on-phi"},
-	New:      func() pass.Pass { return new(threader) },
+	Rewrites: []string{
+		threadEdge: "thread", threadDecided: "decided-branch", threadBranch: "branch-on-phi", threadLoopEntry: "loop-entry",
+	},
+	New: func() pass.Pass { return new(threader) },
 }
 
 const (
@@ -44,6 +47,8 @@ type threader struct {
 	*pass.Context
 	arrival arrival
 	routes  []route
+	headers []ir.Block
+	entries []route
 	body    []ir.Value // the block at hand, without its terminator
 	place   []int32    // by value: its index in body
 	copies  []ir.Block
@@ -65,19 +70,23 @@ const undecided = -1
 
 func (p *threader) Run(c *pass.Context) {
 	f, walk, sweeper := c.Func, pass.Shared[edit.Walk](c), pass.Shared[edit.Sweeper](c)
-	p.Context, p.visited, p.search = c, p.visited[:0], 0
+	p.Context, p.headers, p.visited, p.search = c, p.headers[:0], p.visited[:0], 0
 	p.arrival.reset(f)
 	edits := f.FlowEdits()
 	for _, b := range walk.ReversePostorder(f) {
-		if len(f.Preds(b)) == 0 && b != f.Entry() {
+		switch {
+		case len(f.Preds(b)) == 0 && b != f.Entry():
 			f.MakeUnreachable(b) // so that its successors do not count on it
-		} else if isChoice(f.Op(f.Last(b))) && !walk.IsHeader(b) && len(f.Preds(b))*len(f.Succs(b)) <= maxThreadedPairs {
+		case walk.IsHeader(b):
+			p.headers = append(p.headers, b)
+		case isChoice(f.Op(f.Last(b))) && len(f.Preds(b))*len(f.Succs(b)) <= maxThreadedPairs:
 			p.visit(b)
 		}
 	}
 	if f.FlowEdits() != edits {
 		sweeper.RemoveUnreachable(f)
 	}
+	p.skipFirstTests(p.headers)
 }
 
 func (p *threader) visit(b ir.Block) {
@@ -101,6 +110,12 @@ func (p *threader) visit(b ir.Block) {
 		f.KeepOnlySucc(b, own)
 		p.Count(threadDecided)
 	}
+	p.finish(b, condition)
+}
+
+// finish restores SSA form once b has its copies, and removes what is no longer needed.
+func (p *threader) finish(b ir.Block, condition ir.Value) {
+	f := p.Func
 	p.repair(b)
 	sweeper := pass.Shared[edit.Sweeper](p.Context)
 	sweeper.EraseIfDead(f, condition)

@@ -2,7 +2,6 @@
 
 declare i32 @quiet() nounwind
 declare void @effect()
-declare void @exit() noreturn
 declare i32 @personality(...)
 
 ; fires: cannot-unwind
@@ -40,21 +39,6 @@ pad:
   %e = landingpad { ptr, i32 } cleanup
   call void @effect()
   resume { ptr, i32 } %e
-}
-
-; fires: after-noreturn
-define i32 @exits() {
-entry:
-  call void @exit()
-  %v = call i32 @quiet()
-  ret i32 %v
-}
-
-; unchanged
-define void @exits_by_musttail() {
-entry:
-  musttail call void @exit()
-  ret void
 }
 
 ; The call before the store may never return, and stays.

@@ -26,3 +26,17 @@ out:
   call void @effect()
   ret void
 }
+
+; fires: copy-return
+define void @resumes() personality ptr @effect {
+entry:
+  invoke void @effect() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  resume { ptr, i32 } %e
+}
+

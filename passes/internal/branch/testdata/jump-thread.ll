@@ -91,13 +91,18 @@ no:
   ret i32 0
 }
 
+; Both successors are in the loop, which would then have two entries.
 ; unchanged
 define void @loop_header(i1 %more) {
 entry:
   br label %head
 head:
   %go = phi i1 [ true, %entry ], [ %more, %body ]
-  br i1 %go, label %body, label %exit
+  br i1 %go, label %first, label %other
+first:
+  br i1 %more, label %body, label %exit
+other:
+  br label %body
 body:
   call void @effect(i32 1)
   br label %head
@@ -138,4 +143,20 @@ yes:
   ret i32 1
 no:
   ret i32 0
+}
+
+; fires: loop-entry
+define i32 @counted_loop() {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %go = icmp slt i32 %i, 4
+  br i1 %go, label %body, label %exit
+body:
+  call void @effect(i32 %i)
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i32 %i
 }
