@@ -18,17 +18,21 @@ var addressRules = []rule{
 }
 
 // isByteOffset reports whether the instruction is a GEP in the form that gepBytes gives.
-func (c *combiner) isByteOffset(in inst) bool {
+func (c *combiner) isByteOffset(in *inst) bool {
 	return in.withK(ir.OpGEP) && c.f.ElemType(in.v) == ir.I8 && in.typ.IsPtr() && c.f.Type(in.y) == c.f.Module.IndexType(in.typ)
 }
 
-func (c *combiner) gepZero(in inst) ir.Value {
-	offset, known := c.f.ConstantOffset(in.v)
-	return pick(known && offset == 0, in.x, 0)
+func (c *combiner) gepZero(in *inst) ir.Value {
+	for _, index := range c.f.Args(in.v)[1:] {
+		if !c.f.IsInt(index, 0) {
+			return 0
+		}
+	}
+	return pick(c.f.Type(in.x) == in.typ, in.x, 0)
 }
 
 // A constant GEP counts bytes, so that equal addresses look equal whatever types led to them.
-func (c *combiner) gepBytes(in inst) ir.Value {
+func (c *combiner) gepBytes(in *inst) ir.Value {
 	f := c.f
 	if !in.hasK || c.isByteOffset(in) {
 		return 0
@@ -43,7 +47,10 @@ func (c *combiner) gepBytes(in inst) ir.Value {
 }
 
 // (p + J) + K → p + (J+K)
-func (c *combiner) gepNested(in inst) ir.Value {
+func (c *combiner) gepNested(in *inst) ir.Value {
+	if c.f.Op(in.x) != ir.OpGEP {
+		return 0
+	}
 	inner := c.inst(in.x)
 	if !c.isByteOffset(inner) || !c.isByteOffset(in) {
 		return 0
@@ -58,7 +65,7 @@ func (c *combiner) gepNested(in inst) ir.Value {
 }
 
 // gep [N x T], p, 0, i → gep T, p, i; and a last index of 0 goes
-func (c *combiner) gepNeedlessIndex(in inst) ir.Value {
+func (c *combiner) gepNeedlessIndex(in *inst) ir.Value {
 	f, t := c.f, c.f.ElemType(in.v)
 	args := f.Args(in.v)
 	switch {
@@ -78,7 +85,10 @@ func (c *combiner) gepNeedlessIndex(in inst) ir.Value {
 
 // &p[i + K] → &p[i] + K*size, so that neighbours share the first step.
 // That step may leave the object, so neither is inbounds.
-func (c *combiner) gepIndexOffset(in inst) ir.Value {
+func (c *combiner) gepIndexOffset(in *inst) ir.Value {
+	if in.hasK {
+		return 0
+	}
 	f, m, t := c.f, c.f.Module, c.f.ElemType(in.v)
 	index := c.sole(in.y)
 	sum := index
@@ -119,7 +129,7 @@ func (c *combiner) isNonNull(p ir.Value) bool {
 }
 
 // p == null → false for an address that cannot be null; an inbounds GEP is null only if its base is
-func (c *combiner) neverNull(in inst) ir.Value {
+func (c *combiner) neverNull(in *inst) ir.Value {
 	f, p := c.f, c.f.Pred(in.v)
 	if f.Op(in.y) != ir.OpZero || !p.IsEquality() || !c.nullIsSpecial(in.x) {
 		return 0
@@ -170,7 +180,7 @@ func (c *combiner) sameArray(p, q ir.Value) (i, j ir.Value, scale uint64) {
 }
 
 // &p[i] < &p[j] → i < j
-func (c *combiner) compareBase(in inst) ir.Value {
+func (c *combiner) compareBase(in *inst) ir.Value {
 	p := c.f.Pred(in.v)
 	i, j, _ := c.sameArray(in.x, in.y)
 	if i == 0 || p.IsSigned() {
@@ -189,7 +199,7 @@ func (c *combiner) addressOf(v ir.Value) ir.Value {
 }
 
 // ptrtoint p == ptrtoint q → p == q
-func (c *combiner) compareAsPointers(in inst) ir.Value {
+func (c *combiner) compareAsPointers(in *inst) ir.Value {
 	switch p, q := c.addressOf(in.x), c.addressOf(in.y); {
 	case p != 0 && q != 0:
 		return c.compare(c.f.Pred(in.v), p, q)
@@ -200,7 +210,7 @@ func (c *combiner) compareAsPointers(in inst) ir.Value {
 }
 
 // &p[i] - &p[j] → (i - j) * size
-func (c *combiner) pointerDifference(in inst) ir.Value {
+func (c *combiner) pointerDifference(in *inst) ir.Value {
 	i, j, scale := c.sameArray(c.addressOf(in.x), c.addressOf(in.y))
 	if i == 0 {
 		return 0

@@ -54,7 +54,7 @@ func (c *combiner) extract(t ir.Type, aggregate ir.Value, indices []ir.Value) ir
 }
 
 // extract(insert(a, x, i), i) → x, extract(insert(a, x, i), j) → extract(a, j)
-func (c *combiner) extractInserted(in inst) ir.Value {
+func (c *combiner) extractInserted(in *inst) ir.Value {
 	source, indices := c.part(in.x, c.f.Args(in.v)[1:])
 	if source == in.x {
 		return 0
@@ -63,7 +63,7 @@ func (c *combiner) extractInserted(in inst) ir.Value {
 }
 
 // extract(extract(a, i), j) → extract(a, i, j)
-func (c *combiner) extractExtracted(in inst) ir.Value {
+func (c *combiner) extractExtracted(in *inst) ir.Value {
 	inner := c.sole(in.x)
 	if inner.op != ir.OpExtractValue {
 		return 0
@@ -73,7 +73,7 @@ func (c *combiner) extractExtracted(in inst) ir.Value {
 }
 
 // An aggregate that is loaded for one part is not loaded whole.
-func (c *combiner) extractLoaded(in inst) ir.Value {
+func (c *combiner) extractLoaded(in *inst) ir.Value {
 	f, m, load := c.f, c.f.Module, c.sole(in.x)
 	if load.op != ir.OpLoad || f.IsOrdered(load.v) || !m.HasFixedSize(load.typ) {
 		return 0
@@ -89,7 +89,7 @@ func (c *combiner) extractLoaded(in inst) ir.Value {
 }
 
 // extract(phi(a, b), i) → phi(aᵢ, bᵢ), if those parts are at hand, or all but one
-func (c *combiner) extractPhi(in inst) ir.Value {
+func (c *combiner) extractPhi(in *inst) ir.Value {
 	f, b, left := c.f, c.f.BlockOf(in.x), -1
 	if f.Op(in.x) != ir.OpPhi || f.NumArgs(in.x) > maxPhiInputs || !c.allPredsReachable(b) {
 		return 0
@@ -125,7 +125,7 @@ func (c *combiner) onlyExtracted(v ir.Value) bool {
 }
 
 // An operation whose overflow flag goes unread is the plain one.
-func (c *combiner) extractUnchecked(in inst) ir.Value {
+func (c *combiner) extractUnchecked(in *inst) ir.Value {
 	call := c.sole(in.x)
 	op, _ := fold.CheckedOp(c.f.Intrinsic(call.v))
 	if op == 0 || in.k != 0 {
@@ -135,7 +135,7 @@ func (c *combiner) extractUnchecked(in inst) ir.Value {
 }
 
 // An insertion is dropped if a later one in its chain replaces the same part.
-func (c *combiner) insertOverwritten(in inst) ir.Value {
+func (c *combiner) insertOverwritten(in *inst) ir.Value {
 	f := c.f
 	for n, later := 0, in.v; n < maxInserts; n++ {
 		earlier := c.sole(f.Arg(later, 0))
@@ -152,7 +152,7 @@ func (c *combiner) insertOverwritten(in inst) ir.Value {
 }
 
 // Putting parts back where they came from gives the aggregate that they came from.
-func (c *combiner) insertRebuilds(in inst) ir.Value {
+func (c *combiner) insertRebuilds(in *inst) ir.Value {
 	f, last := c.f, c.inst(in.y)
 	if last.op == ir.OpPoison {
 		return in.x
@@ -183,7 +183,7 @@ func (c *combiner) insertRebuilds(in inst) ir.Value {
 type fields [4]ir.Value
 
 // Aggregates that were taken apart, only to pass through phis and be put together again, pass whole.
-func (c *combiner) insertPhis(in inst) ir.Value {
+func (c *combiner) insertPhis(in *inst) ir.Value {
 	f, n := c.f, c.f.Module.NumElems(in.typ)
 	var parts fields
 	if f.Op(in.y) != ir.OpPhi || n > uint64(len(parts)) {
@@ -243,7 +243,7 @@ func (c *combiner) inputs(phis []ir.Value, edge int) (inputs fields) {
 }
 
 // extractelement(insertelement(v, x, i), i) → x
-func (c *combiner) extractLane(in inst) ir.Value {
+func (c *combiner) extractLane(in *inst) ir.Value {
 	f, insert := c.f, c.inst(in.x)
 	if insert.op != ir.OpInsertElement {
 		return 0

@@ -28,7 +28,7 @@ var arithmeticRules = []rule{
 }
 
 // K op x → x op K
-func (c *combiner) constantLast(in inst) ir.Value {
+func (c *combiner) constantLast(in *inst) ir.Value {
 	f := c.f
 	if !f.IsConst(in.x) || f.IsConst(in.y) {
 		return 0
@@ -41,7 +41,7 @@ func (c *combiner) constantLast(in inst) ir.Value {
 }
 
 // x + 0 → x, x * 0 → 0, x % 1 → 0 and their like
-func (c *combiner) identity(in inst) ir.Value {
+func (c *combiner) identity(in *inst) ir.Value {
 	f, op := c.f, in.op
 	divides := ir.OpUDiv <= op && op <= ir.OpSRem
 	switch {
@@ -59,7 +59,7 @@ func (c *combiner) identity(in inst) ir.Value {
 }
 
 // x - x → 0, x & x → x
-func (c *combiner) sameOperands(in inst) ir.Value {
+func (c *combiner) sameOperands(in *inst) ir.Value {
 	if in.x != in.y {
 		return 0
 	}
@@ -67,7 +67,7 @@ func (c *combiner) sameOperands(in inst) ir.Value {
 }
 
 // Poison spreads. For undef, choose the value that makes the result constant.
-func (c *combiner) undefinedOperand(in inst) ir.Value {
+func (c *combiner) undefinedOperand(in *inst) ir.Value {
 	f := c.f
 	switch x, y := f.Op(in.x), f.Op(in.y); {
 	case x == ir.OpPoison || y == ir.OpPoison:
@@ -83,7 +83,7 @@ func (c *combiner) undefinedOperand(in inst) ir.Value {
 }
 
 // On one bit, + and - are ^, and * is &.
-func (c *combiner) booleanArithmetic(in inst) ir.Value {
+func (c *combiner) booleanArithmetic(in *inst) ir.Value {
 	if in.typ != ir.I1 {
 		return 0
 	}
@@ -91,7 +91,7 @@ func (c *combiner) booleanArithmetic(in inst) ir.Value {
 }
 
 // x - K → x + -K
-func (c *combiner) subConstant(in inst) ir.Value {
+func (c *combiner) subConstant(in *inst) ir.Value {
 	if !in.hasK {
 		return 0
 	}
@@ -99,7 +99,7 @@ func (c *combiner) subConstant(in inst) ir.Value {
 }
 
 // (x op J) op K → x op (J op K)
-func (c *combiner) joinConstants(in inst) ir.Value {
+func (c *combiner) joinConstants(in *inst) ir.Value {
 	if !in.hasK {
 		return 0
 	}
@@ -118,7 +118,7 @@ func (c *combiner) joinConstants(in inst) ir.Value {
 }
 
 // (J - x) + K, K - (x + J) and K - (J - x) need one constant. ~x is -1 - x.
-func (c *combiner) constantMinus(in inst) ir.Value {
+func (c *combiner) constantMinus(in *inst) ir.Value {
 	f := c.f
 	minus := func(v ir.Value) (k uint64, x ir.Value) {
 		if inner := c.inst(v); inner.isNot() {
@@ -146,7 +146,7 @@ func (c *combiner) constantMinus(in inst) ir.Value {
 }
 
 // (a - b) + b → a, (a - b) + (b - c) → a - c
-func (c *combiner) addCancels(in inst) ir.Value {
+func (c *combiner) addCancels(in *inst) ir.Value {
 	for _, pair := range in.orders() {
 		if difference := c.inst(pair[0]); difference.op == ir.OpSub {
 			if difference.y == pair[1] {
@@ -161,7 +161,7 @@ func (c *combiner) addCancels(in inst) ir.Value {
 }
 
 // (a + b) - b → a, and the other ways for a term to be on both sides of a subtraction
-func (c *combiner) subCancels(in inst) ir.Value {
+func (c *combiner) subCancels(in *inst) ir.Value {
 	x, y := c.inst(in.x), c.inst(in.y)
 	switch {
 	case x.op == ir.OpAdd && x.other(in.y) != 0:
@@ -187,7 +187,7 @@ func (c *combiner) subCancels(in inst) ir.Value {
 }
 
 // a + -b → a - b, -(a - b) → b - a, and other negations that merge into a neighbour
-func (c *combiner) negation(in inst) ir.Value {
+func (c *combiner) negation(in *inst) ir.Value {
 	x, y := c.negated(in.x), c.negated(in.y)
 	switch {
 	case in.op == ir.OpMul:
@@ -223,7 +223,7 @@ func (c *combiner) scaled(v ir.Value) (x ir.Value, k uint64) {
 }
 
 // x*J + x*K → x*(J+K), x*K + y*K → (x+y)*K
-func (c *combiner) factor(in inst) ir.Value {
+func (c *combiner) factor(in *inst) ir.Value {
 	x, j := c.scaled(in.x)
 	y, k := c.scaled(in.y)
 	switch {
@@ -236,7 +236,7 @@ func (c *combiner) factor(in inst) ir.Value {
 }
 
 // x * -1 → -x, x * 2ⁿ → x << n, (x << J) * K → x * (K << J)
-func (c *combiner) mulConstant(in inst) ir.Value {
+func (c *combiner) mulConstant(in *inst) ir.Value {
 	if !in.hasK {
 		return 0
 	}

@@ -13,7 +13,7 @@ var bitRules = []rule{
 }
 
 // A value whose every bit is known is a constant.
-func (c *combiner) knownConstant(in inst) ir.Value {
+func (c *combiner) knownConstant(in *inst) ir.Value {
 	if known := c.bits(in.v); known.IsConstant() {
 		return c.number(in.typ, known.One)
 	}
@@ -21,10 +21,10 @@ func (c *combiner) knownConstant(in inst) ir.Value {
 }
 
 // x & y → x if y has every bit that x may have, and the dual
-func (c *combiner) needlessMask(in inst) ir.Value { return c.passedOperand(in, in.ones()) }
+func (c *combiner) needlessMask(in *inst) ir.Value { return c.passedOperand(in, in.ones()) }
 
 // passedOperand returns an operand that equals the instruction in the given bits, or 0.
-func (c *combiner) passedOperand(in inst, read uint64) ir.Value {
+func (c *combiner) passedOperand(in *inst, read uint64) ir.Value {
 	for _, pair := range in.orders() {
 		x, y := c.bits(pair[0]), c.bits(pair[1])
 		var changed uint64 // the bits of x that the operation may change
@@ -46,7 +46,7 @@ func (c *combiner) passedOperand(in inst, read uint64) ir.Value {
 }
 
 // An operand is simplified for the bits that the instruction reads of it.
-func (c *combiner) unreadBits(in inst) ir.Value {
+func (c *combiner) unreadBits(in *inst) ir.Value {
 	if in.op != ir.OpTrunc && !in.hasK {
 		return 0
 	}
@@ -79,7 +79,7 @@ func (c *combiner) forBits(v ir.Value, read uint64, depth int) ir.Value {
 
 // withSimplerOperand rebuilds the instruction, without its flags, if the given
 // bits of it can be had from a simpler operand.
-func (c *combiner) withSimplerOperand(in inst, read uint64, depth int) ir.Value {
+func (c *combiner) withSimplerOperand(in *inst, read uint64, depth int) ir.Value {
 	switch {
 	case in.op == ir.OpTrunc && c.hasBits(in.x), in.op == ir.OpZExt:
 		if x := c.forBits(in.x, read&ones(c.widthOf(in.x)), depth); x != 0 {

@@ -17,10 +17,10 @@ var callRules = []rule{
 }
 
 // expect(x, K) → x
-func (c *combiner) expect(in inst) ir.Value { return pick(c.f.Intrinsic(in.v) == ir.Expect, in.x, 0) }
+func (c *combiner) expect(in *inst) ir.Value { return pick(c.f.Intrinsic(in.v) == ir.Expect, in.x, 0) }
 
 // min(x, x) → x, bswap(bswap x) → x, abs(x) → x if not negative, and their like
-func (c *combiner) intrinsicIdentity(in inst) ir.Value {
+func (c *combiner) intrinsicIdentity(in *inst) ir.Value {
 	f := c.f
 	switch id := f.Intrinsic(in.v); id {
 	case ir.Bswap, ir.BitReverse:
@@ -46,7 +46,7 @@ func (c *combiner) intrinsicIdentity(in inst) ir.Value {
 }
 
 // An operation with an overflow flag that the known bits rule out is the plain one.
-func (c *combiner) noOverflow(in inst) ir.Value {
+func (c *combiner) noOverflow(in *inst) ir.Value {
 	f := c.f
 	op, flag := fold.CheckedOp(f.Intrinsic(in.v))
 	if op == 0 || !in.typ.IsAggregate() || !c.hasBits(in.x) {
@@ -64,7 +64,7 @@ func (c *combiner) noOverflow(in inst) ir.Value {
 }
 
 // assume(true) says nothing, and nor does a lifetime that ends where it starts.
-func (c *combiner) needlessMarker(in inst) ir.Value {
+func (c *combiner) needlessMarker(in *inst) ir.Value {
 	f, previous := c.f, c.f.Prev(in.v)
 	switch id := f.Intrinsic(in.v); {
 	case id == ir.Assume && f.IsInt(in.x, 1) && f.NumArgs(in.v) == 2:
@@ -81,7 +81,7 @@ func (c *combiner) needlessMarker(in inst) ir.Value {
 const maxStringLength = 4096
 
 // strlen("text") → 4
-func (c *combiner) stringLength(in inst) ir.Value {
+func (c *combiner) stringLength(in *inst) ir.Value {
 	f, m := c.f, c.f.Module
 	if f.NumArgs(in.v) != 2 || !in.typ.IsInt() || !f.IsConst(in.x) || !c.callsLibrary(in.v, "strlen") {
 		return 0

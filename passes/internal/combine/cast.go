@@ -17,7 +17,7 @@ var castRules = []rule{
 }
 
 // Two truncations or extensions in a row are one, unless the second restores what the first cut.
-func (c *combiner) resizeChain(in inst) ir.Value {
+func (c *combiner) resizeChain(in *inst) ir.Value {
 	switch inner := c.inst(in.x); {
 	case in.op == ir.OpTrunc && (inner.op == ir.OpTrunc || inner.isExtension()),
 		inner.op == ir.OpZExt, inner.op == ir.OpSExt && (in.op == ir.OpSExt || in.has(ir.NonNeg)):
@@ -27,7 +27,7 @@ func (c *combiner) resizeChain(in inst) ir.Value {
 }
 
 // ext(trunc x) → x if the truncation lost nothing, and otherwise zext(trunc x) → x & mask
-func (c *combiner) extendTruncated(in inst) ir.Value {
+func (c *combiner) extendTruncated(in *inst) ir.Value {
 	inner, mask := c.inst(in.x), ones(c.widthOf(in.x))
 	if masked := c.sole(in.x); in.op == ir.OpZExt && masked.withK(ir.OpAnd) {
 		if inner, mask = c.inst(masked.x), masked.k; c.f.Type(inner.x) != in.typ {
@@ -48,7 +48,7 @@ func (c *combiner) extendTruncated(in inst) ir.Value {
 }
 
 // sext x → zext x, if x is not negative
-func (c *combiner) zeroExtend(in inst) ir.Value {
+func (c *combiner) zeroExtend(in *inst) ir.Value {
 	if !c.bits(in.x).NonNegative() {
 		return 0
 	}
@@ -56,7 +56,7 @@ func (c *combiner) zeroExtend(in inst) ir.Value {
 }
 
 // trunc(a op b) → trunc(a) op trunc(b), where casts cancel. This undoes C's integer promotions.
-func (c *combiner) narrow(in inst) ir.Value {
+func (c *combiner) narrow(in *inst) ir.Value {
 	if !c.canNarrow(c.sole(in.x), in.typ, 0) || c.narrowCost(in.x, in.typ, 0) > 0 {
 		return 0
 	}
@@ -64,7 +64,7 @@ func (c *combiner) narrow(in inst) ir.Value {
 }
 
 // canNarrow reports whether the low bits of the instruction follow from the low bits of its operands.
-func (c *combiner) canNarrow(in inst, t ir.Type, depth int) bool {
+func (c *combiner) canNarrow(in *inst, t ir.Type, depth int) bool {
 	switch in.op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpSelect:
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
@@ -113,7 +113,7 @@ func (c *combiner) narrowed(v ir.Value, t ir.Type, depth int) ir.Value {
 }
 
 // trunc(x >> last) to i1 → x < 0
-func (c *combiner) signTest(in inst) ir.Value {
+func (c *combiner) signTest(in *inst) ir.Value {
 	if shift := c.sole(in.x); in.typ == ir.I1 && shift.withK(ir.OpLShr) && shift.k == uint64(shift.width()-1) {
 		return c.compareK(ir.SLT, shift.x, 0)
 	}
@@ -121,7 +121,7 @@ func (c *combiner) signTest(in inst) ir.Value {
 }
 
 // zext(x < 0) → x >> last, and zext(x != 0) → x >> n if x has only bit n
-func (c *combiner) bitToNumber(in inst) ir.Value {
+func (c *combiner) bitToNumber(in *inst) ir.Value {
 	test := c.sole(in.x)
 	if !test.withK(ir.OpICmp) || test.k != 0 {
 		return 0
@@ -138,7 +138,7 @@ func (c *combiner) bitToNumber(in inst) ir.Value {
 	return 0
 }
 
-func (c *combiner) bitcastChain(in inst) ir.Value {
+func (c *combiner) bitcastChain(in *inst) ir.Value {
 	switch inner := c.inst(in.x); {
 	case inner.typ == in.typ:
 		return in.x
@@ -149,7 +149,7 @@ func (c *combiner) bitcastChain(in inst) ir.Value {
 }
 
 // ptrtoint(inttoptr x) → x. The other way round would change which object the pointer may reach.
-func (c *combiner) pointerRoundTrip(in inst) ir.Value {
+func (c *combiner) pointerRoundTrip(in *inst) ir.Value {
 	inner := c.inst(in.x)
 	if inner.op != ir.OpIntToPtr || inner.typ != ir.Ptr || uint64(c.widthOf(inner.x)) > c.f.Module.BitSize(ir.Ptr) {
 		return 0
@@ -157,4 +157,4 @@ func (c *combiner) pointerRoundTrip(in inst) ir.Value {
 	return c.resize(ir.OpZExt, inner.x, in.typ)
 }
 
-func (c *combiner) needlessFreeze(in inst) ir.Value { return pick(c.isNeverPoison(in.x, 0), in.x, 0) }
+func (c *combiner) needlessFreeze(in *inst) ir.Value { return pick(c.isNeverPoison(in.x, 0), in.x, 0) }

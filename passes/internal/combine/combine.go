@@ -5,7 +5,8 @@
 // Otherwise it returns the value that replaces the instruction, or the
 // instruction itself if it changed or erased that. No rule changes what any
 // other value means, none adds instructions, and those that keep the count
-// move towards one canonical form, so that the rewriting ends.
+// move towards one canonical form, so that the rewriting ends. No rule adds or
+// removes an edge, so every block that the walk enters stays reachable.
 package combine
 
 import (
@@ -13,7 +14,6 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/fold"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
@@ -24,14 +24,17 @@ type rule struct {
 	name  string
 	ops   []ir.Op
 	types typeFilter
-	apply func(*combiner, inst) ir.Value
+	apply func(*combiner, *inst) ir.Value
 }
 
-type typeFilter bool
+// A typeFilter is a set of the two kinds of instruction. An instruction is on
+// ints if its result and its first operand are integers of up to 64 bits.
+type typeFilter uint8
 
 const (
-	anyType typeFilter = false
-	ints    typeFilter = true // the result and the first operand are integers of up to 64 bits
+	ints typeFilter = 1 << iota
+	others
+	anyType = ints | others
 )
 
 func on(ops ...ir.Op) []ir.Op { return ops }
@@ -46,8 +49,6 @@ var rules = slices.Concat(
 const (
 	deadInstruction pass.Rewrite = iota
 	constantFold
-	afterNoReturn
-	needlessInvoke
 	firstRule
 )
 
@@ -60,7 +61,7 @@ var Combine = pass.Info{
 }
 
 func rewriteNames() []string {
-	names := []string{deadInstruction: "dead-instruction", constantFold: "constant", afterNoReturn: "after-noreturn", needlessInvoke: "needless-invoke"}
+	names := []string{deadInstruction: "dead-instruction", constantFold: "constant"}
 	for _, r := range rules {
 		names = append(names, r.name)
 	}
@@ -72,7 +73,7 @@ const rewritesPerInst = 16
 
 type combiner struct {
 	*pass.Context
-	visitors [ir.OpCall + 1][]pass.Rewrite // the rules for each opcode
+	visitors [ir.OpCall + 1][anyType][]pass.Rewrite // the rules for each opcode and kind
 
 	f     *ir.Func
 	dom   *analysis.Dominators
@@ -80,10 +81,12 @@ type combiner struct {
 	at    ir.Value // the instruction that new ones go before
 	fuel  int
 
+	insts   []inst // those that matching has taken apart in this visit
+	nothing inst
+
 	seen  []bool // by value: the walk of the blocks has passed it
 	work  scratch.Worklist[ir.Value]
 	later scratch.Worklist[ir.Value] // phis and allocas, which cost more than a constant to visit
-	cuts  []ir.Value                 // calls with an edge that is never taken
 	list  []ir.Value                 // for one rule at a time
 }
 
@@ -91,7 +94,11 @@ func newCombiner() pass.Pass {
 	c := new(combiner)
 	for i, r := range rules {
 		for _, op := range r.ops {
-			c.visitors[op] = append(c.visitors[op], pass.Rewrite(i))
+			for _, kind := range []typeFilter{ints, others} {
+				if r.types&kind != 0 {
+					c.visitors[op][kind] = append(c.visitors[op][kind], pass.Rewrite(i))
+				}
+			}
 		}
 	}
 	return c
@@ -100,15 +107,12 @@ func newCombiner() pass.Pass {
 func (c *combiner) Run(context *pass.Context) {
 	f := context.Func
 	c.Context, c.f, c.dom = context, f, context.Dominators()
-	c.seen, c.cuts, c.fuel = scratch.Zeroed(c.seen, f.NumValues()), c.cuts[:0], rewritesPerInst*f.NumValues()
+	c.seen, c.fuel = scratch.Zeroed(c.seen, f.NumValues()), rewritesPerInst*f.NumValues()
 	c.known.Reset(f)
 	for _, b := range c.dom.ReversePostorder() {
 		for v := range f.Insts(b) {
 			if int(v) < len(c.seen) {
 				c.seen[v] = true
-			}
-			if op := f.Op(v); (op == ir.OpCall || op == ir.OpInvoke) && c.hasDeadEdge(v) {
-				c.cuts = append(c.cuts, v)
 			}
 			c.visit(v)
 			c.drain()
@@ -117,10 +121,6 @@ func (c *combiner) Run(context *pass.Context) {
 	for v := c.later.Pop(); v != 0; v = c.later.Pop() {
 		c.visit(v)
 		c.drain()
-	}
-	// Edges go last, since the rules rely on every block that they see being reachable.
-	if c.cutEdges() {
-		pass.Shared[edit.Sweeper](context).RemoveUnreachable(f)
 	}
 }
 
@@ -151,7 +151,7 @@ func (c *combiner) visit(v ir.Value) {
 		c.erase(v)
 		return
 	}
-	c.at = v
+	c.at, c.insts = v, c.insts[:0]
 	in, values := c.inst(v), f.NumValues()
 	if f.IsConst(in.x) {
 		if folded := fold.Inst(f, v, f.Args(v)); folded != 0 {
@@ -160,20 +160,18 @@ func (c *combiner) visit(v ir.Value) {
 			return
 		}
 	}
-	types := typeFilter(analysis.HasBits(in.typ) && analysis.HasBits(f.Type(in.x)))
-	for _, i := range c.visitors[min(in.op, ir.OpCall)] {
-		if r := &rules[i]; r.types == anyType || types == ints {
-			if result := r.apply(c, in); result != 0 {
-				c.Count(firstRule + i)
-				c.commit(in, result, ir.Value(values))
-				return
-			}
+	kind := pick(analysis.HasBits(in.typ) && c.hasBits(in.x), ints, others)
+	for _, i := range c.visitors[min(in.op, ir.OpCall)][kind] {
+		if result := rules[i].apply(c, in); result != 0 {
+			c.Count(firstRule + i)
+			c.commit(in, result, ir.Value(values))
+			return
 		}
 	}
 }
 
 // commit queues all that a rewrite touched: what it made, from firstNew on, and the neighbours of the instruction.
-func (c *combiner) commit(old inst, result, firstNew ir.Value) {
+func (c *combiner) commit(old *inst, result, firstNew ir.Value) {
 	c.fuel--
 	if result != old.v {
 		c.replace(old.v, result)

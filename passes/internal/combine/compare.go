@@ -21,7 +21,7 @@ var compareRules = []rule{
 }
 
 // x == x → true. Floats are not included, since a NaN differs from itself.
-func (c *combiner) compareSelf(in inst) ir.Value {
+func (c *combiner) compareSelf(in *inst) ir.Value {
 	if f := c.f; in.x == in.y || f.Op(in.y).IsUndefined() {
 		return f.Int(in.typ, pick[int64](f.Pred(in.v).IfEqual(), 1, 0))
 	}
@@ -29,7 +29,7 @@ func (c *combiner) compareSelf(in inst) ir.Value {
 }
 
 // ext(a) < ext(b) → a < b, ext(a) < K → a < K if K fits
-func (c *combiner) compareExtended(in inst) ir.Value {
+func (c *combiner) compareExtended(in *inst) ir.Value {
 	f, x := c.f, c.inst(in.x)
 	if !x.isExtension() {
 		return 0
@@ -49,7 +49,7 @@ func (c *combiner) compareExtended(in inst) ir.Value {
 }
 
 // A boolean compared with a constant is itself, its inverse or a constant. a != b → a ^ b.
-func (c *combiner) compareBoolean(in inst) ir.Value {
+func (c *combiner) compareBoolean(in *inst) ir.Value {
 	switch p := c.f.Pred(in.v); {
 	case c.f.Type(in.x) != ir.I1:
 	case in.hasK:
@@ -68,12 +68,12 @@ func (c *combiner) fromTruthTable(condition ir.Value, ifTrue, ifFalse bool) ir.V
 }
 
 // accepted returns the values of x for which "icmp x, K" holds.
-func (c *combiner) accepted(test inst) analysis.Range {
+func (c *combiner) accepted(test *inst) analysis.Range {
 	return analysis.Satisfying(c.f.Pred(test.v), test.k, c.widthOf(test.x))
 }
 
 // The known bits of the operands decide the comparison.
-func (c *combiner) compareKnown(in inst) ir.Value {
+func (c *combiner) compareKnown(in *inst) ir.Value {
 	p, x, y := c.f.Pred(in.v), c.bits(in.x), c.bits(in.y)
 	switch {
 	case p.IsEquality() && x.One&y.Zero|x.Zero&y.One != 0:
@@ -91,7 +91,7 @@ func (c *combiner) compareKnown(in inst) ir.Value {
 }
 
 // x <= K → x < K+1, x <u 1 → x == 0: one form for each set of values
-func (c *combiner) strictCompare(in inst) ir.Value {
+func (c *combiner) strictCompare(in *inst) ir.Value {
 	if p := c.f.Pred(in.v); !in.hasK || p.IsEquality() {
 		return 0
 	} else if q, k, _ := c.accepted(in).AsCompare(); q != p {
@@ -101,7 +101,7 @@ func (c *combiner) strictCompare(in inst) ir.Value {
 }
 
 // x + J < K → x < K - J, if that is the same set of values or the sum does not wrap
-func (c *combiner) compareOffset(in inst) ir.Value {
+func (c *combiner) compareOffset(in *inst) ir.Value {
 	sum, p := c.sole(in.x), c.f.Pred(in.v)
 	if !in.hasK || !sum.withK(ir.OpAdd) {
 		return 0
@@ -117,7 +117,7 @@ func (c *combiner) compareOffset(in inst) ir.Value {
 }
 
 // op(x) == K → x == op⁻¹(K), for an operation that loses nothing; a - b < 0 → a < b
-func (c *combiner) compareUndone(in inst) ir.Value {
+func (c *combiner) compareUndone(in *inst) ir.Value {
 	f, x, p := c.f, c.sole(in.x), c.f.Pred(in.v)
 	switch {
 	case !in.hasK:
@@ -142,7 +142,7 @@ func (c *combiner) compareUndone(in inst) ir.Value {
 }
 
 // Tests of masked bits compare with zero, and test the bits where they are.
-func (c *combiner) compareMask(in inst) ir.Value {
+func (c *combiner) compareMask(in *inst) ir.Value {
 	masked, p := c.inst(in.x), c.f.Pred(in.v)
 	if !in.hasK || !p.IsEquality() || !masked.withK(ir.OpAnd) {
 		return 0
@@ -160,12 +160,12 @@ func (c *combiner) compareMask(in inst) ir.Value {
 }
 
 // a + b < a + c → b < c, and a + b < a → b < 0, for equality or sums that do not wrap
-func (c *combiner) compareCommonTerm(in inst) ir.Value {
+func (c *combiner) compareCommonTerm(in *inst) ir.Value {
 	if in.hasK {
 		return 0
 	}
 	p, x, y := c.f.Pred(in.v), c.inst(in.x), c.inst(in.y)
-	isSum := func(sum inst) bool {
+	isSum := func(sum *inst) bool {
 		return sum.op == ir.OpAdd && (p.IsEquality() || sum.has(pick(p.IsSigned(), ir.NSW, ir.NUW)))
 	}
 	switch {
@@ -184,7 +184,7 @@ func (c *combiner) compareCommonTerm(in inst) ir.Value {
 }
 
 // scmp(a, b) < 0 → a < b
-func (c *combiner) compareThreeWay(in inst) ir.Value {
+func (c *combiner) compareThreeWay(in *inst) ir.Value {
 	id := c.f.Intrinsic(in.x)
 	if !in.hasK || id != ir.SCmp && id != ir.UCmp {
 		return 0
@@ -204,7 +204,7 @@ func (c *combiner) compareOutcomes(less, equal, greater, signed bool, x, y ir.Va
 }
 
 // (c ? J : x) == K → c && ... where an arm is constant
-func (c *combiner) compareSelect(in inst) ir.Value {
+func (c *combiner) compareSelect(in *inst) ir.Value {
 	f, choice := c.f, c.inst(in.x)
 	if choice.op != ir.OpSelect || in.typ != ir.I1 || !f.IsConst(in.y) {
 		return 0

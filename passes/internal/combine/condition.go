@@ -15,7 +15,7 @@ var conditionRules = []rule{
 
 // logical takes apart a boolean and or or, be it bitwise or a select that
 // short-circuits. In a select, poison in b is harmless whenever a decides.
-func (c *combiner) logical(in inst) (op ir.Op, a, b ir.Value) {
+func (c *combiner) logical(in *inst) (op ir.Op, a, b ir.Value) {
 	switch f := c.f; {
 	case in.typ != ir.I1:
 	case in.op == ir.OpAnd, in.op == ir.OpOr:
@@ -38,8 +38,8 @@ func (c *combiner) shortCircuit(op ir.Op, a, b ir.Value) ir.Value {
 
 // onTwoCompares makes a rule for "a op b" of two icmps. Since op may short-circuit,
 // join must build its result from operands of a and constants alone.
-func onTwoCompares(join func(c *combiner, op ir.Op, a, b inst) ir.Value) func(*combiner, inst) ir.Value {
-	return func(c *combiner, in inst) ir.Value {
+func onTwoCompares(join func(c *combiner, op ir.Op, a, b *inst) ir.Value) func(*combiner, *inst) ir.Value {
+	return func(c *combiner, in *inst) ir.Value {
 		op, a, b := c.logical(in)
 		if c.f.Op(a) != ir.OpICmp || c.f.Op(b) != ir.OpICmp {
 			return 0
@@ -49,7 +49,7 @@ func onTwoCompares(join func(c *combiner, op ir.Op, a, b inst) ir.Value) func(*c
 }
 
 // x < y || x == y → x <= y
-func (c *combiner) joinCompares(op ir.Op, a, b inst) ir.Value {
+func (c *combiner) joinCompares(op ir.Op, a, b *inst) ir.Value {
 	p, q := c.f.Pred(a.v), c.f.Pred(b.v)
 	if a.x != b.x {
 		b.x, b.y, q = b.y, b.x, q.Swapped()
@@ -62,7 +62,7 @@ func (c *combiner) joinCompares(op ir.Op, a, b inst) ir.Value {
 }
 
 // rangeTest reads "icmp x+J, K" as a set of values of x.
-func (c *combiner) rangeTest(test inst) (x ir.Value, accepted analysis.Range) {
+func (c *combiner) rangeTest(test *inst) (x ir.Value, accepted analysis.Range) {
 	if sum := c.inst(test.x); sum.withK(ir.OpAdd) {
 		return sum.x, c.accepted(test).Plus(-sum.k)
 	}
@@ -70,7 +70,7 @@ func (c *combiner) rangeTest(test inst) (x ir.Value, accepted analysis.Range) {
 }
 
 // x >= J && x < K → x - J <u K - J
-func (c *combiner) joinRanges(op ir.Op, a, b inst) ir.Value {
+func (c *combiner) joinRanges(op ir.Op, a, b *inst) ir.Value {
 	if !a.hasK || !b.hasK {
 		return 0
 	}
@@ -103,7 +103,7 @@ func (c *combiner) joinRanges(op ir.Op, a, b inst) ir.Value {
 }
 
 // bitTest reads a comparison as "x & mask p bits". A test of one bit reads either way.
-func (c *combiner) bitTest(test inst, p ir.Pred) (x ir.Value, mask, bits uint64) {
+func (c *combiner) bitTest(test *inst, p ir.Pred) (x ir.Value, mask, bits uint64) {
 	masked, q := c.inst(test.x), c.f.Pred(test.v)
 	switch {
 	case !test.hasK || !masked.withK(ir.OpAnd) || test.k&^masked.k != 0 || !c.f.HasOneUse(test.v):
@@ -116,7 +116,7 @@ func (c *combiner) bitTest(test inst, p ir.Pred) (x ir.Value, mask, bits uint64)
 }
 
 // x&J == 0 && x&K == 0 → x&(J|K) == 0
-func (c *combiner) joinBitTests(op ir.Op, a, b inst) ir.Value {
+func (c *combiner) joinBitTests(op ir.Op, a, b *inst) ir.Value {
 	p := pick(op == ir.OpAnd, ir.EQ, ir.NE)
 	x, maskA, bitsA := c.bitTest(a, p)
 	y, maskB, bitsB := c.bitTest(b, p)

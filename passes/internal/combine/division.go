@@ -15,7 +15,7 @@ var divisionRules = []rule{
 
 // x / 2ⁿ → x >> n, x % 2ⁿ → x & (2ⁿ-1). A signed division rounds towards zero
 // and a shift down, so it must be exact; and the sign bit is no power of two.
-func (c *combiner) divideByPower(in inst) ir.Value {
+func (c *combiner) divideByPower(in *inst) ir.Value {
 	switch {
 	case !in.hasK || !isPowerOf2(in.k):
 	case in.op == ir.OpURem:
@@ -29,7 +29,7 @@ func (c *combiner) divideByPower(in inst) ir.Value {
 }
 
 // x / -1 → -x, x % -1 → 0
-func (c *combiner) divideByMinusOne(in inst) ir.Value {
+func (c *combiner) divideByMinusOne(in *inst) ir.Value {
 	switch {
 	case !c.f.IsInt(in.y, -1):
 		return 0
@@ -40,7 +40,7 @@ func (c *combiner) divideByMinusOne(in inst) ir.Value {
 }
 
 // Without negative operands, a signed division is the cheaper unsigned one.
-func (c *combiner) unsignedDivision(in inst) ir.Value {
+func (c *combiner) unsignedDivision(in *inst) ir.Value {
 	if !c.bits(in.y).NonNegative() || !c.bits(in.x).NonNegative() {
 		return 0
 	}
@@ -48,7 +48,7 @@ func (c *combiner) unsignedDivision(in inst) ir.Value {
 }
 
 // (x * y) / y → x and (x * J) / K → x * (J / K), if the product did not wrap
-func (c *combiner) divideProduct(in inst) ir.Value {
+func (c *combiner) divideProduct(in *inst) ir.Value {
 	product, noWrap := c.inst(in.x), pick(in.op == ir.OpSDiv, ir.NSW, ir.NUW)
 	switch {
 	case product.op != ir.OpMul || !product.has(noWrap):
@@ -63,7 +63,7 @@ func (c *combiner) divideProduct(in inst) ir.Value {
 }
 
 // x / y → 0 and x % y → x, if x < y
-func (c *combiner) smallDividend(in inst) ir.Value {
+func (c *combiner) smallDividend(in *inst) ir.Value {
 	if c.bits(in.x).Max() >= c.bits(in.y).One {
 		return 0
 	}

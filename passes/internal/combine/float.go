@@ -16,7 +16,7 @@ var floatRules = []rule{
 }
 
 // x * 1 → x, x + -0 → x. But x + 0 turns -0 into 0, so it needs nsz.
-func (c *combiner) floatIdentity(in inst) ir.Value {
+func (c *combiner) floatIdentity(in *inst) ir.Value {
 	k, known := c.f.FloatValue(in.y)
 	if in.op == ir.OpFMul || in.op == ir.OpFDiv {
 		return pick(known && k == 1, in.x, 0)
@@ -25,7 +25,7 @@ func (c *combiner) floatIdentity(in inst) ir.Value {
 }
 
 // -(-x) → x, x + -y → x - y, x - -y → x + y
-func (c *combiner) floatNegation(in inst) ir.Value {
+func (c *combiner) floatNegation(in *inst) ir.Value {
 	switch x, y := c.inst(in.x), c.inst(in.y); {
 	case in.op == ir.OpFNeg:
 		return pick(x.op == ir.OpFNeg, x.x, 0)
@@ -38,7 +38,7 @@ func (c *combiner) floatNegation(in inst) ir.Value {
 }
 
 // x / 2ⁿ → x * 2⁻ⁿ, which is exact
-func (c *combiner) reciprocal(in inst) ir.Value {
+func (c *combiner) reciprocal(in *inst) ir.Value {
 	k, known := c.f.FloatValue(in.y)
 	if fraction, exponent := math.Frexp(k); !known || math.Abs(fraction) != 0.5 || max(exponent, -exponent) > 120 {
 		return 0
@@ -61,7 +61,7 @@ func (c *combiner) exactlyIn(t ir.Type, v ir.Value) ir.Value {
 
 // Floats that are widened only to be compared, or for one operation that is
 // rounded back, stay narrow. A double has enough bits that rounding twice changes nothing.
-func (c *combiner) floatNarrow(in inst) ir.Value {
+func (c *combiner) floatNarrow(in *inst) ir.Value {
 	f, inner := c.f, c.inst(in.x)
 	switch {
 	case in.op == ir.OpFCmp:
@@ -82,7 +82,7 @@ func (c *combiner) floatNarrow(in inst) ir.Value {
 }
 
 // sitofp(sext x) → sitofp x, sitofp(zext x) → uitofp x
-func (c *combiner) convertExtended(in inst) ir.Value {
+func (c *combiner) convertExtended(in *inst) ir.Value {
 	switch inner := c.sole(in.x); {
 	case inner.op == ir.OpZExt:
 		return c.cast(ir.OpUIToFP, inner.x, in.typ)

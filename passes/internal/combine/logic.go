@@ -15,7 +15,7 @@ var logicRules = []rule{
 func dual(op ir.Op) ir.Op { return pick(op == ir.OpAnd, ir.OpOr, ir.OpAnd) }
 
 // a & ~a → 0, a & (a | b) → a, a & (a & b) → a & b, a ^ (a ^ b) → b, and their duals
-func (c *combiner) absorb(in inst) ir.Value {
+func (c *combiner) absorb(in *inst) ir.Value {
 	if in.hasK {
 		return 0
 	}
@@ -34,7 +34,7 @@ func (c *combiner) absorb(in inst) ir.Value {
 }
 
 // ~x → x with the inversion pushed into it, where that costs nothing
-func (c *combiner) invert(in inst) ir.Value {
+func (c *combiner) invert(in *inst) ir.Value {
 	if !in.isNot() {
 		return 0
 	}
@@ -88,7 +88,7 @@ func (c *combiner) inverse(v ir.Value) ir.Value {
 }
 
 // ~a & ~b → ~(a | b), ~a ^ ~b → a ^ b
-func (c *combiner) bothInverted(in inst) ir.Value {
+func (c *combiner) bothInverted(in *inst) ir.Value {
 	x, y := c.sole(in.x), c.sole(in.y)
 	switch {
 	case !x.isNot() || !y.isNot():
@@ -100,7 +100,7 @@ func (c *combiner) bothInverted(in inst) ir.Value {
 }
 
 // (a & b) | (a & c) → a & (b | c), (a << n) | (b << n) → (a | b) << n
-func (c *combiner) distribute(in inst) ir.Value {
+func (c *combiner) distribute(in *inst) ir.Value {
 	x, y := c.sole(in.x), c.sole(in.y)
 	switch {
 	case x.op != y.op || x.op == in.op:
@@ -117,7 +117,7 @@ func (c *combiner) distribute(in inst) ir.Value {
 }
 
 // ext(a) & ext(b) → ext(a & b), zext(a) & K → zext(a & K)
-func (c *combiner) logicBeforeExtension(in inst) ir.Value {
+func (c *combiner) logicBeforeExtension(in *inst) ir.Value {
 	f, x := c.f, c.inst(in.x)
 	if !x.isExtension() {
 		return 0

@@ -18,9 +18,12 @@ type inst struct {
 	k       uint64 // with these bits
 }
 
-func (c *combiner) inst(v ir.Value) inst {
+// inst takes v apart. The result lasts until the next instruction is visited.
+func (c *combiner) inst(v ir.Value) *inst {
 	f := c.f
-	in := inst{v: v, typ: f.Type(v), flags: f.Flags(v), op: f.Op(v)}
+	c.insts = append(c.insts, inst{})
+	in := &c.insts[len(c.insts)-1]
+	in.v, in.typ, in.flags, in.op = v, f.Type(v), f.Flags(v), f.Op(v)
 	if args := f.Args(v); len(args) > 1 {
 		in.x, in.y = args[0], args[1]
 		if f.Op(in.y) == ir.OpInt {
@@ -34,28 +37,28 @@ func (c *combiner) inst(v ir.Value) inst {
 
 // sole takes v apart if it has one use, so that it goes when its user does.
 // Otherwise it returns an inst that matches nothing.
-func (c *combiner) sole(v ir.Value) inst {
+func (c *combiner) sole(v ir.Value) *inst {
 	if !c.f.HasOneUse(v) {
-		return inst{}
+		return &c.nothing
 	}
 	return c.inst(v)
 }
 
 // withK reports whether the instruction is "op x, constant".
-func (in inst) withK(op ir.Op) bool { return in.op == op && in.hasK }
+func (in *inst) withK(op ir.Op) bool { return in.op == op && in.hasK }
 
-func (in inst) has(flags ir.Flags) bool { return in.flags&flags == flags }
-func (in inst) width() int              { return in.typ.Bits() }
-func (in inst) ones() uint64            { return ones(in.width()) }
-func (in inst) signBit() uint64         { return 1 << (in.width() - 1) }
-func (in inst) isExtension() bool       { return in.op == ir.OpZExt || in.op == ir.OpSExt }
-func (in inst) isNot() bool             { return in.withK(ir.OpXor) && in.k == in.ones() }
+func (in *inst) has(flags ir.Flags) bool { return in.flags&flags == flags }
+func (in *inst) width() int              { return in.typ.Bits() }
+func (in *inst) ones() uint64            { return ones(in.width()) }
+func (in *inst) signBit() uint64         { return 1 << (in.width() - 1) }
+func (in *inst) isExtension() bool       { return in.op == ir.OpZExt || in.op == ir.OpSExt }
+func (in *inst) isNot() bool             { return in.withK(ir.OpXor) && in.k == in.ones() }
 
 // shiftsBy reports whether the instruction is this shift by a constant below the width.
-func (in inst) shiftsBy(op ir.Op) bool { return in.withK(op) && in.k < uint64(in.width()) }
+func (in *inst) shiftsBy(op ir.Op) bool { return in.withK(op) && in.k < uint64(in.width()) }
 
 // other returns the operand besides v, or 0 if v is neither.
-func (in inst) other(v ir.Value) ir.Value {
+func (in *inst) other(v ir.Value) ir.Value {
 	switch v {
 	case in.x:
 		return in.y
@@ -66,7 +69,7 @@ func (in inst) other(v ir.Value) ir.Value {
 }
 
 // orders returns the operands both ways round, for a rule about a commutative operation.
-func (in inst) orders() [2][2]ir.Value { return [2][2]ir.Value{{in.x, in.y}, {in.y, in.x}} }
+func (in *inst) orders() [2][2]ir.Value { return [2][2]ir.Value{{in.x, in.y}, {in.y, in.x}} }
 
 // negated returns x if v is 0 - x, and otherwise 0.
 func (c *combiner) negated(v ir.Value) ir.Value {

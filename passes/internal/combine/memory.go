@@ -42,7 +42,7 @@ func (c *combiner) knownAlign(p ir.Value) uint64 {
 }
 
 // An access that claims less than its natural alignment is told what its address has.
-func (c *combiner) alignment(in inst) ir.Value {
+func (c *combiner) alignment(in *inst) ir.Value {
 	f, t := c.f, c.f.AccessType(in.v)
 	stated := f.Align(in.v)
 	if stated == 0 || stated >= 8 && !t.IsVector() || !f.Module.HasFixedSize(t) || stated >= f.Module.StoreSize(t) {
@@ -57,7 +57,7 @@ func (c *combiner) alignment(in inst) ir.Value {
 }
 
 // What was in memory serves as well as poison. Not so for undef: the memory may hold poison.
-func (c *combiner) storePoison(in inst) ir.Value {
+func (c *combiner) storePoison(in *inst) ir.Value {
 	if c.f.Op(in.x) != ir.OpPoison || c.f.IsOrdered(in.v) {
 		return 0
 	}
@@ -66,7 +66,7 @@ func (c *combiner) storePoison(in inst) ir.Value {
 }
 
 // bitcast(load p) → load p
-func (c *combiner) loadAsUsed(in inst) ir.Value {
+func (c *combiner) loadAsUsed(in *inst) ir.Value {
 	f, load := c.f, c.sole(in.x)
 	if load.op != ir.OpLoad || f.IsOrdered(load.v) || load.typ.IsVector() || !f.Module.HasFixedSize(in.typ) {
 		return 0
@@ -80,7 +80,7 @@ func (c *combiner) loadAsUsed(in inst) ir.Value {
 func isTransfer(id ir.Intrinsic) bool { return id == ir.Memcpy || id == ir.Memmove || id == ir.Memset }
 
 // A slot that nothing reads goes, with all that writes it.
-func (c *combiner) writeOnlySlot(in inst) ir.Value {
+func (c *combiner) writeOnlySlot(in *inst) ir.Value {
 	f := c.f
 	c.list = append(c.list[:0], in.v)
 	for i := 0; i < len(c.list); i++ {
@@ -100,7 +100,7 @@ func (c *combiner) writeOnlySlot(in inst) ir.Value {
 }
 
 // A copy or fill of no bytes, or a copy onto itself, does nothing.
-func (c *combiner) emptyTransfer(in inst) ir.Value {
+func (c *combiner) emptyTransfer(in *inst) ir.Value {
 	f := c.f
 	if !isTransfer(f.Intrinsic(in.v)) || f.IsOrdered(in.v) || in.x != in.y && !f.IsInt(f.Arg(in.v, 2), 0) {
 		return 0
@@ -110,7 +110,7 @@ func (c *combiner) emptyTransfer(in inst) ir.Value {
 }
 
 // A fill or copy of one word of known bytes is a store.
-func (c *combiner) smallTransfer(in inst) ir.Value {
+func (c *combiner) smallTransfer(in *inst) ir.Value {
 	f, id := c.f, c.f.Intrinsic(in.v)
 	if !isTransfer(id) || f.IsOrdered(in.v) {
 		return 0

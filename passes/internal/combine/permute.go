@@ -21,7 +21,7 @@ type permutation = uint64
 const identityPermutation permutation = 0x0807060504030201
 
 // Shifts, masks and ors that reverse the bytes of one value → bswap
-func (c *combiner) byteSwap(in inst) ir.Value {
+func (c *combiner) byteSwap(in *inst) ir.Value {
 	if in.hasK || in.width()%16 != 0 {
 		return 0
 	}

@@ -20,12 +20,12 @@ const (
 	maxTwinSearch = 4  // the phis that a new one is compared with
 )
 
-func (c *combiner) trivialPhi(in inst) ir.Value {
+func (c *combiner) trivialPhi(in *inst) ir.Value {
 	return edit.OnlyInput(c.f, in.v)
 }
 
 // phi(x, undef) → x, if x is there on every path and no worse than undef
-func (c *combiner) phiOfUndef(in inst) ir.Value {
+func (c *combiner) phiOfUndef(in *inst) ir.Value {
 	f := c.f
 	var only ir.Value
 	undef := false
@@ -46,7 +46,7 @@ func (c *combiner) phiOfUndef(in inst) ir.Value {
 }
 
 // A phi of true and false that repeats the branch above it is that branch's condition.
-func (c *combiner) phiOfCondition(in inst) ir.Value {
+func (c *combiner) phiOfCondition(in *inst) ir.Value {
 	f, b := c.f, c.f.BlockOf(in.v)
 	top := c.dom.Idom(b)
 	if in.typ != ir.I1 || f.Op(f.Last(top)) != ir.OpCondBr {
@@ -65,7 +65,7 @@ func (c *combiner) phiOfCondition(in inst) ir.Value {
 }
 
 // phi(op(a, x), op(b, x)) → op(phi(a, b), x)
-func (c *combiner) phiSameOperation(in inst) ir.Value {
+func (c *combiner) phiSameOperation(in *inst) ir.Value {
 	f, b := c.f, c.f.BlockOf(in.v)
 	if !f.Op(in.x).IsPure() || !c.allPredsReachable(b) {
 		return 0
@@ -138,7 +138,7 @@ func (c *combiner) merged(insts []ir.Value, i int, operand ir.Value) ir.Value {
 }
 
 // op(phi(J, K, x)) → phi(op(J), op(K), op(x)), with at most one op left to compute
-func (c *combiner) intoPhi(in inst) ir.Value {
+func (c *combiner) intoPhi(in *inst) ir.Value {
 	f := c.f
 	phi := pick(f.IsConst(in.x), in.y, in.x)
 	if f.Op(phi) != ir.OpPhi || !f.HasOneUse(phi) || f.NumArgs(phi) > maxPhiInputs || in.y != 0 && !f.IsConst(in.other(phi)) {
@@ -165,7 +165,7 @@ func (c *combiner) intoPhi(in inst) ir.Value {
 }
 
 // freeResult returns an existing value that the instruction is when its operand old is input, or 0.
-func (c *combiner) freeResult(in inst, old, input ir.Value) ir.Value {
+func (c *combiner) freeResult(in *inst, old, input ir.Value) ir.Value {
 	f, extension := c.f, c.inst(input)
 	if f.IsConst(input) {
 		return c.foldWith(in, old, input)

@@ -20,13 +20,13 @@ var selectRules = []rule{
 	{"into-select", append(on(ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpSIToFP), intOps...), anyType, (*combiner).intoSelect},
 }
 
-func (c *combiner) arms(choice inst) (ifTrue, ifFalse ir.Value) {
+func (c *combiner) arms(choice *inst) (ifTrue, ifFalse ir.Value) {
 	return choice.y, c.f.Arg(choice.v, 2)
 }
 
 // A select with a constant condition or only one real arm is that arm.
 // Undef is less than poison, so it gives way only to a value that cannot be poison.
-func (c *combiner) selectDecided(in inst) ir.Value {
+func (c *combiner) selectDecided(in *inst) ir.Value {
 	f := c.f
 	a, b := c.arms(in)
 	yields := func(arm, to ir.Value) bool {
@@ -42,7 +42,7 @@ func (c *combiner) selectDecided(in inst) ir.Value {
 }
 
 // !c ? a : b → c ? b : a
-func (c *combiner) selectOnNot(in inst) ir.Value {
+func (c *combiner) selectOnNot(in *inst) ir.Value {
 	condition := c.inst(in.x)
 	if !condition.isNot() {
 		return 0
@@ -52,7 +52,7 @@ func (c *combiner) selectOnNot(in inst) ir.Value {
 }
 
 // Selects of booleans become logic, where that cannot spread poison.
-func (c *combiner) selectBoolean(in inst) ir.Value {
+func (c *combiner) selectBoolean(in *inst) ir.Value {
 	f := c.f
 	a, b := c.arms(in)
 	switch op, _, second := c.logical(in); {
@@ -76,7 +76,7 @@ func (c *combiner) selectBoolean(in inst) ir.Value {
 }
 
 // c ? 1 : 0 → zext c, c ? -1 : 0 → sext c, and c ? x+1 : x → x + zext c
-func (c *combiner) selectToExtension(in inst) ir.Value {
+func (c *combiner) selectToExtension(in *inst) ir.Value {
 	f := c.f
 	a, b := c.arms(in)
 	inverted := f.IsInt(a, 0) && c.invertsFreely(in.x, 0)
@@ -96,7 +96,7 @@ func (c *combiner) selectToExtension(in inst) ir.Value {
 }
 
 // c ? zext b : 0 → zext(c && b), for a boolean b
-func (c *combiner) selectBeforeExtension(in inst) ir.Value {
+func (c *combiner) selectBeforeExtension(in *inst) ir.Value {
 	a, b := c.arms(in)
 	asBoolean := func(v ir.Value) ir.Value {
 		if extension := c.sole(v); extension.op == ir.OpZExt && c.f.Type(extension.x) == ir.I1 {
@@ -114,7 +114,7 @@ func (c *combiner) selectBeforeExtension(in inst) ir.Value {
 }
 
 // x == y ? x : y → y. Equal pointers may reach different objects, so one may only stand for null.
-func (c *combiner) selectEqual(in inst) ir.Value {
+func (c *combiner) selectEqual(in *inst) ir.Value {
 	test := c.inst(in.x)
 	a, b := c.arms(in)
 	if test.op != ir.OpICmp || !c.f.Pred(in.x).IsEquality() || test.other(a) != b {
@@ -127,7 +127,7 @@ func (c *combiner) selectEqual(in inst) ir.Value {
 }
 
 // c ? (c ? a : b) : d → c ? a : d
-func (c *combiner) selectNested(in inst) ir.Value {
+func (c *combiner) selectNested(in *inst) ir.Value {
 	for i := 1; i <= 2; i++ {
 		if inner := c.inst(c.f.Arg(in.v, i)); inner.op == ir.OpSelect && inner.x == in.x {
 			c.f.SetArg(in.v, i, c.f.Arg(inner.v, i))
@@ -139,7 +139,7 @@ func (c *combiner) selectNested(in inst) ir.Value {
 }
 
 // c ? op(a, x) : op(b, x) → op(c ? a : b, x)
-func (c *combiner) selectSameOperation(in inst) ir.Value {
+func (c *combiner) selectSameOperation(in *inst) ir.Value {
 	f := c.f
 	a, b := c.arms(in)
 	if f.Type(in.x) != ir.I1 || !f.Op(a).IsPure() || !f.IsSpeculatable(a) {
@@ -153,7 +153,7 @@ func (c *combiner) selectSameOperation(in inst) ir.Value {
 }
 
 // x < y ? x : y → min(x, y)
-func (c *combiner) minMax(in inst) ir.Value {
+func (c *combiner) minMax(in *inst) ir.Value {
 	test := c.sole(in.x)
 	if test.op != ir.OpICmp || !c.f.Module.IsNativeInt(in.width()) {
 		return 0
@@ -182,7 +182,7 @@ func (c *combiner) minMax(in inst) ir.Value {
 }
 
 // x < 0 ? -x : x → abs(x)
-func (c *combiner) abs(in inst) ir.Value {
+func (c *combiner) abs(in *inst) ir.Value {
 	test := c.inst(in.x)
 	if !test.withK(ir.OpICmp) || !c.f.Module.IsNativeInt(in.width()) {
 		return 0
@@ -200,7 +200,7 @@ func (c *combiner) abs(in inst) ir.Value {
 }
 
 // op(c ? J : K) → c ? op(J) : op(K)
-func (c *combiner) intoSelect(in inst) ir.Value {
+func (c *combiner) intoSelect(in *inst) ir.Value {
 	choice := c.inst(pick(c.f.IsConst(in.x), in.y, in.x))
 	if choice.op != ir.OpSelect || !c.f.HasOneUse(choice.v) {
 		return 0
@@ -213,7 +213,7 @@ func (c *combiner) intoSelect(in inst) ir.Value {
 }
 
 // foldWith returns the constant that an instruction of one or two operands is when old is replaced, or 0.
-func (c *combiner) foldWith(in inst, old, with ir.Value) ir.Value {
+func (c *combiner) foldWith(in *inst, old, with ir.Value) ir.Value {
 	args := [2]ir.Value{pick(in.x == old, with, in.x), pick(in.y == old, with, in.y)}
 	return fold.Inst(c.f, in.v, args[:c.f.NumArgs(in.v)])
 }

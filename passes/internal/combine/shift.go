@@ -10,7 +10,7 @@ var shiftRules = []rule{
 	{"rotate", on(ir.OpOr), ints, (*combiner).rotate},
 }
 
-func (c *combiner) shiftTooFar(in inst) ir.Value {
+func (c *combiner) shiftTooFar(in *inst) ir.Value {
 	if !in.hasK || in.shiftsBy(in.op) {
 		return 0
 	}
@@ -18,7 +18,7 @@ func (c *combiner) shiftTooFar(in inst) ir.Value {
 }
 
 // (x << J) << K → x << (J+K), (x * J) << K → x * (J << K)
-func (c *combiner) joinShifts(in inst) ir.Value {
+func (c *combiner) joinShifts(in *inst) ir.Value {
 	inner, last := c.inst(in.x), uint64(in.width()-1)
 	switch {
 	case !in.hasK:
@@ -37,7 +37,7 @@ func (c *combiner) joinShifts(in inst) ir.Value {
 
 // A shift one way and then the other is one shift if the first lost no bits,
 // and a mask if they go equally far.
-func (c *combiner) shiftBack(in inst) ir.Value {
+func (c *combiner) shiftBack(in *inst) ir.Value {
 	inner := c.inst(in.x)
 	if !in.hasK || inner.op < ir.OpShl || inner.op > ir.OpAShr || !inner.shiftsBy(inner.op) || (inner.op == ir.OpShl) == (in.op == ir.OpShl) {
 		return 0
@@ -61,7 +61,7 @@ func (c *combiner) shiftBack(in inst) ir.Value {
 }
 
 // An arithmetic shift of a number that is not negative is a logical one.
-func (c *combiner) logicalShift(in inst) ir.Value {
+func (c *combiner) logicalShift(in *inst) ir.Value {
 	if !c.bits(in.x).NonNegative() {
 		return 0
 	}
@@ -69,7 +69,7 @@ func (c *combiner) logicalShift(in inst) ir.Value {
 }
 
 // x << n | x >> (width - n) → fshl(x, x, n)
-func (c *combiner) rotate(in inst) ir.Value {
+func (c *combiner) rotate(in *inst) ir.Value {
 	for _, pair := range in.orders() {
 		left, right, width := c.sole(pair[0]), c.sole(pair[1]), int64(in.width())
 		if left.op != ir.OpShl || right.op != ir.OpLShr || left.x != right.x || !c.f.Module.IsNativeInt(in.width()) {

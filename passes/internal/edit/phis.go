@@ -62,6 +62,7 @@ func (t *TrivialPhis) Remove(f *ir.Func, phis []ir.Value) (removed int) {
 // The zero PhiWebs is ready.
 type PhiWebs struct {
 	graph  analysis.Graph
+	inner  []ir.Value // the phis that may go; they are the first nodes after the root
 	nodeOf []uint32   // by value; zero between runs
 	values []ir.Value // by node
 	top    []ir.Value // by node: its topmost dominator below the root
@@ -73,16 +74,24 @@ const webRoot = 1
 // returns how many went. A web that no value enters becomes undef.
 func (w *PhiWebs) Remove(f *ir.Func) (removed int) {
 	w.nodeOf, w.values = scratch.Extend(w.nodeOf, f.NumValues()), append(w.values[:0], 0, 0)
+	w.inner = w.inner[:0]
 	for b := range f.Blocks() {
 		for phi := range f.Phis(b) {
-			w.add(phi)
-			for _, arg := range f.Args(phi) {
-				w.add(arg)
+			if !isSource(f, phi) {
+				w.inner = append(w.inner, phi)
 			}
 		}
 	}
-	if len(w.values) == webRoot+1 {
+	if len(w.inner) == 0 {
 		return 0
+	}
+	for _, phi := range w.inner {
+		w.add(phi)
+	}
+	for _, phi := range w.inner {
+		for _, arg := range f.Args(phi) {
+			w.add(arg)
+		}
 	}
 	w.solve(f)
 	for node, v := range w.values {
@@ -98,6 +107,21 @@ func (w *PhiWebs) Remove(f *ir.Func) (removed int) {
 	return removed
 }
 
+// isSource reports whether a phi merges two values that are no phis. Only the
+// root can dominate it, so it needs no edges but one from there. Most phis do.
+func isSource(f *ir.Func, phi ir.Value) bool {
+	var first ir.Value
+	for _, arg := range f.Args(phi) {
+		if f.Op(arg) != ir.OpPhi && arg != first {
+			if first != 0 {
+				return true
+			}
+			first = arg
+		}
+	}
+	return false
+}
+
 func (w *PhiWebs) add(v ir.Value) {
 	if w.nodeOf[v] == 0 {
 		w.nodeOf[v] = uint32(len(w.values))
@@ -107,8 +131,8 @@ func (w *PhiWebs) add(v ir.Value) {
 
 func (w *PhiWebs) solve(f *ir.Func) {
 	w.graph.Reset(len(w.values))
-	for _, v := range w.values[webRoot+1:] {
-		if f.Op(v) != ir.OpPhi {
+	for i, v := range w.values[webRoot+1:] {
+		if i >= len(w.inner) {
 			w.graph.AddEdge(webRoot, w.nodeOf[v])
 			continue
 		}

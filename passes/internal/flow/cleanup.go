@@ -48,6 +48,7 @@ type cleanup struct {
 	candidates scratch.Stack[ir.Block]
 	blocks     []cleanupBlock
 	visit      uint32 // counts the targets taken up
+	jumped     bool   // a branch became a jump in this round, so more blocks may be empty
 	values     []ir.Value
 }
 
@@ -63,15 +64,16 @@ func (p *cleanup) Run(c *pass.Context) {
 	p.Context, p.sweeper = c, pass.Shared[edit.Sweeper](c)
 	p.foldBranches()
 	c.Add(cleanupDeadBlock, p.sweeper.RemoveUnreachable(f))
-	c.Add(cleanupPhi, pass.Shared[edit.PhiWebs](c).Remove(f))
+	phis := pass.Shared[edit.PhiWebs](c).Remove(f)
+	c.Add(cleanupPhi, phis)
 	c.Add(cleanupInstruction, p.sweeper.Sweep(f))
-	for range maxCleanupRounds {
+	for round := range maxCleanupRounds {
 		edits := f.Edits()
+		p.jumped = false
 		p.removeEmptyBlocks()
-		if p.foldBranches() {
+		if (round == 0 && phis > 0 || f.Edits() != edits) && p.foldBranches() {
 			c.Add(cleanupDeadBlock, p.sweeper.RemoveUnreachable(f))
-		}
-		if f.Edits() == edits {
+		} else if !p.jumped {
 			break
 		}
 	}
@@ -119,6 +121,7 @@ func (p *cleanup) jump(b ir.Block, i int, why pass.Rewrite) {
 	f := p.Func
 	condition := f.Arg(f.Last(b), 0)
 	f.KeepOnlySucc(b, i)
+	p.jumped = true
 	p.Count(why)
 	p.Add(cleanupInstruction, p.sweeper.EraseIfDead(f, condition))
 }

@@ -3,8 +3,6 @@
 target datalayout = "e-i64:64-n8:16:32:64"
 
 declare void @quiet() nounwind
-declare void @stop() noreturn
-declare i32 @personality(...)
 
 ; fires: branch-on-not
 define i8 @branch_on_not(i1 %c) {
@@ -61,39 +59,4 @@ define void @before_unreachable(ptr %p) {
 define void @not_before_unreachable() {
   call void @quiet()
   unreachable
-}
-
-; fires: after-noreturn
-define void @after_noreturn() {
-  call void @stop()
-  call void @quiet()
-  ret void
-}
-
-; never: after-noreturn
-define void @not_after_noreturn() {
-  call void @quiet()
-  ret void
-}
-
-; fires: needless-invoke
-define void @needless_invoke() personality ptr @personality {
-entry:
-  invoke void @quiet() to label %next unwind label %pad
-next:
-  ret void
-pad:
-  %e = landingpad { ptr, i32 } cleanup
-  resume { ptr, i32 } %e
-}
-
-; never: needless-invoke
-define void @not_needless_invoke() personality ptr @personality {
-entry:
-  invoke void @stop() to label %next unwind label %pad
-next:
-  ret void
-pad:
-  %e = landingpad { ptr, i32 } cleanup
-  resume { ptr, i32 } %e
 }
