@@ -21,3 +21,13 @@ func TakenSucc(f *ir.Func, b ir.Block, c ir.Value) int {
 	}
 	return 1 + slices.Index(f.Args(term)[1:], c)
 }
+
+// DropUnwindEdge turns the invoke that ends b into a call and a jump.
+func DropUnwindEdge(f *ir.Func, b ir.Block) {
+	invoke := f.Last(b)
+	call := f.Before(invoke).Insert(f.NewCall(ir.OpCall, f.Sig(invoke), f.Args(invoke)...))
+	f.CopyAttachments(call, invoke)
+	f.SetAttachment(call, "prof", 0)
+	f.ReplaceUses(invoke, call)
+	f.KeepOnlySucc(b, 0)
+}
