@@ -72,7 +72,7 @@ func (c *Checker) Check(before, after *ir.Func) Result {
 	result, excused := c.sessions[0].check(units, before, after, c.across)
 	if excused && c.FollowCalls && units[original] != units[optimised] {
 		c.sessions[1].followCalls = true
-		if followed, _ := c.sessions[1].check(units, before, after, c.across); followed.Verdict != Inconclusive {
+		if followed, excused := c.sessions[1].check(units, before, after, c.across); excused || followed.Verdict != Inconclusive {
 			return followed
 		}
 	}

@@ -206,7 +206,7 @@ func TestNoFalseAlarmOnOurs(t *testing.T) {
 	})
 }
 
-var goPackages = []string{"math", "math/bits", "strconv", "strings", "unicode/utf8", "unicode/utf16", "hash/adler32", "path"}
+var goPackages = []string{"math", "strconv", "strings", "bufio", "bytes", "container/list", "container/ring"}
 
 func lowerGo(tb testing.TB, patterns ...string) (paths []string) {
 	tb.Helper()

@@ -2,7 +2,6 @@ package interp_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,13 +9,11 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -31,33 +28,26 @@ var csmithPrograms = flag.Int("csmith", 2, "how many Csmith programs to run")
 
 // TestAgreesWithCsmith runs each program as clang emits it, and as LLVM optimises it.
 func TestAgreesWithCsmith(t *testing.T) {
-	csmith, clang := testenv.Tool(t, "csmith"), testenv.LLVM(t, "clang")
-	t.Chdir(t.TempDir()) // Csmith leaves a file behind
 	compared := 0
 	for seed := 1; seed <= *csmithPrograms; seed++ {
-		source := testenv.Run(t, nil, csmith, "--seed", fmt.Sprint(seed), "--no-argc")
-		compile := func(args ...string) []byte {
-			return testenv.Run(t, source, clang, append(args, "-w", "-fno-strict-aliasing", "-I/usr/include/csmith", "-x", "c", "-")...)
+		program := testenv.NewCsmith(t, seed)
+		want, ended := program.Output(t)
+		if !ended {
+			continue
 		}
-		compile("-o", "native")
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		want, err := exec.CommandContext(ctx, "./native").Output()
-		if cancel(); err != nil {
-			continue // some never end
-		}
-		for _, flags := range []string{"-O2 -Xclang -disable-llvm-passes", "-O2"} {
-			m := parse(t, "csmith", compile(append(strings.Fields(flags), "-S", "-emit-llvm", "-o", "-")...))
+		for form, text := range map[string][]byte{"unoptimised": program.IR(t), "-O2": program.Clang(t, "-O2", "-S", "-emit-llvm", "-o", "-")} {
+			m := parse(t, "csmith", text)
 			_, calls, err := interp.NewProcess(m).Run(m.GlobalInfo(m.LookupGlobal("main")).Body, 20_000_000)
 			if err != nil && strings.Contains(err.Error(), "too long") {
 				continue
 			}
 			if err != nil || len(calls) != 1 {
-				t.Errorf("seed %d, %s: %d calls, and %v", seed, flags, len(calls), err)
+				t.Errorf("seed %d, %s: %d calls, and %v", seed, form, len(calls), err)
 				continue
 			}
 			compared++
 			if sum, ok := calls[0].Args[1].Bits(); !ok || fmt.Sprintf("checksum = %X\n", sum) != string(want) {
-				t.Errorf("seed %d, %s: got %X, want %s", seed, flags, sum, want)
+				t.Errorf("seed %d, %s: got %X, want %s", seed, form, sum, want)
 			}
 		}
 	}
