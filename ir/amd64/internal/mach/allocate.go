@@ -1,6 +1,7 @@
 package mach
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -132,10 +133,10 @@ func (b *Backend) cheapest(free, withheld places) places {
 
 // preferred returns free registers that would save a move, now or probably later.
 func (b *Backend) preferred(web x86.Reg, free places) places {
-	var certain, likely places
+	var fixed, certain, likely places
 	for member := web; member != x86.NoReg; member = b.regs[member].next {
 		v := &b.regs[member]
-		certain |= placeOf(x86.Reg(v.hint))
+		fixed |= placeOf(x86.Reg(v.hint))
 		for i := v.related; i != 0; i = b.relations[i].next {
 			if other := &b.regs[b.relations[i].other]; other.reg != 0 {
 				certain |= placeOf(x86.Reg(other.reg))
@@ -144,10 +145,7 @@ func (b *Backend) preferred(web x86.Reg, free places) places {
 			}
 		}
 	}
-	if certain&free != 0 {
-		return certain & free
-	}
-	return likely & free
+	return cmp.Or(fixed&certain&free, fixed&free, certain&free, likely&free)
 }
 
 func (b *Backend) spill(web x86.Reg) {

@@ -57,7 +57,7 @@ var table = [256]opInfo{
 	TailCallSymbol: {"jmp", Relative, Effect | Leaves, 0, 0xe9, 0, 0},
 	Ret:            {"ret", Bare, Effect | Leaves, 0, 0xc3, 0, 0},
 	Ud2:            {"ud2", Bare, Effect, 0, 0x0f0b, 0, 0},
-	Int3:           {"int3", Bare, Effect, 0, 0xcc, 0, 0},
+	Int3:           {"int", Bare, Effect, 0, 0xcc, 0, 0},
 	Pause:          {"pause", Bare, Effect, 0xf3, 0x90, 0, 0},
 	Mfence:         {"mfence", Bare, Effect, 0, 0x0faef0, 0, 0},
 	Barrier:        {"", Bare, Effect, 0, 0, 0, 0},
