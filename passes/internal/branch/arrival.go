@@ -92,6 +92,10 @@ func (a *arrival) evaluate(v ir.Value, depth int) ir.Value {
 	if f.NumArgs(v) > len(room) || f.Op(v) == ir.OpGEP {
 		return 0
 	}
+	if f.Op(v) == ir.OpFreeze {
+		// What is worked out may hold only where the operand is not poison.
+		return fold.Inst(f, v, append(room[:0], incoming(f, f.Arg(v, 0), a.edge)))
+	}
 	args := room[:f.NumArgs(v)]
 	for i := range args {
 		args[i] = a.value(f.Arg(v, i), depth)
