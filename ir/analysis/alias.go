@@ -12,14 +12,14 @@ import "github.com/optbench/optbench/ir"
 // not once one moves or an edge changes.
 type Aliases struct {
 	f       *ir.Func
+	cache   *Cache
 	escapes escapes
 	types   typeTags
 }
 
 // Reset prepares for questions about f, in constant time.
-func (a *Aliases) Reset(f *ir.Func, dom *Dominators) {
-	a.f = f
-	a.escapes.dom, a.escapes.numbered = dom, false
+func (a *Aliases) Reset(f *ir.Func, cache *Cache) {
+	a.f, a.cache, a.escapes.numbered = f, cache, false
 	a.types.reset(f.Module)
 }
 
@@ -93,9 +93,15 @@ func (a *Aliases) mayBeOneObject(x, y ir.Value) bool {
 	return a.escapedBy(x, y)
 }
 
-// isShared reports whether an instruction can reach an object without being handed its address.
-func (a *Aliases) isShared(object, v ir.Value) bool {
-	return a.kindOf(object) < exclusiveObject || a.escapedBy(object, v)
+// isShared reports whether an instruction can read, or write, an object without being handed its address.
+func (a *Aliases) isShared(object, v ir.Value, how ir.Memory) bool {
+	if a.kindOf(object) < exclusiveObject {
+		return true
+	}
+	if how == ir.AnyWrite {
+		return a.escapes.reached(a.escapeOf(object).writable, v)
+	}
+	return a.escapedBy(object, v)
 }
 
 // IsLocal reports whether an object is an alloca, a byval copy or a fresh allocation.
@@ -103,7 +109,7 @@ func (a *Aliases) IsLocal(object ir.Value) bool { return a.kindOf(object) == loc
 
 // IsPrivate reports whether an object is local, and its address never escapes.
 func (a *Aliases) IsPrivate(object ir.Value) bool {
-	return a.IsLocal(object) && a.escapeTime(object) == never
+	return a.IsLocal(object) && a.escapeOf(object).readable == never
 }
 
 // IsConstant reports whether nothing writes a location while the function runs.
@@ -171,7 +177,7 @@ func isBlockOp(f *ir.Func, v ir.Value) bool {
 func (a *Aliases) mayAccess(v ir.Value, l *Location, how ir.Memory) bool {
 	f := a.f
 	if !f.Op(v).IsCall() || f.IsOrdered(v) {
-		return f.Memory(v)&how != 0 && a.isShared(l.Object, v)
+		return f.Memory(v)&how != 0 && a.isShared(l.Object, v, how)
 	}
 	switch f.Intrinsic(v) {
 	case ir.ScopeDecl: // scopes promise nothing from one declaration to the next
@@ -184,7 +190,7 @@ func (a *Aliases) mayAccess(v ir.Value, l *Location, how ir.Memory) bool {
 	switch {
 	case promises.Has(ir.ReturnsTwice):
 		return true
-	case allowed&(ir.ReadsOther|ir.WritesOther) != 0 && a.isShared(l.Object, v):
+	case allowed&(ir.ReadsOther|ir.WritesOther) != 0 && a.isShared(l.Object, v, how):
 		return l.tags.scopes == 0 && l.tags.noalias == 0 || a.tagsMayAlias(tagsOf(f, v), l.tags)
 	case allowed&(ir.ReadsArgs|ir.WritesArgs) == 0 && how == ir.AnyWrite:
 		return false

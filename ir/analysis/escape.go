@@ -18,14 +18,16 @@ const (
 // escapes finds, for an object, the first moment at which a pointer that is not
 // plainly derived from it may point to it. Until then no call can touch it.
 type escapes struct {
-	dom          *Dominators
 	numbered     bool
 	returnsTwice bool
 	moments      []moment // by instruction; 0 for one that is new or unreachable
-	escaped      []moment // by object; 0 until asked for
+	escaped      []escape // by object; zero until asked for
 	blocks       []escapeBlock
 	pointers     []ir.Value
 }
+
+// An escape is when others may first read an object, and when they may first write it.
+type escape struct{ readable, writable moment }
 
 type escapeBlock struct {
 	start      moment
@@ -33,11 +35,11 @@ type escapeBlock struct {
 	nextHeader moment // the start of the next block that some cycle leads back to
 }
 
-func (e *escapes) number(f *ir.Func) {
+func (e *escapes) number(f *ir.Func, dom *Dominators) {
 	e.numbered, e.returnsTwice = true, false
 	e.moments, e.escaped = zeroed(e.moments, f.NumValues()), zeroed(e.escaped, f.NumValues())
 	e.blocks = zeroed(e.blocks, f.NumBlocks())
-	order, now := e.dom.ReversePostorder(), always
+	order, now := dom.ReversePostorder(), always
 	for _, b := range order {
 		e.blocks[b].start = now + 1
 		for v := f.First(b); v != 0; v = f.Next(v) {
@@ -75,72 +77,81 @@ func (e *escapes) findCycles(f *ir.Func, order []ir.Block) {
 	}
 }
 
-// escapedBy reports whether an object may have escaped by the time that v has run.
-func (a *Aliases) escapedBy(object, v ir.Value) bool {
-	when := a.escapeTime(object)
-	if moments := a.escapes.moments; int(v) < len(moments) && moments[v] != 0 {
-		return when <= moments[v]
+func (a *Aliases) numbered() *escapes {
+	if !a.escapes.numbered {
+		a.escapes.number(a.f, a.cache.Dominators(a.f))
 	}
-	return when != never
+	return &a.escapes
 }
 
-func (a *Aliases) escapeTime(object ir.Value) moment {
-	f, e := a.f, &a.escapes
-	if !e.numbered {
-		e.number(f)
+// momentOf returns 0 for an instruction that has none.
+func (e *escapes) momentOf(v ir.Value) moment {
+	if int(v) >= len(e.moments) {
+		return 0
 	}
+	return e.moments[v]
+}
+
+// reached reports whether a moment may have come by the time that v has run.
+func (e *escapes) reached(when moment, v ir.Value) bool {
+	return when != never && (e.momentOf(v) == 0 || when <= e.momentOf(v))
+}
+
+// NeverFollows reports whether the instruction v is known never to run after w has.
+func (a *Aliases) NeverFollows(v, w ir.Value) bool {
+	e := a.numbered()
+	return e.momentOf(v) != 0 && e.momentOf(v) < e.effectOf(a.f, 0, w)
+}
+
+// escapedBy reports whether an object may have escaped by the time that v has run.
+func (a *Aliases) escapedBy(object, v ir.Value) bool {
+	return a.escapes.reached(a.escapeOf(object).readable, v)
+}
+
+func (a *Aliases) escapeOf(object ir.Value) escape {
+	f, e := a.f, a.numbered()
 	if int(object) >= len(e.escaped) {
-		return always
+		return escape{always, always}
 	}
-	if e.escaped[object] == 0 {
-		first := never
-		e.pointers = append(e.pointers[:0], object)
-		for i := 0; i < len(e.pointers); i++ {
-			for use := range f.Uses(e.pointers[i]) {
-				if !a.follow(object, use) {
-					first = min(first, e.effectOf(f, object, f.User(use)))
+	if e.escaped[object].readable != 0 {
+		return e.escaped[object]
+	}
+	first := escape{never, never}
+	e.pointers = append(e.pointers[:0], object)
+	for i := 0; i < len(e.pointers); i++ {
+		for use := range f.Uses(e.pointers[i]) {
+			if capture := CaptureBy(f, use); capture >= CapturesForReading && !a.follow(object, use) {
+				when := e.effectOf(f, object, f.User(use))
+				if first.readable = min(first.readable, when); capture == CapturesAll {
+					first.writable = min(first.writable, when)
 				}
 			}
 		}
-		e.escaped[object] = first
 	}
-	return e.escaped[object]
+	e.escaped[object] = first
+	return first
 }
 
-// follow reports whether a use of a pointer into an object keeps its address in sight.
+// follow lists the user of a pointer, if that is known as another pointer into the object.
 func (a *Aliases) follow(object ir.Value, use ir.Use) bool {
 	f, user := a.f, a.f.User(use)
-	switch op := f.Op(user); {
-	case op == ir.OpGEP, op == ir.OpBitcast, op == ir.OpPhi:
-		if !f.Type(user).IsPtr() || a.objectOf(user) != object {
-			return false
-		}
-		// A phi is entered from outside its cycle only, and so once.
-		if op != ir.OpPhi || stripArithmetic(f, f.Arg(user, f.UseIndex(use))) != user {
-			a.escapes.pointers = append(a.escapes.pointers, user)
-		}
-		return true
-	case f.IsOrdered(user):
+	if user == object || !f.Type(user).IsPtr() || a.objectOf(user) != object {
 		return false
-	case op == ir.OpLoad, op == ir.OpICmp, op == ir.OpCheckNil, f.IsLifetime(user), isBlockOp(f, user):
-		return true
-	case op == ir.OpStore:
-		return f.UseIndex(use) == 1
-	case op.IsCall() && !op.IsRuntime() && f.UseIndex(use) < len(f.CallArgs(user)):
-		promises := f.ArgPromises(user, f.UseIndex(use))
-		return promises.Facts&(ir.NoCapture|ir.ByVal) != 0 && !promises.Has(ir.Returned)
 	}
-	return false
+	// A phi is entered from outside its cycle only, and so once.
+	if f.Op(user) != ir.OpPhi || stripArithmetic(f, f.Arg(user, f.UseIndex(use))) != user {
+		a.escapes.pointers = append(a.escapes.pointers, user)
+	}
+	return true
 }
 
-// effectOf returns the first moment that can follow an escape. A cycle that
-// makes the object anew does not count.
-func (e *escapes) effectOf(f *ir.Func, object, escape ir.Value) moment {
-	if e.returnsTwice || int(escape) >= len(e.moments) || e.moments[escape] == 0 {
+// effectOf returns the first moment that can follow v. A cycle that makes the object anew does not count.
+func (e *escapes) effectOf(f *ir.Func, object, v ir.Value) moment {
+	if e.returnsTwice || e.momentOf(v) == 0 {
 		return always
 	}
-	if cycle := e.blocks[f.BlockOf(escape)].cycle; cycle != 0 {
-		return min(e.moments[escape], max(cycle, e.blocks[f.BlockOf(object)].nextHeader))
+	if cycle := e.blocks[f.BlockOf(v)].cycle; cycle != 0 {
+		return min(e.moments[v], max(cycle, e.blocks[f.BlockOf(object)].nextHeader))
 	}
-	return e.moments[escape]
+	return e.moments[v]
 }

@@ -124,8 +124,14 @@ func isDerived(f *ir.Func, v ir.Value) bool {
 
 // absorb moves the arithmetic of the base into the address, if it fits.
 func (a *Address) absorb(f *ir.Func) bool {
-	next := *a
-	next.Base = f.Arg(a.Base, 0)
+	next, args := *a, f.Args(a.Base)
+	next.Base = args[0]
+	if len(args) == 2 && f.ElemType(a.Base) == ir.I8 { // the canonical form, and by far the commonest
+		if n, known := f.IntValue(args[1]); known {
+			a.Base, a.Offset = next.Base, a.Offset+n
+			return true
+		}
+	}
 	if f.Op(a.Base) == ir.OpGEP {
 		if !f.Module.HasFixedSize(f.ElemType(a.Base)) {
 			return false

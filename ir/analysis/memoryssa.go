@@ -37,7 +37,7 @@ type version struct {
 // Build makes the form for the function of the aliases, in one sweep.
 func (s *MemorySSA) Build(aliases *Aliases) {
 	f := aliases.f
-	s.f, s.aliases, s.dom, s.walk = f, aliases, aliases.escapes.dom, 0
+	s.f, s.aliases, s.dom, s.walk = f, aliases, aliases.cache.Dominators(f), 0
 	s.versions, s.written, s.blocks = zeroed(s.versions, 1), zeroed(s.written, 1), zeroed(s.blocks, f.NumBlocks())
 	for _, b := range s.dom.ReversePostorder() {
 		current := s.entering(b)
@@ -128,9 +128,9 @@ func (s *MemorySSA) Clobbers(v Version, l *Location) bool {
 }
 
 // Unchanged reports whether a location is the same in a version as in an
-// earlier one, which is that of a place that dominates. It gives up after
-// looking at limit versions.
-func (s *MemorySSA) Unchanged(l *Location, earlier, later Version, limit int) bool {
+// earlier one, which is that of a place that dominates. It passes over the
+// writes that harmless accepts, and gives up after looking at limit versions.
+func (s *MemorySSA) Unchanged(l *Location, earlier, later Version, limit int, harmless func(write ir.Value) bool) bool {
 	if earlier == later || s.aliases.IsConstant(l) {
 		return true
 	}
@@ -142,7 +142,7 @@ func (s *MemorySSA) Unchanged(l *Location, earlier, later Version, limit int) bo
 		for ; s.versions[v].walk != s.walk; v = s.versions[v].previous {
 			info := &s.versions[v]
 			info.walk = s.walk
-			if limit--; limit < 0 || info.inst != 0 && s.Clobbers(v, l) {
+			if limit--; limit < 0 || info.inst != 0 && s.Clobbers(v, l) && (harmless == nil || !harmless(info.inst)) {
 				return false
 			}
 			if info.inst == 0 {

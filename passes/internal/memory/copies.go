@@ -32,7 +32,7 @@ func (p *memoryOpt) visitCopy(call ir.Value, now, after analysis.Version) {
 	// The first copy itself may have overwritten its source, if it is a memmove.
 	origin, offset := p.aliases.At(f.Arg(write, argSource), source.Size), source.Offset-temporary.Offset
 	origin.Offset += offset
-	if f.Intrinsic(write) == ir.Memmove && p.aliases.MayAlias(&origin, &temporary) || !p.memory.Unchanged(&origin, version, now, maxVersions) {
+	if f.Intrinsic(write) == ir.Memmove && p.aliases.MayAlias(&origin, &temporary) || !p.memory.Unchanged(&origin, version, now, maxVersions, nil) {
 		return
 	}
 	if origin.Address == target.Address {

@@ -12,6 +12,8 @@ const (
 	deadStore pass.Rewrite = iota
 	deadBlockOp
 	unreadSlot
+	constantSlot
+	movedSlot
 )
 
 // DeadStore is liveness of memory. It cuts what the function writes into
@@ -21,11 +23,16 @@ const (
 // A handler is a successor of each invoke in its region, so what it reads is
 // live throughout. A call that may not come back, a check included, exposes
 // all memory but the slots whose address has not escaped.
+//
+// Last, a slot that a copy fills may give way to the copy's source (elide.go).
 var DeadStore = pass.Info{
-	Name:     "dead-store",
-	Summary:  "Remove stores, fills and copies that nothing can read, across blocks",
-	Rewrites: []string{deadStore: "dead-store", deadBlockOp: "dead-block-write", unreadSlot: "unread-slot"},
-	New:      func() pass.Pass { return new(deadStores) },
+	Name:    "dead-store",
+	Summary: "Remove stores, fills and copies that nothing can read, across blocks",
+	Rewrites: []string{
+		deadStore: "dead-store", deadBlockOp: "dead-block-write", unreadSlot: "unread-slot",
+		constantSlot: "constant-slot", movedSlot: "moved-slot",
+	},
+	New: func() pass.Pass { return new(deadStores) },
 }
 
 // maxQuestions is how many dead fields one instruction is compared with. It makes the others live.
@@ -33,16 +40,17 @@ const maxQuestions = 32
 
 type deadStores struct {
 	*pass.Context
-	aliases   *analysis.Aliases
-	fields    fields
-	solver    backward.Solver
-	leftovers []ir.Value
+	aliases        *analysis.Aliases
+	fields         fields
+	solver         backward.Solver
+	leftovers      []ir.Value
+	source, target slotLife
 }
 
 func (p *deadStores) Run(c *pass.Context) {
 	f := c.Func
 	p.Context, p.aliases, p.leftovers = c, aliasesOf(c), p.leftovers[:0]
-	if p.fields.find(f, c.Dominators(), p.aliases); len(p.fields.all) == 0 {
+	if p.fields.find(f, p.aliases); len(p.fields.all) == 0 {
 		return
 	}
 	p.solver.Solve(f, c.Dominators(), len(p.fields.all), p)
@@ -52,6 +60,11 @@ func (p *deadStores) Run(c *pass.Context) {
 	}
 	for _, g := range p.fields.groups {
 		p.eraseIfOnlyMarked(g.Object)
+	}
+	for _, w := range p.fields.writes {
+		if isCopy(f, w.inst) {
+			p.elideCopy(w.inst)
+		}
 	}
 }
 

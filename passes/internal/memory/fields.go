@@ -54,9 +54,9 @@ type valueFields struct {
 
 type groupLink struct{ group, next uint16 }
 
-func (t *fields) find(f *ir.Func, dom *analysis.Dominators, aliases *analysis.Aliases) {
+func (t *fields) find(f *ir.Func, aliases *analysis.Aliases) {
 	t.all, t.groups, t.writes, t.links = t.all[:0], t.groups[:0], t.writes[:0], append(t.links[:0], groupLink{})
-	for _, b := range dom.ReversePostorder() {
+	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			if (f.Op(v) == ir.OpStore || isBlockOp(f, v)) && !f.IsOrdered(v) {
 				if l := aliases.Accessed(v); l.Size > 0 && max(l.Size, l.Offset) < maxSlotSize && l.Offset > -maxSlotSize {

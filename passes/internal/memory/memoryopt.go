@@ -56,15 +56,22 @@ type memoryOpt struct {
 	facts   facts
 	paths   paths
 
-	remaining  []factID   // the loads that no dominating fact answered
-	replacedBy []ir.Value // by load
-	leftovers  []ir.Value // operands of what was erased
+	remaining   []openLoad
+	blockWrites bool       // whether the function has any
+	replacedBy  []ir.Value // by load
+	leftovers   []ir.Value // operands of what was erased
+}
+
+// An openLoad is one that no dominating fact answered.
+type openLoad struct {
+	analysis.Location
+	fact factID
 }
 
 // aliasesOf returns the alias analysis of the function as it is now.
 func aliasesOf(c *pass.Context) *analysis.Aliases {
 	aliases := pass.Shared[analysis.Aliases](c)
-	aliases.Reset(c.Func, c.Dominators())
+	aliases.Reset(c.Func, c.Analyses)
 	return aliases
 }
 
@@ -73,14 +80,14 @@ func (p *memoryOpt) Run(c *pass.Context) {
 	p.Context, p.dom, p.aliases = c, c.Dominators(), aliasesOf(c)
 	p.memory.Build(p.aliases)
 	p.facts.reset(f)
-	p.remaining, p.leftovers = p.remaining[:0], p.leftovers[:0]
+	p.remaining, p.leftovers, p.blockWrites = p.remaining[:0], p.leftovers[:0], false
 	p.replacedBy = scratch.Zeroed(p.replacedBy, f.NumValues())
 	for _, b := range p.dom.TreeOrder() {
 		p.visitBlock(b)
 	}
 	p.paths.reset(f)
-	for _, load := range p.remaining {
-		p.searchPaths(load)
+	for i := range p.remaining {
+		p.searchPaths(&p.remaining[i])
 	}
 	sweeper := pass.Shared[edit.Sweeper](c)
 	for _, v := range p.leftovers {
@@ -102,8 +109,10 @@ func (p *memoryOpt) visitBlock(b ir.Block) {
 			p.visitLoad(v, now)
 		case op == ir.OpStore:
 			p.visitStore(v, before, now)
-		case isCopy(f, v):
-			p.visitCopy(v, before, now)
+		case isBlockOp(f, v):
+			if p.blockWrites = true; isCopy(f, v) {
+				p.visitCopy(v, before, now)
+			}
 		}
 	}
 }
@@ -115,8 +124,8 @@ func (p *memoryOpt) visitLoad(load ir.Value, now analysis.Version) {
 	}
 	b, history := f.BlockOf(load), p.facts.of(l.Address)
 	known := p.dominating(history, b, &l, f.Type(load))
-	if known == nil || !p.memory.Unchanged(&l, known.version, now, maxVersions) {
-		p.remaining = append(p.remaining, p.record(history, load, &l, now))
+	if known == nil || !p.stillHolds(known, load, &l, now) {
+		p.remaining = append(p.remaining, openLoad{l, p.record(history, load, &l, now)})
 		return
 	}
 	source := p.contents(known)
@@ -132,7 +141,7 @@ func (p *memoryOpt) visitStore(store ir.Value, before, after analysis.Version) {
 	}
 	x, history := f.Arg(store, 0), p.facts.of(l.Address)
 	known := p.dominating(history, f.BlockOf(store), &l, f.Type(x))
-	if known != nil && p.contents(known).value == x && known.offset == 0 && p.memory.Unchanged(&l, known.version, before, maxVersions) ||
+	if known != nil && p.contents(known).value == x && known.offset == 0 && p.stillHolds(known, store, &l, before) ||
 		f.Op(x) == ir.OpPoison || p.fillsWithSame(&l, x, before) {
 		p.erase(store, unchangingStore)
 		return
@@ -141,6 +150,16 @@ func (p *memoryOpt) visitStore(store ir.Value, before, after analysis.Version) {
 		p.erase(known.inst, overwrittenStore)
 	}
 	p.record(history, store, &l, after)
+}
+
+// stillHolds reports whether a fact is true of the location of an access. A
+// store of the same value does no harm if it overlaps wholly or not at all.
+func (p *memoryOpt) stillHolds(known *fact, access ir.Value, l *analysis.Location, now analysis.Version) bool {
+	f := p.Func
+	return p.memory.Unchanged(l, known.version, now, maxVersions, func(write ir.Value) bool {
+		return f.Op(write) == ir.OpStore && !f.IsOrdered(write) && f.Arg(write, 0) == p.contents(known).value &&
+			known.size == l.Size && min(accessed(f, write).align, accessed(f, access).align) >= uint64(l.Size)
+	})
 }
 
 // isUnseenUntil reports whether nothing can look at what a store wrote before a later instruction of its block.

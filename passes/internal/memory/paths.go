@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/construct"
@@ -51,24 +53,33 @@ func (s *paths) reset(f *ir.Func) {
 }
 
 // searchPaths replaces a load whose value is known on every path that leads to it.
-func (p *memoryOpt) searchPaths(id factID) {
-	f, s, own := p.Func, &p.paths, &p.facts.all[id]
-	load := own.inst
-	l := p.aliases.Accessed(load)
+func (p *memoryOpt) searchPaths(open *openLoad) {
+	f, s, own := p.Func, &p.paths, &p.facts.all[open.fact]
+	load, id, l := own.inst, open.fact, &open.Location
+	if f.Op(l.Base) == ir.OpErased || l.Index != 0 && f.Op(l.Index) == ir.OpErased {
+		*l = p.aliases.Accessed(load)
+	}
 	s.steps = maxPathSteps
-	c, reachedStart := p.scan(&l, f.Type(load), own.version, p.memory.AtStart(own.block))
+	c, reachedStart := p.scan(l, f.Type(load), own.version, p.memory.AtStart(own.block))
 	if c.yields(f, f.Type(load)) {
 		p.replaceLoad(load, p.valueFrom(c, f.Before(load), load), c.rewrite)
 		return
 	}
-	if !reachedStart {
+	if !reachedStart || !p.isWorthSearching(own, l) {
 		return
 	}
-	if p.search(id, &l, noEdge) {
+	if p.search(id, l, noEdge) {
 		p.merge(load, noEdge)
-	} else if gap := s.edge; p.canMove(load, gap) && p.search(id, &l, gap) {
+	} else if gap := s.edge; p.canMove(load, gap) && p.search(id, l, gap) {
 		p.merge(load, gap)
 	}
+}
+
+// isWorthSearching is false for the many loads whose address nothing else could explain.
+func (p *memoryOpt) isWorthSearching(own *fact, l *analysis.Location) bool {
+	preds := p.Func.Preds(own.block)
+	return p.facts.histories[own.history].count > 1 || p.blockWrites || p.Func.Op(l.Base) == ir.OpPhi || p.aliases.IsLocal(l.Object) ||
+		len(preds) <= maxPathSteps && slices.ContainsFunc(preds, func(e ir.Edge) bool { return p.dom.Dominates(own.block, e.Block) })
 }
 
 // search looks for a value along every edge into the block of a load but one,

@@ -88,6 +88,32 @@ define i32 @before_the_escape() {
   ret i32 %v
 }
 
+; fires: forward-store
+define i32 @escaped_for_reading() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  call void @keep(ptr readonly captures(address, read_provenance) %p)
+  call void @unknown()
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; fires: forward-store
+define i32 @same_value_through_any_pointer(ptr %p, ptr %q) {
+  store i32 1, ptr %p, align 4
+  store i32 1, ptr %q, align 4
+  %v = load i32, ptr %p, align 4
+  ret i32 %v
+}
+
+; unchanged
+define i32 @same_value_that_may_straddle(ptr %p, ptr %q) {
+  store i32 1, ptr %p, align 4
+  store i32 1, ptr %q, align 2
+  %v = load i32, ptr %p, align 4
+  ret i32 %v
+}
+
 ; unchanged
 define i32 @after_the_escape() {
   %p = alloca i32

@@ -1,5 +1,8 @@
 ; passes: dead-store
 
+@table = private constant [4 x i32] [i32 1, i32 2, i32 3, i32 4], align 4
+
+declare void @fill(ptr captures(none))
 declare void @unknown()
 declare void @use(ptr)
 declare void @harmless() nounwind willreturn memory(none)
@@ -197,3 +200,67 @@ define void @ordered(ptr %p, ptr %flag) {
   store i32 2, ptr %p
   ret void
 }
+
+; fires: constant-slot
+define i32 @local_table(i64 %i) {
+  %slot = alloca [4 x i32], align 4
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr @table, i64 16, i1 false)
+  %p = getelementptr i32, ptr %slot, i64 %i
+  %v = load i32, ptr %p
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret i32 %v
+}
+
+; unchanged
+define i32 @local_table_written_or_more_aligned(i64 %i) {
+  %written = alloca [4 x i32], align 4
+  %aligned = alloca [4 x i32], align 16
+  call void @llvm.memcpy.p0.p0.i64(ptr %written, ptr @table, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %aligned, ptr @table, i64 16, i1 false)
+  call void @fill(ptr %written)
+  %v = load i32, ptr %aligned, align 16
+  ret i32 %v
+}
+
+; fires: moved-slot
+define void @moved() {
+  %to = alloca [4 x i32], align 16
+  %from = alloca [4 x i32], align 4
+  call void @llvm.lifetime.start.p0(ptr %from)
+  call void @fill(ptr %from)
+  store i32 1, ptr %from, !tbaa !2
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
+  call void @llvm.lifetime.end.p0(ptr %from)
+  call void @use(ptr %to)
+  ret void
+}
+
+; unchanged
+define void @source_lives_on_in_a_loop(i1 %c) {
+entry:
+  %to = alloca [4 x i32]
+  %from = alloca [4 x i32]
+  br label %loop
+loop:
+  call void @fill(ptr %from)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
+  call void @fill(ptr %to)
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+
+; unchanged
+define void @source_has_escaped() {
+  %to = alloca [4 x i32]
+  %from = alloca [4 x i32]
+  call void @use(ptr %from)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
+  call void @fill(ptr %to)
+  ret void
+}
+
+!0 = !{!"root"}
+!1 = !{!"int", !0, i64 0}
+!2 = !{!1, !1, i64 0}
