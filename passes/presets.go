@@ -1,13 +1,22 @@
 package passes
 
+// o2 is in four stages. The order was chosen by leaving out and moving each
+// step; a second round of all of them removes too little for its time.
+const o2 = "" +
+	// Bring values out of memory, and give them a canonical form.
+	"sroa,combine,sccp,cleanup," +
+	// Remove what is computed, loaded, stored or tested again.
+	"jump-thread,gvn,memory-opt,hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,dead-paths," +
+	// Share code between paths, and turn small branches into selects.
+	"merge-blocks,hoist-common,sink-common,cleanup,switch-values,merge-branches,if-convert," +
+	// Simplify what that brought together, and shape the returns for the code generator.
+	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,copy-prop,tail-calls"
+
 // presets lists the built-in pipelines. Each may use those before it.
 func presets() []Preset {
 	return []Preset{
 		{"O0", "Change nothing", ""},
 		{"O1", "Build SSA form and tidy it, in one quick sweep", "mem2reg,copy-prop,sccp,cleanup"},
-		{"O2", "Every scalar optimisation that pays, in the best order measured", "sroa,cleanup,combine,sccp," +
-			"dead-paths,switch-simplify,gvn,memory-opt,hoist-addresses,jump-thread,cleanup," +
-			"merge-blocks,hoist-common,sink-common,cleanup,switch-values,if-convert,merge-branches,if-convert,reassociate,combine,gvn,dead-store," +
-			"dead-paths,jump-thread,switch-simplify,cleanup,dup-return,tail-calls"},
+		{"O2", "Every scalar optimisation that pays, in the best order measured", o2},
 	}
 }
