@@ -4,13 +4,13 @@ package passes
 // step; a second round of all of them removes too little for its time.
 const o2 = "" +
 	// Bring values out of memory, and give them a canonical form.
-	"sroa,combine,sccp,cleanup," +
+	"sroa,merge-returns,combine,cleanup," +
 	// Remove what is computed, loaded, stored or tested again.
-	"jump-thread,gvn,memory-opt,hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,dead-paths," +
+	"jump-thread,gvn,memory-opt,sccp,hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
 	// Share code between paths, and turn small branches into selects.
-	"merge-blocks,hoist-common,sink-common,cleanup,switch-values,merge-branches,if-convert," +
+	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert," +
 	// Simplify what that brought together, and shape the returns for the code generator.
-	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,copy-prop,tail-calls"
+	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
 
 // presets lists the built-in pipelines. Each may use those before it.
 func presets() []Preset {

@@ -32,6 +32,7 @@ func table() []pass.Info {
 		flow.Cleanup,
 		flow.DeadBlocks,
 		flow.FuseBlocks,
+		flow.MergeReturns,
 		branch.DeadPaths,
 		branch.JumpThread,
 		branch.IfConvert,

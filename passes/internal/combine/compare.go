@@ -16,6 +16,7 @@ var compareRules = []rule{
 	{"compare-undone", on(ir.OpICmp), ints, (*combiner).compareUndone},
 	{"compare-mask", on(ir.OpICmp), ints, (*combiner).compareMask},
 	{"compare-common-term", on(ir.OpICmp), ints, (*combiner).compareCommonTerm},
+	{"compare-wrapped", on(ir.OpICmp), ints, (*combiner).compareWrapped},
 	{"compare-three-way", on(ir.OpICmp), ints, (*combiner).compareThreeWay},
 	{"compare-select", on(ir.OpICmp), anyType, (*combiner).compareSelect},
 }
@@ -181,6 +182,20 @@ func (c *combiner) compareCommonTerm(in *inst) ir.Value {
 		}
 	}
 	return 0
+}
+
+// x + K < x → x > max - K: the sum is the lesser just when it wraps
+func (c *combiner) compareWrapped(in *inst) ir.Value {
+	p, sum, x := c.f.Pred(in.v), c.inst(in.x), in.y
+	if sum.x != x {
+		p, sum, x = p.Swapped(), c.inst(in.y), in.x
+	}
+	if !sum.withK(ir.OpAdd) || sum.x != x || sum.k == 0 || p.IsEquality() {
+		return 0
+	}
+	greatest := pick(p.IsSigned(), sum.signBit()-1, sum.ones())
+	wraps := pick(p.IsSigned(), ir.SGT, ir.UGT)
+	return c.compareK(pick(p.IfLess(), wraps, wraps.Inverse()), x, greatest-sum.k)
 }
 
 // scmp(a, b) < 0 → a < b

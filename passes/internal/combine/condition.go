@@ -41,10 +41,25 @@ func (c *combiner) shortCircuit(op ir.Op, a, b ir.Value) ir.Value {
 func onTwoCompares(join func(c *combiner, op ir.Op, a, b *inst) ir.Value) func(*combiner, *inst) ir.Value {
 	return func(c *combiner, in *inst) ir.Value {
 		op, a, b := c.logical(in)
-		if c.f.Op(a) != ir.OpICmp || c.f.Op(b) != ir.OpICmp {
+		if c.f.Op(b) != ir.OpICmp {
 			return 0
 		}
-		return join(c, op, c.inst(a), c.inst(b))
+		if c.f.Op(a) == ir.OpICmp {
+			return join(c, op, c.inst(a), c.inst(b))
+		}
+		// In (first op second) op b, either may join with b.
+		inner, first, second := c.logical(c.sole(a))
+		if inner == op && c.f.Op(second) == ir.OpICmp {
+			if joined := join(c, op, c.inst(second), c.inst(b)); joined != 0 {
+				return c.shortCircuit(op, first, joined)
+			}
+		}
+		if inner == op && c.f.Op(first) == ir.OpICmp {
+			if joined := join(c, op, c.inst(first), c.inst(b)); joined != 0 {
+				return c.shortCircuit(op, joined, second)
+			}
+		}
+		return 0
 	}
 }
 

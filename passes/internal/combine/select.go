@@ -13,6 +13,7 @@ var selectRules = []rule{
 	{"select-to-extension", on(ir.OpSelect), ints, (*combiner).selectToExtension},
 	{"select-before-extension", on(ir.OpSelect), ints, (*combiner).selectBeforeExtension},
 	{"select-equal", on(ir.OpSelect), anyType, (*combiner).selectEqual},
+	{"select-special-case", on(ir.OpSelect), ints, (*combiner).selectSpecialCase},
 	{"select-nested", on(ir.OpSelect), anyType, (*combiner).selectNested},
 	{"select-same-operation", on(ir.OpSelect), anyType, (*combiner).selectSameOperation},
 	{"min-max", on(ir.OpSelect), ints, (*combiner).minMax},
@@ -124,6 +125,27 @@ func (c *combiner) selectEqual(in *inst) ir.Value {
 		a, b = b, a
 	}
 	return pick(in.typ.IsInt() || c.f.Op(a) == ir.OpZero && c.nullIsSpecial(a), b, 0)
+}
+
+// x == K ? op(K) : op(x) → op(x), without the flags that may not hold for K
+func (c *combiner) selectSpecialCase(in *inst) ir.Value {
+	f, test := c.f, c.inst(in.x)
+	if !test.withK(ir.OpICmp) || !f.Pred(in.x).IsEquality() {
+		return 0
+	}
+	special, rest := c.arms(in)
+	if f.Pred(in.x) == ir.NE {
+		special, rest = rest, special
+	}
+	general := c.inst(rest)
+	if !general.op.IsIntBinary() || !c.isNumber(general.other(test.x)) {
+		return 0
+	}
+	atK := fold.Binary(f, general.op, 0, pick(general.x == test.x, test.y, general.x), pick(general.y == test.x, test.y, general.y))
+	if atK != pick(special == test.x, test.y, special) {
+		return 0
+	}
+	return c.binary(general.op, 0, general.x, general.y)
 }
 
 // c ? (c ? a : b) : d → c ? a : d

@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/fold"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
@@ -143,9 +144,12 @@ func (p *proofs) constant(v ir.Value) ir.Value {
 	return p.values[v].constant
 }
 
-// decide reports whether v is an icmp that the proofs decide, and how.
+// decide reports whether v is an icmp or an overflow flag that the proofs decide, and how.
 func (p *proofs) decide(v ir.Value) (holds, known bool) {
 	f := p.f
+	if f.Op(v) == ir.OpExtractValue && f.IsInt(f.Arg(v, 1), 1) {
+		return false, p.cannotOverflow(f.Arg(v, 0))
+	}
 	if f.Op(v) != ir.OpICmp || f.Type(v) != ir.I1 || f.IsConst(f.Arg(v, 0)) {
 		return false, false
 	}
@@ -159,6 +163,26 @@ func (p *proofs) decide(v ir.Value) (holds, known bool) {
 		}
 	}
 	return holds, known
+}
+
+// cannotOverflow reports whether a with.overflow fits at the four corners of its operands' ranges, and so everywhere.
+func (p *proofs) cannotOverflow(call ir.Value) bool {
+	f := p.f
+	op, flag := fold.CheckedOp(f.Intrinsic(call))
+	if op == 0 || !analysis.HasBits(f.Type(f.Arg(call, 0))) {
+		return false
+	}
+	width := f.Type(f.Arg(call, 0)).Bits()
+	var corners [2][2]uint64
+	for i := range corners {
+		corners[i][0], corners[i][1] = p.rangeOf(f.Arg(call, i), 0).Bounds(flag == ir.NSW)
+	}
+	for i := range 4 {
+		if fold.Overflow(op, ir.Truncate(corners[0][i/2], width), ir.Truncate(corners[1][i%2], width), width)&flag != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // about yields the latest proofs about x.
@@ -178,6 +202,8 @@ func (p *proofs) rangeOf(x ir.Value, depth int) analysis.Range {
 	f, width := p.f, p.f.Type(x).Bits()
 	possible := analysis.FullRange(width)
 	switch op, args := f.Op(x), f.Args(x); {
+	case op == ir.OpInt:
+		return analysis.Between(f.Bits(x), f.Bits(x), width)
 	case depth == maxRangeDepth:
 	case op == ir.OpAdd && f.Op(args[1]) == ir.OpInt:
 		possible = p.rangeOf(args[0], depth+1).Plus(f.Bits(args[1]))

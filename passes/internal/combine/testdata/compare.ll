@@ -218,6 +218,27 @@ define i1 @not_compare_common_term(i8 %x, i8 %y) {
   ret i1 %r
 }
 
+; fires: compare-wrapped
+define i1 @compare_wrapped(i8 %x) {
+  %a = add i8 %x, -1
+  %r = icmp ult i8 %a, %x
+  ret i1 %r
+}
+
+; fires: compare-wrapped
+define i1 @compare_wrapped_2(i8 %x) {
+  %a = add i8 %x, 5
+  %r = icmp sle i8 %x, %a
+  ret i1 %r
+}
+
+; never: compare-wrapped
+define i1 @not_compare_wrapped(i8 %x, i8 %y) {
+  %a = add i8 %x, -1
+  %r = icmp ult i8 %a, %y
+  ret i1 %r
+}
+
 ; fires: compare-three-way
 define i1 @compare_three_way(i8 %x, i8 %y) {
   %a = call i8 @llvm.scmp.i8.i8(i8 %x, i8 %y)

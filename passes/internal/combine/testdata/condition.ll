@@ -35,6 +35,24 @@ define i1 @join_ranges_2(i8 %x) {
   ret i1 %r
 }
 
+; fires: join-ranges
+define i1 @join_ranges_3(i1 %c, i8 %x) {
+  %a = icmp slt i8 %x, 0
+  %b = icmp sgt i8 %x, 31
+  %o = or i1 %c, %a
+  %r = or i1 %o, %b
+  ret i1 %r
+}
+
+; fires: join-ranges
+define i1 @join_ranges_4(i1 %c, i8 %x) {
+  %a = icmp sgt i8 %x, 0
+  %b = icmp slt i8 %x, 31
+  %o = select i1 %a, i1 %c, i1 false
+  %r = and i1 %o, %b
+  ret i1 %r
+}
+
 ; never: join-ranges
 define i1 @not_join_ranges(i8 %x) {
   %a = icmp eq i8 %x, 1

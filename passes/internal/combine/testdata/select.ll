@@ -105,6 +105,22 @@ define ptr @not_select_equal(ptr %p, ptr %q) {
   ret ptr %r
 }
 
+; fires: select-special-case
+define i8 @select_special_case(i8 %x) {
+  %c = icmp eq i8 %x, -128
+  %a = sub nsw i8 0, %x
+  %r = select i1 %c, i8 %x, i8 %a
+  ret i8 %r
+}
+
+; never: select-special-case
+define i8 @not_select_special_case(i8 %x) {
+  %c = icmp eq i8 %x, 0
+  %a = add i8 %x, -1
+  %r = select i1 %c, i8 0, i8 %a
+  ret i8 %r
+}
+
 ; fires: select-nested
 define i8 @select_nested(i1 %c, i8 %x) {
   %a = select i1 %c, i8 %x, i8 3

@@ -130,3 +130,17 @@ define void @ranges_carry_on(i8 %x) {
   call void (...) @use(i1 %yes, i1 %open, i1 %no)
   ret void
 }
+
+declare { i8, i1 } @llvm.uadd.with.overflow.i8(i8, i8)
+
+; fires: proved-compare
+define void @overflow(i8 %x) {
+  %digit = icmp ult i8 %x, 10
+  call void @llvm.assume(i1 %digit)
+  %fits = call { i8, i1 } @llvm.uadd.with.overflow.i8(i8 %x, i8 246)
+  %no = extractvalue { i8, i1 } %fits, 1
+  %may = call { i8, i1 } @llvm.uadd.with.overflow.i8(i8 %x, i8 247)
+  %open = extractvalue { i8, i1 } %may, 1
+  call void (...) @use(i1 %no, i1 %open)
+  ret void
+}
