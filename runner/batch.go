@@ -129,6 +129,7 @@ func (b *batch) records(pipeline int, inputs []protocol.Input, output protocol.O
 			Step: i, Pass: described.Steps[i], Runs: step.Runs, Changed: step.Changed, NS: step.NS, Removed: step.Removed,
 		})
 	}
+	records.Sizes = sizeTotals(described.Steps, output.Steps, inputs)
 	for _, r := range output.Rewrites {
 		records.Rewrites = append(records.Rewrites, store.RewriteTotal{Pass: r.Pass, Rewrite: r.Rewrite, Count: r.Count})
 	}

@@ -48,6 +48,9 @@ func (n *inspection) fill(ctx context.Context, records *store.Batch) (err error)
 	} else if cfg.Codegen.Name() != "none" {
 		err = n.size(ctx, defined)
 	}
+	if err == nil {
+		records.Listings, err = n.listings(ctx, pointersTo(defined))
+	}
 	if err == nil && n.session.config.Check {
 		records.Checks, err = n.check(ctx, defined)
 	}

@@ -122,6 +122,7 @@ func (s *session) record(ctx context.Context, db *store.Store) (Outcome, error) 
 	if err != nil {
 		return Outcome{}, err
 	}
+	run.ConfigTracked = host.Tracked(ctx, s.config.Dir, filepath.Base(s.config.Path))
 	if s.writer, err = db.Begin(ctx, run); err != nil {
 		return Outcome{}, err
 	}

@@ -2,28 +2,42 @@ package runner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/store"
 )
 
-// addTraces has the worker replay each output that the store has no trace of.
+// addTraces has the worker replay each output that the store has no trace of,
+// and print those of them that it has no text of.
 func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) error {
 	pairs, err := b.untraced(ctx, batches)
 	if err != nil || len(pairs) == 0 {
 		return err
 	}
-	reply, err := sl.call(ctx, protocol.Request{Op: protocol.OpTrace, Module: b.module.file, Pairs: pairs})
+	// Side by side, the outputs of one function compress best.
+	slices.SortStableFunc(pairs, func(a, b protocol.Pair) int { return a.Function - b.Function })
+	results := make([]*store.Result, len(pairs))
+	for i, pair := range pairs {
+		results[i] = &batches[pair.Pipeline].Results[pair.Function-b.functions[0]]
+	}
+	chosen, err := b.engine.session.unlisted(ctx, results)
+	if err != nil {
+		return err
+	}
+	reply, err := sl.call(ctx, protocol.Request{Op: protocol.OpTrace, Module: b.module.file, Pairs: pairs, Print: chosen})
 	if err != nil {
 		return err
 	}
 	if len(reply.Traces) != len(pairs) {
 		return client.ErrBadReply
 	}
+	if batches[0].Listings, err = listingsOf(reply, chosen, results); err != nil {
+		return err
+	}
 	for i, pair := range pairs {
-		records := &batches[pair.Pipeline]
-		result := &records.Results[pair.Function-b.functions[0]]
+		records, result := &batches[pair.Pipeline], results[i]
 		trace := store.Trace{TraceKey: traceKey(result)}
 		last, err := reply.Traces[i].Each(protocol.Hash(trace.Input), func(step int, after protocol.Hash) {
 			trace.Steps = append(trace.Steps, store.TraceStep{Step: step, Hash: uint64(after)})

@@ -39,8 +39,8 @@ func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 	return tx.QueryRowContext(ctx, `
 		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs,
-			module_floor, outcome_floor, trace_floor)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+			config_tracked, module_floor, outcome_floor, trace_floor)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
 			(SELECT ifnull(max(id), 0) FROM module),
 			(SELECT ifnull(max(id), 0) FROM outcome),
 			(SELECT ifnull(max(id), 0) FROM trace))
@@ -48,7 +48,7 @@ func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 		r.UID, r.Label, r.Started.UnixNano(), r.Commit.SHA, strings.Join(r.Commit.Parents, " "), r.Commit.Subject,
 		committed, r.Dirty, r.Config, r.Toolchain,
 		r.Machine.Host, r.Machine.OS, r.Machine.Arch, r.Machine.CPU, r.Machine.Cores, r.Machine.MemoryBytes,
-		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs,
+		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs, r.ConfigTracked,
 	).Scan(&r.ID)
 }
 

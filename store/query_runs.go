@@ -41,7 +41,7 @@ func (s *Store) runs(ctx context.Context, first, last int64) ([]Run, error) {
 		runs = append(runs, run)
 		return err
 	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, dirty, config, toolchain,
-			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs
+			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked
 		FROM run WHERE id BETWEEN ? AND ? AND finished IS NOT NULL ORDER BY id`, first, last)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func scanRun(rows *sql.Rows) (Run, error) {
 	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed,
 		&r.Dirty, &r.Config, &r.Toolchain,
 		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
-		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs)
+		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked)
 	r.Started, r.Finished = time.Unix(0, started).UTC(), time.Unix(0, finished).UTC()
 	if committed.Valid {
 		r.Commit.Time = time.Unix(committed.Int64, 0).UTC()

@@ -95,7 +95,7 @@ type RewriteTotal struct {
 }
 
 // A Batch is some of the results of one workload under one pipeline. Any part
-// may be empty. Passes and Rewrites are added to those of earlier batches.
+// may be empty. Passes, Rewrites and Sizes are added to those of earlier batches.
 type Batch struct {
 	Workload, Pipeline string
 
@@ -105,4 +105,6 @@ type Batch struct {
 	Checks   []CachedCheck
 	Passes   []PassTotal
 	Rewrites []RewriteTotal
+	Sizes    []SizeTotal
+	Listings []Listing
 }

@@ -19,6 +19,8 @@ type Run struct {
 	Codegen   string // what made the code bytes, such as "amd64"; "none" or empty if nothing did
 	Jobs      int
 
+	ConfigTracked bool // git tracks the config, so a change to it is the work of a commit
+
 	Workloads []Workload
 	Pipelines []Pipeline
 }

@@ -29,11 +29,12 @@ type Writer struct {
 	series      map[[2]string]*pending // by workload and pipeline
 	order       []*pending
 
-	mu      sync.Mutex
-	rows    int // results and traces in all that is pending
-	flushed time.Time
-	err     error
-	ended   bool
+	mu       sync.Mutex
+	rows     int // results and traces in all that is pending
+	listings []Listing
+	flushed  time.Time
+	err      error
+	ended    bool
 }
 
 // pending is what has been added to a series, and not yet written.
@@ -46,6 +47,7 @@ type pending struct {
 	checks   []CachedCheck
 	passes   map[PassTotal]PassTotal // by step and pass alone
 	rewrites map[[2]string]int64
+	sizes    map[SizeTotal]SizeTotal // by pass and class alone
 }
 
 // RunID returns the id of the run.
@@ -87,6 +89,7 @@ func (w *Writer) add(ctx context.Context, p *pending, b Batch) error {
 			return err
 		}
 	}
+	w.listings = append(w.listings, b.Listings...) // no later than the traces, which say that an output is not new
 	for _, t := range b.Traces {
 		if err := w.makeRoom(ctx); err != nil {
 			return err
@@ -101,6 +104,7 @@ func (w *Writer) add(ctx context.Context, p *pending, b Batch) error {
 	}
 	p.modules, p.checks = append(p.modules, b.Modules...), append(p.checks, b.Checks...)
 	p.addPasses(b)
+	p.addSizes(b.Sizes)
 	if time.Since(w.flushed) > flushInterval {
 		return w.flush(ctx)
 	}
@@ -126,18 +130,19 @@ func (w *Writer) flush(ctx context.Context) error {
 	for i, p := range w.order {
 		groups[i] = groupByModule(p.results) // hashing needs no lock
 	}
+	packs := packListings(w.listings)
 	err := w.store.write(ctx, func(tx *sql.Tx) error {
 		for i, p := range w.order {
 			if err := p.write(ctx, tx, groups[i]); err != nil {
 				return err
 			}
 		}
-		return nil
+		return writePacks(ctx, tx, packs)
 	})
 	for _, p := range w.order {
 		*p = pending{id: p.id, definition: p.definition}
 	}
-	w.rows, w.flushed = 0, time.Now()
+	w.rows, w.listings, w.flushed = 0, nil, time.Now()
 	return err
 }
 
@@ -152,6 +157,9 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) e
 		return err
 	}
 	if err := writeChecks(ctx, tx, p.checks); err != nil {
+		return err
+	}
+	if err := p.writeSizes(ctx, tx); err != nil {
 		return err
 	}
 	return p.writePasses(ctx, tx)

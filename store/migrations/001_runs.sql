@@ -28,6 +28,7 @@ CREATE TABLE run (
     module_floor    INTEGER NOT NULL,
     outcome_floor   INTEGER NOT NULL,
     trace_floor     INTEGER NOT NULL,
+    config_tracked  INTEGER NOT NULL,
     config          TEXT NOT NULL
 );
 
@@ -194,6 +195,37 @@ CREATE TABLE rewrite_total (
     count     INTEGER NOT NULL,
     PRIMARY KEY (series_id, pass, rewrite)
 ) WITHOUT ROWID;
+
+CREATE TABLE size_total (
+    series_id    INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
+    pass         TEXT NOT NULL,
+    class        INTEGER NOT NULL,
+    functions    INTEGER NOT NULL,
+    instructions INTEGER NOT NULL,
+    ns           INTEGER NOT NULL,
+    PRIMARY KEY (series_id, pass, class)
+) WITHOUT ROWID;
+
+-- The texts of many outputs, in one zstd frame.
+CREATE TABLE pack (
+    id   INTEGER PRIMARY KEY,
+    data BLOB NOT NULL
+);
+
+-- Where the text of the output with a hash lies in a pack, once that is unpacked.
+CREATE TABLE listing (
+    hash    INTEGER PRIMARY KEY,
+    pack_id INTEGER NOT NULL,
+    start   INTEGER NOT NULL,
+    length  INTEGER NOT NULL
+);
+
+CREATE TABLE ablation (
+    workload TEXT NOT NULL,
+    pipeline TEXT NOT NULL,
+    data     TEXT NOT NULL, -- JSON
+    PRIMARY KEY (workload, pipeline)
+);
 
 CREATE VIEW results AS
 SELECT run.id                     AS run_id,

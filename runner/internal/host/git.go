@@ -75,3 +75,9 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
 }
+
+// Tracked reports whether git tracks the file of that name in dir.
+func Tracked(ctx context.Context, dir, name string) bool {
+	listed, err := git(ctx, dir, "--literal-pathspecs", "ls-files", "--", name)
+	return err == nil && listed != ""
+}

@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strconv"
 )
 
@@ -40,7 +41,7 @@ const (
 	OpSurvey  Op = "survey"  // Module -> Survey
 	OpTime    Op = "time"    // Module, Functions, Skip -> Outputs, with times alone
 	OpMeasure Op = "measure" // Module, Functions, Skip -> Inputs, Outputs
-	OpTrace   Op = "trace"   // Module, Pairs -> Traces
+	OpTrace   Op = "trace"   // Module, Pairs, Print -> Traces, Listings
 	OpBlame   Op = "blame"   // Module, one of Pairs, Runs -> Failure, if a pass broke the IR
 	OpCheck   Op = "check"   // Module, Pairs -> Checks
 	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
@@ -58,7 +59,8 @@ type Request struct {
 	Functions []int  `json:"functions,omitempty"` // positions among the module's definitions
 	Skip      []Pair `json:"skip,omitempty"`
 	Pairs     []Pair `json:"pairs,omitempty"`
-	Runs      int    `json:"runs,omitempty"` // stop after this many runs of passes; 0 for no limit
+	Print     []int  `json:"print,omitempty"` // rising positions among Pairs
+	Runs      int    `json:"runs,omitempty"`  // stop after this many runs of passes; 0 for no limit
 	Path      string `json:"path,omitempty"`
 	Original  Module `json:"original,omitzero"` // what a command made Module from
 	Exec      Exec   `json:"exec,omitzero"`
@@ -94,7 +96,8 @@ type Reply struct {
 	Outputs   []Output   `json:"outputs,omitempty"` // like Setup.Pipelines
 	Traces    []Trace    `json:"traces,omitempty"`  // like Request.Pairs
 	Exit      Exit       `json:"exit,omitzero"`
-	Checks    []Check    `json:"checks,omitempty"` // like Request.Pairs
+	Checks    []Check    `json:"checks,omitempty"`   // like Request.Pairs
+	Listings  Listings   `json:"listings,omitempty"` // like Request.Print
 	Failure   *Failure   `json:"failure,omitempty"`
 }
 
@@ -183,7 +186,15 @@ type Step struct {
 	Changed int64 `json:"changed,omitempty"`
 	NS      int64 `json:"ns,omitempty"`
 	Removed int64 `json:"removed,omitempty"`
+
+	BySize []int64 `json:"by_size,omitempty"` // NS, by the [SizeClass] of the pipeline's input
 }
+
+// SizeClasses is the number of classes of size.
+const SizeClasses = 24
+
+// SizeClass groups functions whose instructions are within a factor of two.
+func SizeClass(instructions int64) int { return min(bits.Len64(uint64(instructions)), SizeClasses-1) }
 
 // A Rewrite counts how often one named rewrite fired.
 type Rewrite struct {

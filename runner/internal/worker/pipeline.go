@@ -22,6 +22,7 @@ type pipeline struct {
 	moved   []protocol.Step // by pass
 	current *passes.Step
 	runs    uint32
+	class   int // of the size of the current function
 }
 
 func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, status *protocol.Status) *pipeline {
@@ -42,7 +43,12 @@ func (p *pipeline) describe() protocol.Pipeline {
 // run optimises f, and returns the CPU time that took. It must be called within [timed].
 func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
 	p.status.Enter(protocol.PhasePasses, protocol.Pair{Function: function, Pipeline: p.index})
-	p.runs = 0
+	p.runs, p.class = 0, protocol.SizeClass(int64(f.NumInsts()))
+	for i := range p.totals { // before the clock starts
+		for total := &p.totals[i]; len(total.BySize) <= p.class; {
+			total.BySize = append(total.BySize, 0)
+		}
+	}
 	start := threadTime()
 	err = p.driver.Run(p.parsed, f)
 	ns = threadTime() - start
@@ -67,6 +73,7 @@ func (p *pipeline) settle() {
 	total.Runs += now.Runs - moved.Runs
 	total.Changed += now.Changed - moved.Changed
 	total.NS += now.NS - moved.NS
+	total.BySize[p.class] += now.NS - moved.NS
 	total.Removed += now.Removed - moved.Removed
 	*moved, p.current = now, nil
 }

@@ -21,28 +21,44 @@ func (w *worker) inputsOf(m protocol.Module, pairs []protocol.Pair) ([]*ir.Func,
 	return w.source.read(m, indices)
 }
 
-// traces replays each pair. The trace of one that fails ends where it did.
-func (w *worker) traces(request protocol.Request) ([]protocol.Trace, error) {
+// traces replays each pair, and prints the chosen outputs while it has them.
+// The trace of one that fails ends where it did, and its text is empty.
+func (w *worker) traces(request protocol.Request) ([]protocol.Trace, protocol.Listings, error) {
 	inputs, err := w.inputsOf(request.Module, request.Pairs)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	traces := make([]protocol.Trace, len(inputs))
-	for i, input := range inputs {
-		if len(w.pipelines[request.Pairs[i].Pipeline].steps) == 0 {
-			continue
+	traces, chosen := make([]protocol.Trace, len(inputs)), request.Print
+	var texts []byte
+	for i, f := range inputs {
+		if len(w.pipelines[request.Pairs[i].Pipeline].steps) > 0 {
+			traces[i], f = w.trace(request.Pairs[i], f)
 		}
-		hash := w.hash(input)
-		_ = w.replay(request.Pairs[i], input, 0, func(step *passes.Step, f *ir.Func, changed bool) error {
-			before := hash
-			if changed {
-				hash = w.hash(f)
+		if len(chosen) > 0 && chosen[0] == i {
+			if w.status.Switch(protocol.PhaseOther); f != nil {
+				texts = w.lister.Append(texts, f)
 			}
-			traces[i] = traces[i].Append(step.Index, before, hash)
-			return nil
-		})
+			texts, chosen = append(texts, 0), chosen[1:]
+		}
 	}
-	return traces, nil
+	return traces, protocol.NewListings(texts), nil
+}
+
+// trace returns no output if the pipeline fails.
+func (w *worker) trace(pair protocol.Pair, input *ir.Func) (trace protocol.Trace, output *ir.Func) {
+	hash := w.hash(input)
+	err := w.replay(pair, input, 0, func(step *passes.Step, f *ir.Func, changed bool) error {
+		before := hash
+		if changed {
+			hash = w.hash(f)
+		}
+		trace = trace.Append(step.Index, before, hash)
+		return nil
+	})
+	if err == nil {
+		output = &w.scratch
+	}
+	return trace, output
 }
 
 func (w *worker) blame(request protocol.Request) (*protocol.Failure, error) {

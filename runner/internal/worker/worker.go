@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
@@ -29,6 +30,7 @@ type worker struct {
 	scratch  ir.Func
 	hasher   ir.Hasher
 	verifier ir.Verifier
+	lister   llvm.Lister
 	checker  checker
 
 	executing atomic.Bool
@@ -58,7 +60,7 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 	case protocol.OpMeasure:
 		reply.Inputs, reply.Outputs, err = w.measure(request)
 	case protocol.OpTrace:
-		reply.Traces, err = w.traces(request)
+		reply.Traces, reply.Listings, err = w.traces(request)
 	case protocol.OpBlame:
 		reply.Failure, err = w.blame(request)
 	case protocol.OpCheck:

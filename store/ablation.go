@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+)
+
+// An Ablation is what each pass of a pipeline is worth on a workload, found by
+// leaving it out. It is stored as JSON, so its fields keep their names.
+type Ablation struct {
+	Workload  Workload
+	Pipeline  string
+	Started   time.Time
+	Commit    string
+	Dirty     bool
+	Omissions []Omission
+}
+
+// An Omission sets the whole pipeline, as the base, against the pipeline without
+// one pass, over the functions that are ok under both.
+type Omission struct {
+	Pass                               string
+	Instructions, CodeBytes, CompileNS Sums
+	PassNS                             int64 // in the whole pipeline
+	Failed                             int64 // functions that fail only without the pass
+}
+
+// PutAblation stores an ablation in place of any earlier one of its workload and pipeline.
+func (s *Store) PutAblation(ctx context.Context, a Ablation) error {
+	data, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `REPLACE INTO ablation (workload, pipeline, data) VALUES (?, ?, ?)`, a.Workload.Name, a.Pipeline, string(data))
+		return err
+	})
+}
+
+// Ablations returns the latest ablation of each workload and pipeline.
+func (s *Store) Ablations(ctx context.Context) (all []Ablation, err error) {
+	err = each(ctx, s.db, func(rows *sql.Rows) error {
+		var data []byte
+		if err := rows.Scan(&data); err != nil {
+			return err
+		}
+		all = append(all, Ablation{})
+		return json.Unmarshal(data, &all[len(all)-1])
+	}, `SELECT data FROM ablation ORDER BY workload, pipeline`)
+	return all, s.wrap(err)
+}

@@ -1,0 +1,14 @@
+package store
+
+import "context"
+
+// DetailedRuns returns the ids of the runs that have results of single functions, and not only totals.
+func (s *Store) DetailedRuns(ctx context.Context) (map[int64]bool, error) {
+	ids, err := collect(ctx, s.db, func(id *int64) []any { return []any{id} },
+		`SELECT DISTINCT run_id FROM series WHERE EXISTS (SELECT 1 FROM sample WHERE series_id = series.id)`)
+	detailed := map[int64]bool{}
+	for _, id := range ids {
+		detailed[id] = true
+	}
+	return detailed, s.wrap(err)
+}
