@@ -10,12 +10,15 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/optbench/optbench/cli/internal/optimise"
 	"github.com/optbench/optbench/cli/internal/output"
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/amd64"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/passes/managed"
 	"github.com/optbench/optbench/workloads"
 )
 
@@ -40,7 +43,7 @@ with --verify-each. It exits 1 if a pass panics or is found to break the IR.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&o.passes, "passes", "p", "O2", "run `PASSES`, a comma-separated list of passes and presets")
 	flags.StringVarP(&o.output, "output", "o", "-", "write to `FILE`, which is replaced only on success")
-	flags.StringVar(&o.emit, "emit", "ll", "write the `FORMAT` ll")
+	flags.StringVar(&o.emit, "emit", "ll", "write the `FORMAT` ll, or obj for an x86-64 ELF object")
 	flags.BoolVar(&o.Verify, "verify-each", false, "verify a function after each pass that changes it")
 	flags.BoolVar(&o.Optnone, "optnone", false, "optimise functions marked optnone too")
 	flags.BoolVar(&o.stats, "stats", false, "print each pass's time and rewrites to standard error")
@@ -49,8 +52,8 @@ with --verify-each. It exits 1 if a pass panics or is found to break the IR.`,
 }
 
 func (a *app) opt(path string, o optOptions) error {
-	if o.emit != "ll" {
-		return fmt.Errorf("--emit takes ll, not %q", o.emit)
+	if o.emit != "ll" && o.emit != "obj" {
+		return fmt.Errorf("--emit takes ll or obj, not %q", o.emit)
 	}
 	pipeline, err := a.registry.Parse(o.passes)
 	if err != nil {
@@ -63,6 +66,9 @@ func (a *app) opt(path string, o optOptions) error {
 	file, err := openModule(path)
 	if err != nil {
 		return err
+	}
+	if o.emit == "obj" {
+		return a.emitObject(file, pipeline, o)
 	}
 	return a.emitText(file, pipeline, o)
 }
@@ -96,6 +102,32 @@ func (a *app) emitText(file *llvm.File, pipeline *passes.Pipeline, o optOptions)
 		return err
 	}
 	return output.Write(o.output, func(w io.Writer) error { return llvm.PrintTexts(w, file.Module, texts) })
+}
+
+func (a *app) emitObject(file *llvm.File, pipeline *passes.Pipeline, o optOptions) error {
+	if o.output == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("an object file is not for a terminal: name one with -o")
+	}
+	bodies := make([]*ir.Func, len(file.Funcs))
+	err := a.optimise(file, pipeline, o, func() optimise.Sink {
+		return func(i int, f *ir.Func) { bodies[i] = f.Clone() }
+	})
+	if err != nil {
+		return err
+	}
+	lower, err := a.registry.Parse(managed.LowerRuntime.Name)
+	if err != nil {
+		return err
+	}
+	driver := passes.NewDriver(a.registry)
+	driver.OptNone = true
+	for _, f := range bodies {
+		if err := driver.Run(lower, f); err != nil {
+			return exitError{exitFinding, err}
+		}
+		file.Module.GlobalInfo(f.Global).Body = f
+	}
+	return output.Write(o.output, func(w io.Writer) error { return amd64.WriteObject(w, file.Module, o.Jobs) })
 }
 
 func (a *app) optimise(file *llvm.File, pipeline *passes.Pipeline, o optOptions, newSink func() optimise.Sink) error {
