@@ -46,17 +46,17 @@ func (a *arguments) place(l leaf) (x86.Reg, int32) {
 	return x86.NoReg, a.reserve(size, size)
 }
 
-// placeAll calls visit with the place of each leaf. The halves of an i128 stay together.
-func (a *arguments) placeAll(leaves []leaf, visit func(i int, r x86.Reg, offset int32)) {
-	for i := 0; i < len(leaves); i++ {
-		if leaves[i].kind == pairLeaf && a.general+2 > len(argumentRegs) {
-			offset := a.reserve(16, 16)
-			visit(i, x86.NoReg, offset)
-			i++
-			visit(i, x86.NoReg, offset+8)
-			continue
-		}
-		r, offset := a.place(leaves[i])
+// placeAll calls visit with the place of each leaf of a t. The halves of an
+// i128 stay together, though not within an aggregate.
+func (a *arguments) placeAll(t ir.Type, leaves []leaf, visit func(i int, r x86.Reg, offset int32)) {
+	if t == ir.I128 && a.general+2 > len(argumentRegs) {
+		offset := a.reserve(16, 16)
+		visit(0, x86.NoReg, offset)
+		visit(1, x86.NoReg, offset+8)
+		return
+	}
+	for i, l := range leaves {
+		r, offset := a.place(l)
 		visit(i, r, offset)
 	}
 }

@@ -32,10 +32,6 @@ func (s *selector) terminator(v ir.Value) {
 	case ir.OpResume:
 		s.libraryCall("_Unwind_Resume", ir.Void, value{ir.Ptr, s.partsOf(f.Arg(v, 0))[:1]})
 	case ir.OpUnreachable:
-		// Elsewhere it needs no code, but a function must have an address of its own.
-		if prev := f.Prev(v); s.block == f.Entry() && (f.Op(prev) != ir.OpCall || f.Intrinsic(prev) != ir.NotIntrinsic) {
-			s.emit(x86.Inst{Op: x86.Ud2})
-		}
 	case ir.OpCallBr:
 		unsupported(inlineAssembly)
 	default:

@@ -31,7 +31,7 @@ func (s *selector) pass(c *outgoing, x value, facts ir.Facts) {
 		return
 	}
 	parts := s.leavesOf(x)
-	c.placeAll(sh.leaves, func(i int, r x86.Reg, offset int32) {
+	c.placeAll(x.t, sh.leaves, func(i int, r x86.Reg, offset int32) {
 		l := sh.leaves[i]
 		p, size := s.promote(parts[i], l, facts)
 		if r != x86.NoReg {
@@ -118,7 +118,6 @@ func (s *selector) libraryCall(name string, result ir.Type, args ...value) value
 // call selects a call, or an invoke without its jump.
 func (s *selector) call(v ir.Value) {
 	f, callee := s.f, s.f.Callee(v)
-	g := f.GlobalOf(callee)
 	if s.isBuiltIn(v) {
 		s.builtIn(v)
 		return
@@ -127,7 +126,7 @@ func (s *selector) call(v ir.Value) {
 	s.beginCall(&c, f.Type(v))
 	s.passAll(&c, v)
 	in := x86.Inst{Op: x86.CallSymbol}
-	if g != 0 && s.m.GlobalInfo(g).ThreadLocal == "" {
+	if g := f.GlobalOf(callee); g != 0 && s.m.GlobalInfo(g).ThreadLocal == "" {
 		in.RM = s.symbol(symbol{access: called, global: g})
 	} else {
 		in.Op, in.Size, in.RM = x86.Call, 8, s.gprOrMemory(s.part(callee), 8)
@@ -198,7 +197,7 @@ func (s *selector) canJumpTo(v ir.Value) bool {
 		if sh.inMemory || f.ArgPromises(v, i).Has(ir.ByVal) {
 			return false
 		}
-		places.placeAll(sh.leaves, func(int, x86.Reg, int32) {})
+		places.placeAll(f.Type(arg), sh.leaves, func(int, x86.Reg, int32) {})
 	}
 	return places.stack == 0
 }

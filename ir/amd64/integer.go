@@ -103,12 +103,12 @@ func (s *selector) logic(op ir.Op, width int, x, y part) part {
 // mask returns all 64 bits of x & m.
 func (s *selector) mask(x part, m uint64) part {
 	var p part
-	switch {
-	case m == 0xff:
+	switch m {
+	case 0xff:
 		p = s.unary(mach.General, x86.Movzx8, 4, s.gprOrMemory(x, 4))
-	case m == 0xffff:
+	case 0xffff:
 		p = s.unary(mach.General, x86.Movzx16, 4, s.gprOrMemory(x, 4))
-	case m == 0xffffffff:
+	case 0xffffffff:
 		p = s.unary(mach.General, x86.Movzx32, 4, s.gprOrMemory(x, 4))
 	default:
 		p = s.alu(x86.And, sizeFor(bits.Len64(m)), x, immediate(int64(m)))

@@ -51,7 +51,7 @@ func (s *selector) receiveParam(v ir.Value, attrs *ir.AttrSet) {
 	default:
 		checkArgument(attrs)
 		parts := s.list(len(sh.leaves))
-		named.placeAll(sh.leaves, func(i int, r x86.Reg, offset int32) {
+		named.placeAll(t, sh.leaves, func(i int, r x86.Reg, offset int32) {
 			if r == x86.NoReg {
 				parts[i] = part{Operand: s.out.Incoming(int64(offset))}
 			} else {

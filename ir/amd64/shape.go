@@ -17,7 +17,6 @@ type leafKind uint8
 
 const (
 	intLeaf    leafKind = iota
-	pairLeaf            // the low half of an i128, which is passed with its high half
 	floatLeaf           // float or double
 	vectorLeaf          // up to 16 bytes of a vector, or an fp128
 	x87Leaf             // kept as its bits, in an SSE register
@@ -117,9 +116,6 @@ func limbs(width int) (leaves []leaf) {
 	for low := 0; low < width; low += 64 {
 		bits := min(width-low, 64)
 		leaves = append(leaves, leaf{offset: int32(low / 8), size: uint8((bits + 7) / 8), bits: uint8(bits)})
-	}
-	if len(leaves) == 2 {
-		leaves[0].kind = pairLeaf
 	}
 	return leaves
 }

@@ -135,6 +135,12 @@ func (f *File) symbolTable() (table []elf.Sym64, names stringTable, locals uint3
 	return table, names, locals
 }
 
+//nolint:misspell // ELF's own names
+const (
+	relocationsType   = elf.SHT_RELA
+	relocationsPrefix = ".rela"
+)
+
 // MaxSections leaves room for a table of relocations for each, below the reserved indices.
 const MaxSections = int(elf.SHN_LORESERVE)/2 - 4
 
@@ -167,8 +173,8 @@ func (f *File) Write(w io.Writer) error {
 		for i, r := range s.relocs {
 			entries[i] = elf.Rela64{Off: r.offset, Info: elf.R_INFO(r.symbol.index, uint32(r.kind)), Addend: r.addend}
 		}
-		h := elf.Section64{Type: uint32(elf.SHT_RELA), Flags: uint64(elf.SHF_INFO_LINK), Link: symtab, Info: uint32(s.index), Addralign: 8, Entsize: relaSize}
-		add(".rela"+s.name, h, encode(entries))
+		h := elf.Section64{Type: uint32(relocationsType), Flags: uint64(elf.SHF_INFO_LINK), Link: symtab, Info: uint32(s.index), Addralign: 8, Entsize: relaSize}
+		add(relocationsPrefix+s.name, h, encode(entries))
 	}
 	const last = ".shstrtab" // it holds its own name
 	add(last, elf.Section64{Type: uint32(elf.SHT_STRTAB)}, slices.Concat(names, stringTable(last+"\x00")))

@@ -26,7 +26,8 @@ const relaxRounds = 16
 func (b *Backend) link() {
 	b.threadJumps()
 	b.chooseFallthroughs()
-	for round := 0; b.lengthenJumps(round >= relaxRounds); round++ {
+	for round, grew := 0, true; grew; round++ {
+		grew = b.lengthenJumps(round >= relaxRounds)
 	}
 	b.join()
 }
@@ -140,4 +141,9 @@ func (b *Backend) join() {
 		}
 	}
 	b.code = code
+	if len(code) == 0 { // a function must have an address of its own
+		trap := x86.Assembler{Code: code}
+		trap.Encode(&x86.Inst{Op: x86.Ud2})
+		b.code = trap.Code
+	}
 }

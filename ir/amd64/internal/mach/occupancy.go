@@ -24,8 +24,6 @@ const (
 
 func placeOf(r x86.Reg) places { return 1 << (r - 1) }
 
-func (p places) has(r x86.Reg) bool { return p&placeOf(r) != 0 }
-
 func (p places) first() x86.Reg { return x86.Reg(bits.TrailingZeros64(uint64(p)) + 1) }
 
 // occupancy records which places are taken at each position. Each level above
@@ -33,7 +31,8 @@ func (p places) first() x86.Reg { return x86.Reg(bits.TrailingZeros64(uint64(p))
 // finds every place that is free over a range. Taking a range costs its
 // length, but each place is taken only once at each position.
 type occupancy struct {
-	levels [5][]places
+	levels [][]places
+	memory [5][]places
 }
 
 const (
@@ -42,8 +41,11 @@ const (
 )
 
 func (o *occupancy) reset(positions int) {
-	for i := range o.levels {
-		o.levels[i] = zeroed(o.levels[i], positions+1)
+	for i := range o.memory {
+		o.memory[i] = zeroed(o.memory[i], positions+1)
+		if o.levels = o.memory[:i+1]; positions < 2*fanOut {
+			break
+		}
 		positions >>= fanOutLog
 	}
 }

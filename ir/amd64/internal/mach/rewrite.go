@@ -9,7 +9,6 @@ type rewriter struct {
 	pending   []move
 	readers   []int32 // by place: how many pending moves read it
 	writer    []int32 // by place: one more than the pending move that sets it
-	ready     []int32
 
 	spare  places    // the registers that the current instruction may borrow
 	cached places    // the registers that still hold a spilled value
