@@ -28,6 +28,8 @@ type History struct {
 type Run struct {
 	store.Run
 	Series []store.Series
+
+	byPipeline map[string]string // see [Run.settings]
 }
 
 // An Origin says how well a commit describes the code that was measured.
@@ -83,7 +85,7 @@ func Load(ctx context.Context, db *store.Store) (*History, error) {
 	}
 	all := make([]*Run, len(runs))
 	for i, run := range runs {
-		all[i] = &Run{run, byRun[run.ID]}
+		all[i] = &Run{Run: run, Series: byRun[run.ID]}
 	}
 	return New(all), nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/optbench/optbench/store"
 )
@@ -104,7 +105,8 @@ func TestMedianAndSpreadKeepToOneMachine(t *testing.T) {
 		{Median: 500, Min: 500, Max: 500, Runs: 1, Break: "machine"},
 		{Slot: 1, Median: 7, Min: 7, Max: 7, Runs: 1},
 	}
-	if diff := cmp.Diff(want, New(runs).Trend(store.Workload{Name: "w"}, "p", CompileTime).Points); diff != "" {
+	if diff := cmp.Diff(want, New(runs).Trend(store.Workload{Name: "w"}, "p", CompileTime).Points,
+		cmpopts.IgnoreUnexported(Point{}), cmpopts.IgnoreFields(Point{}, "Run", "From")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,40 +1,10 @@
 package history
 
 import (
-	"database/sql"
 	"slices"
 
 	"github.com/optbench/optbench/store"
 )
-
-// A Metric is something that has a trend.
-type Metric int
-
-// The metrics.
-const (
-	Instructions Metric = iota
-	CodeBytes
-	CompileTime
-)
-
-// Metrics lists every metric.
-var Metrics = []Metric{Instructions, CodeBytes, CompileTime}
-
-func (m Metric) String() string {
-	return [...]string{"instructions", "code bytes", "compile time"}[m]
-}
-
-func (m Metric) of(t store.Totals) sql.NullInt64 {
-	switch {
-	case t.Functions == t.Failed:
-		return sql.NullInt64{}
-	case m == CodeBytes:
-		return t.CodeBytes
-	case m == CompileTime:
-		return t.CompileNS
-	}
-	return store.Known(t.Instructions)
-}
 
 // A Trend is one metric of one workload and pipeline, along the slots of a history.
 type Trend struct {
@@ -52,6 +22,11 @@ type Point struct {
 	Runs             int
 	Failed           bool   // some functions failed, and are not in the total
 	Break            string // what changed since the point before, if the two cannot be compared
+
+	Run   *Run    // the latest of them
+	From  int     // the point that this one follows from, or -1
+	Shift float64 // at a change point, the step as a fraction; else 0
+	conditions
 }
 
 // conditions are all that moves a total without the optimiser getting better or worse.
@@ -61,14 +36,17 @@ type conditions struct {
 	machine            store.Machine
 	jobs               int
 	failed, unsized    int64
+	settings           string
+	tracked            bool
 }
 
 func conditionsOf(run *Run, s store.Series, m Metric) conditions {
 	c := conditions{corpus: run.Workload(s.Workload).Digest, toolchain: run.Toolchain, failed: s.Failed}
-	switch m {
-	case CodeBytes:
+	c.settings, c.tracked = run.settings(s.Pipeline), run.ConfigTracked
+	if metrics[m].encoded {
 		c.codegen, c.unsized = run.Codegen, s.Unsized
-	case CompileTime:
+	}
+	if m.Noisy() {
 		c.machine, c.jobs = run.Machine, run.Jobs
 	}
 	return c
@@ -83,6 +61,8 @@ func (c conditions) differ(other conditions) string {
 		return "machine"
 	case c.toolchain != other.toolchain:
 		return "toolchain"
+	case c.settings != other.settings && (!c.tracked || !other.tracked):
+		return "config"
 	case c.codegen != other.codegen:
 		return "codegen"
 	case c.jobs != other.jobs:
@@ -98,6 +78,7 @@ func (c conditions) differ(other conditions) string {
 type group struct {
 	conditions
 	values []float64
+	latest *Run
 }
 
 // Trend returns a trend over the slots that have a value for it.
@@ -110,7 +91,7 @@ func (h *History) Trend(workload store.Workload, pipeline string, m Metric) Tren
 			slices.Sort(g.values)
 			n := len(g.values)
 			p := Point{
-				Slot: len(t.Slots), Runs: n, Failed: g.failed > 0,
+				Slot: len(t.Slots), Runs: n, Failed: g.failed > 0, Run: g.latest, conditions: g.conditions,
 				Median: (g.values[(n-1)/2] + g.values[n/2]) / 2, Min: g.values[0], Max: g.values[n-1],
 			}
 			if len(t.Points) > 0 {
@@ -122,6 +103,8 @@ func (h *History) Trend(workload store.Workload, pipeline string, m Metric) Tren
 			t.Slots = append(t.Slots, slot)
 		}
 	}
+	t.link()
+	t.markChanges()
 	return t
 }
 
@@ -138,7 +121,7 @@ func (s Slot) groups(workload, pipeline string, m Metric) []group {
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{conditions: c})
 		}
-		groups[at].values = append(groups[at].values, float64(value.Int64))
+		groups[at].values, groups[at].latest = append(groups[at].values, float64(value.Int64)), run
 	}
 	return groups
 }

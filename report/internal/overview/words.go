@@ -99,6 +99,9 @@ func (r Row) changeNotes() []string {
 	} else if p.CompileNS.Items > 0 {
 		notes = append(notes, "the times are from separate runs, so their change may be noise")
 	}
+	if history.UntrackedChange(r.Base, r.Run, r.Pipeline) {
+		notes = append(notes, "the config changed, and git does not track it")
+	}
 	if r.Base.Toolchain != r.Run.Toolchain {
 		notes = append(notes, fmt.Sprintf("the toolchain changed from %s to %s", text.Clip(r.Base.Toolchain, 60), text.Clip(r.Run.Toolchain, 60)))
 	}

@@ -55,13 +55,15 @@ func TestWireFormat(t *testing.T) {
 		{`{"op":"survey","module":{"path":"m.ll"}}`,
 			`{"survey":{"digest":"#","instructions":[1,8]}}`},
 		{`{"op":"time","module":{"path":"m.ll"},"functions":[0,1],"skip":[{"function":1,"pipeline":0}]}`,
-			`{"outputs":[{"results":[{"ns":#},{}],"steps":[{"runs":1,"ns":#}]}]}`},
+			`{"outputs":[{"results":[{"ns":#},{}],"steps":[{"runs":1,"ns":#,"by_size":[0,#]}]}]}`},
 		{`{"op":"measure","module":{"path":"m.ll"},"functions":[1]}`,
 			`{"inputs":[{"name":"Zg==","hash":"#","instructions":8}],"outputs":[{"results":[{"ns":#,"hash":"#",` +
 				`"instructions":7,"blocks":2,"loads":1,"stores":1,"calls":1,"guards":1,"heap_allocations":1}],` +
-				`"steps":[{"runs":1,"changed":1,"ns":#,"removed":1}],"rewrites":[{"pass":"dce","rewrite":"dead-instruction","count":1}]}]}`},
+				`"steps":[{"runs":1,"changed":1,"ns":#,"removed":1,"by_size":[0,0,0,0,#]}],"rewrites":[{"pass":"dce","rewrite":"dead-instruction","count":1}]}]}`},
 		{`{"op":"trace","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0},{"function":1,"pipeline":0}]}`,
 			`{"traces":["AA==","A#"]}`},
+		{`{"op":"trace","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0}],"print":[0]}`,
+			`{"traces":["AA=="],"listings":"KLUv/#"}`},
 		{`{"op":"blame","module":{"path":"m.ll"},"pairs":[{"function":1,"pipeline":0}],"runs":1}`, `{}`},
 		{`{"op":"time","module":{"path":"m.ll","digest":"0000000000000001"}}`, `{"error":"m.ll changed during the run"}`},
 		{`{"op":"time","module":{"path":"m.ll"},"functions":[2]}`, `{"error":"m.ll has no function number 2"}`},
