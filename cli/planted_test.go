@@ -29,6 +29,9 @@ func planted() []pass.Info {
 		onVictim("breaks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ir.I64) }),
 		onVictim("wrecks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ^ir.Type(0)) }),
 		onVictim("miscompiles", func(f *ir.Func) { f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, 2)) }),
+		onProducts("swaps-operands", func(f *ir.Func, sub ir.Value) { f.SwapArgs(sub, 0, 1) }),
+		onProducts("panics-on-product", func(_ *ir.Func, sub ir.Value) { panic(fmt.Sprint("cannot handle value ", sub)) }),
+		onProducts("breaks-product", func(f *ir.Func, sub ir.Value) { f.SetArg(sub, 1, sub) }),
 		onVictim("varies", func(f *ir.Func) {
 			calls++
 			f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, calls))
@@ -47,6 +50,21 @@ func onVictim(name string, harm func(*ir.Func)) pass.Info {
 	run := func(c *pass.Context) {
 		if strings.HasPrefix(c.Func.Name(), "victim") {
 			harm(c.Func)
+		}
+	}
+	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}
+}
+
+// onProducts returns a pass that harms each subtraction from a product, in any function.
+func onProducts(name string, harm func(f *ir.Func, sub ir.Value)) pass.Info {
+	run := func(c *pass.Context) {
+		f := c.Func
+		for b := range f.Blocks() {
+			for v := range f.Insts(b) {
+				if f.Op(v) == ir.OpSub && f.Op(f.Arg(v, 0)) == ir.OpMul {
+					harm(f, v)
+				}
+			}
 		}
 	}
 	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}

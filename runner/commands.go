@@ -23,7 +23,8 @@ type commandPipeline struct {
 	Command
 	session *session
 	name    string
-	untimed sync.Once
+
+	told, untimed sync.Once
 }
 
 func newCommandEngine(ctx context.Context, s *session) (e commandEngine, err error) {
@@ -72,39 +73,63 @@ func (p *commandPipeline) measure(ctx context.Context, inspector *slot, m *modul
 		return store.Batch{}, err
 	}
 	defer scratch.Remove()
-	ended, err := p.invoke(ctx, scratch, m.file, protocol.Exec{})
+	made, err := p.optimise(ctx, scratch, inspector, m.file)
 	if err != nil {
 		return store.Batch{}, err
 	}
-	input, err := list(ctx, inspector, m.file)
-	if err != nil {
-		return store.Batch{}, err
-	}
-	switch {
-	case ended.TimedOut:
-		return p.failed(m, input, store.Timeout, ended), nil
-	case ended.Failure != "":
-		return p.failed(m, input, store.Crash, ended), nil
-	}
-	// A worker that cannot start is no fault of the output.
-	if _, err := inspector.worker(ctx); err != nil {
-		return store.Batch{}, err
-	}
-	output, err := listOutput(ctx, inspector, scratch)
-	if err != nil {
-		ended.Failure = scratch.Hide(err.Error())
-		return p.failed(m, input, store.Invalid, ended), ctx.Err()
+	if made.status != store.OK {
+		return p.failed(m, made), nil
 	}
 	records := store.Batch{Workload: m.workload, Pipeline: p.name, Modules: []store.ModuleResult{
-		{Module: m.name, CompileNS: store.Known(ended.CPUNS), PeakBytes: store.Known(ended.PeakBytes)},
+		{Module: m.name, CompileNS: store.Known(made.CPUNS), PeakBytes: store.Known(made.PeakBytes)},
 	}}
-	if err := (&inspection{p.session, inspector, m, input, output}).fill(ctx, &records); err != nil {
+	if err := (&inspection{p.session, inspector, m, made}).fill(ctx, &records); err != nil {
 		return store.Batch{}, err
 	}
 	if p.IsOpt() {
 		records.Passes, err = p.timePasses(ctx, scratch, m)
 	}
 	return records, err
+}
+
+// A product is what a command made of a module.
+type product struct {
+	command.Result
+	status        store.Status
+	input, output listing
+}
+
+// optimise runs the command and reads its output. An error is no fault of the command.
+func (c Command) optimise(ctx context.Context, scratch command.Scratch, inspector *slot, m protocol.Module) (made product, err error) {
+	if made.Result, err = c.invoke(ctx, scratch, m, protocol.Exec{}); err != nil {
+		return made, err
+	}
+	if made.input, err = list(ctx, inspector, m); err != nil {
+		return made, err
+	}
+	switch {
+	case made.TimedOut:
+		made.status = store.Timeout
+	case made.Failure != "":
+		made.status = store.Crash
+	default:
+		made.status = store.OK
+		if made.output, err = listOutput(ctx, inspector, scratch); err != nil {
+			made.status, made.Failure = store.Invalid, scratch.Hide(err.Error())
+		}
+	}
+	return made, ctx.Err()
+}
+
+// compare checks functions of the output, which the questions give by position.
+func (p product) compare(ctx context.Context, inspector *slot, questions []question) ([]protocol.Check, error) {
+	return ask(questions, func(pairs []protocol.Pair) (protocol.Reply, error) {
+		request := protocol.Request{Op: protocol.OpCompare, Module: p.output.file, Original: p.input.file}
+		for _, pair := range pairs {
+			request.Functions = append(request.Functions, pair.Function)
+		}
+		return inspector.call(ctx, request)
+	})
 }
 
 func listOutput(ctx context.Context, inspector *slot, scratch command.Scratch) (listing, error) {
@@ -116,12 +141,15 @@ func listOutput(ctx context.Context, inspector *slot, scratch command.Scratch) (
 }
 
 // failed records one failure against every function of a module. The module has the whole message.
-func (p *commandPipeline) failed(m *module, input listing, status store.Status, ended command.Result) store.Batch {
-	message := ended.Message()
+func (p *commandPipeline) failed(m *module, made product) store.Batch {
+	message := made.Message()
 	records := store.Batch{Workload: m.workload, Pipeline: p.name, Modules: []store.ModuleResult{{Module: m.name, Message: message}}}
-	first, _, _ := strings.Cut(message, "\n")
-	failure := &protocol.Failure{Status: string(status), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
-	for _, in := range input.functions {
+	first, rest, _ := strings.Cut(message, "\n")
+	if rest != "" {
+		p.told.Do(func() { p.session.warnf("pipeline %s failed on %s: %s", p.name, m.name, message) })
+	}
+	failure := &protocol.Failure{Status: string(made.status), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
+	for _, in := range made.input.functions {
 		records.Results = append(records.Results, record(m.name, in, protocol.Result{Failure: failure}))
 	}
 	return records

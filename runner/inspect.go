@@ -34,10 +34,10 @@ func list(ctx context.Context, inspector *slot, file protocol.Module) (listing, 
 
 // An inspection counts, sizes and checks what a command made of a module.
 type inspection struct {
-	session       *session
-	inspector     *slot
-	module        *module
-	input, output listing
+	session   *session
+	inspector *slot
+	module    *module
+	product
 }
 
 func (n *inspection) fill(ctx context.Context, records *store.Batch) (err error) {
@@ -119,13 +119,7 @@ func (n *inspection) check(ctx context.Context, results []store.Result) ([]store
 			return nil, err
 		}
 	}
-	checks, err := ask(open, func(pairs []protocol.Pair) (protocol.Reply, error) {
-		request := protocol.Request{Op: protocol.OpCompare, Module: n.output.file, Original: n.input.file}
-		for _, pair := range pairs {
-			request.Functions = append(request.Functions, pair.Function)
-		}
-		return n.inspector.call(ctx, request)
-	})
+	checks, err := n.compare(ctx, n.inspector, open)
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func (c *Console) draw(stage string, done, total int) {
 			size = -1 // a spinner
 		}
 		c.bar = progressbar.NewOptions(size,
-			progressbar.OptionSetWriter(c.out), progressbar.OptionSetDescription(escape(stage)),
+			progressbar.OptionSetWriter(c.out), progressbar.OptionSetDescription(Escape(stage)),
 			progressbar.OptionSetWidth(24), progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish(),
 			progressbar.OptionSetSpinnerChangeInterval(0))
@@ -82,7 +82,7 @@ func (c *Console) Done() {
 // Print shows text on lines of its own.
 func (c *Console) Print(text string) {
 	c.Done()
-	fmt.Fprintln(c.out, escape(strings.TrimRight(text, "\n")))
+	fmt.Fprintln(c.out, Escape(strings.TrimRight(text, "\n")))
 }
 
 // Warn shows a warning.
@@ -91,8 +91,8 @@ func (c *Console) Warn(message string) { c.Print("warning: " + message) }
 // Error shows the error that ends the program.
 func (c *Console) Error(err error) { c.Print("optbench: " + err.Error()) }
 
-// escape keeps names and source lines from driving the terminal.
-func escape(text string) string {
+// Escape keeps names and source lines from driving the terminal.
+func Escape(text string) string {
 	var safe strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)

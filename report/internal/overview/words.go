@@ -115,6 +115,9 @@ func (r Row) ownNotes() []string {
 	if len(r.Reasons) > 0 {
 		notes = append(notes, fmt.Sprintf("no size for %s: %s", text.Plural(r.Unsized, "function"), r.reasons()))
 	}
+	if r.PeakBytes.Valid {
+		notes = append(notes, fmt.Sprintf("the time is the command's CPU time over whole modules, and its peak memory is %s MiB", text.Count(r.PeakBytes.Int64>>20)))
+	}
 	if r.Checked+r.Inconclusive > 0 {
 		notes = append(notes, r.checkNote())
 	}

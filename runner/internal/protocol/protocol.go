@@ -49,6 +49,8 @@ const (
 	OpList    Op = "list"    // Module -> Survey, Inputs, and Outputs with the counts of the functions as they are
 	OpCompare Op = "compare" // Module, Original, Functions -> Checks
 	OpExec    Op = "exec"    // Exec -> Exit
+	OpProbe   Op = "probe"   // Module, one of Pairs -> Failure, Runs, and Checks of a miscompile as it is printed
+	OpAdvance Op = "advance" // Module, one of Pairs, Runs, Path -> nothing, but that file
 )
 
 // A Request asks for one operation.
@@ -98,6 +100,7 @@ type Reply struct {
 	Exit      Exit       `json:"exit,omitzero"`
 	Checks    []Check    `json:"checks,omitempty"`   // like Request.Pairs
 	Listings  Listings   `json:"listings,omitempty"` // like Request.Print
+	Runs      int        `json:"runs,omitempty"`     // of passes, up to the failure
 	Failure   *Failure   `json:"failure,omitempty"`
 }
 

@@ -61,14 +61,11 @@ func (w *worker) rerun(pair protocol.Pair, input *ir.Func) error {
 
 // convict returns the first pass after which a function no longer behaves as its input does, or nil.
 func (w *worker) convict(request protocol.Request) (*protocol.Failure, error) {
-	if len(request.Pairs) != 1 {
-		return nil, errors.New("convict takes exactly one pair")
-	}
-	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	input, err := w.onlyInput(request)
 	if err != nil {
 		return nil, err
 	}
-	input, last := inputs[0], w.hash(inputs[0])
+	last := w.hash(input)
 	// The hash tells what changed, since a faulty pass may not say so.
 	err = w.replay(request.Pairs[0], input, 0, func(_ *passes.Step, f *ir.Func, _ bool) error {
 		if err := w.verifier.Verify(f); err != nil {

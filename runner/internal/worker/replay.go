@@ -62,14 +62,11 @@ func (w *worker) trace(pair protocol.Pair, input *ir.Func) (trace protocol.Trace
 }
 
 func (w *worker) blame(request protocol.Request) (*protocol.Failure, error) {
-	if len(request.Pairs) != 1 {
-		return nil, errors.New("blame takes exactly one pair")
-	}
-	inputs, err := w.inputsOf(request.Module, request.Pairs)
+	input, err := w.onlyInput(request)
 	if err != nil {
 		return nil, err
 	}
-	return w.findCulprit(request.Pairs[0], inputs[0], request.Runs), nil
+	return w.findCulprit(request.Pairs[0], input, request.Runs), nil
 }
 
 // findCulprit returns the first pass after which the IR is invalid, or nil.

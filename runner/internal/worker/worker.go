@@ -16,6 +16,7 @@ import (
 var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
 	protocol.OpCheck, protocol.OpConvict, protocol.OpEmit, protocol.OpList, protocol.OpCompare, protocol.OpExec,
+	protocol.OpProbe, protocol.OpAdvance,
 }
 
 type worker struct {
@@ -75,6 +76,10 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply.Checks, err = w.compare(request)
 	case protocol.OpExec:
 		reply.Exit, err = w.exec(request.Exec)
+	case protocol.OpProbe:
+		reply, err = w.probe(request)
+	case protocol.OpAdvance:
+		err = w.advance(request)
 	default:
 		err = fmt.Errorf("this worker does not know the operation %q", request.Op)
 	}
