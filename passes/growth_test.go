@@ -5,6 +5,7 @@ package passes_test
 import (
 	"flag"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"testing"
 	"time"
@@ -74,7 +75,7 @@ func costOf(b *testing.B, p *passes.Pipeline, f *ir.Func) (elapsed time.Duration
 	driver := passes.NewDriver(passes.Builtin())
 	runtime.ReadMemStats(&before)
 	f = f.Clone()
-	runtime.GC()
+	debug.FreeOSMemory() // or only the larger function would pay for fresh pages
 	start := cpuTime(b)
 	if err := driver.Run(p, f); err != nil {
 		b.Fatal(err)

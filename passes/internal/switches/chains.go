@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	maxTreeDepth  = 8 // of the ands and ors in one test
-	maxRangeCases = 4 // the cases that one comparison may turn into
+	maxTreeDepth  = 64 // of the ands and ors in one test
+	maxRangeCases = 4  // the cases that one comparison may turn into
 )
 
 // chains is the scratch memory for merging tests.
