@@ -13,6 +13,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,13 +41,13 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if err := run(o, flag.Args()); err != nil {
+	if err := run(os.Stdout, o, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "peer:", err)
 		os.Exit(2)
 	}
 }
 
-func run(o options, args []string) error {
+func run(w io.Writer, o options, args []string) error {
 	paths, err := inputs(args)
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func run(o options, args []string) error {
 	if err != nil {
 		return err
 	}
-	printOutputs(os.Stdout, o, outputs)
+	printOutputs(w, o, outputs)
 	if o.turns <= 0 {
 		return nil
 	}
@@ -68,7 +69,7 @@ func run(o options, args []string) error {
 	if err != nil {
 		return err
 	}
-	printSpeeds(os.Stdout, o, speeds)
+	printSpeeds(w, o, speeds)
 	return nil
 }
 

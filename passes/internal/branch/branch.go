@@ -18,6 +18,9 @@ func reachable(c *pass.Context) []ir.Block {
 	return pass.Shared[edit.Walk](c).ReversePostorder(c.Func)
 }
 
+// maxLookAhead bounds the instructions that are read to tell what a block is bound to do.
+const maxLookAhead = 32
+
 // goldenRatio spreads the bits of a hash key.
 const goldenRatio = 0x9E3779B97F4A7C15
 
@@ -71,14 +74,6 @@ func speculate(f *ir.Func, b ir.Block, at ir.Value) {
 		f.InsertBefore(v, at)
 		f.SetAttachmentSet(v, 0)
 	}
-}
-
-// skipMarkers returns the first instruction from v on that makes code.
-func skipMarkers(f *ir.Func, v ir.Value) ir.Value {
-	for f.IsMarker(v) {
-		v = f.Next(v)
-	}
-	return v
 }
 
 // incoming returns what v is when control comes over the edge e, seen from its source.

@@ -25,9 +25,6 @@ var DeadPaths = pass.Info{
 	New: func() pass.Pass { return new(pathCutter) },
 }
 
-// maxLookAhead bounds the instructions that are read to tell what a block is bound to do.
-const maxLookAhead = 32
-
 type pathCutter struct {
 	*pass.Context
 	nullValid bool

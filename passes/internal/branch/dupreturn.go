@@ -46,8 +46,14 @@ func dupReturn(c *pass.Context) {
 // onlyLeaves reports whether b only returns or resumes. It may end lifetimes
 // as well, which leaving the function does anyway.
 func onlyLeaves(f *ir.Func, b ir.Block) bool {
-	op := f.Op(f.Last(b))
-	return (op == ir.OpRet || op == ir.OpResume) && skipMarkers(f, f.FirstNonPhi(b)) == f.Last(b)
+	if op := f.Op(f.Last(b)); op != ir.OpRet && op != ir.OpResume {
+		return false
+	}
+	v := f.Prev(f.Last(b))
+	for n := 0; n < maxLookAhead && f.IsMarker(v); n++ {
+		v = f.Prev(v)
+	}
+	return v == 0 || f.Op(v) == ir.OpPhi
 }
 
 // copyReturn ends b, which jumps to a block that only leaves, in the same way.

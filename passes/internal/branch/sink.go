@@ -76,7 +76,7 @@ func (p *sinker) Run(c *pass.Context) {
 		job := p.groups.Pop()
 		p.tails = p.tails[:0]
 		for _, e := range f.Preds(job.join) {
-			if f.Op(f.Last(e.Block)) == ir.OpBr && e.Block != job.join && f.Op(f.Prev(f.Last(e.Block))) != ir.OpErased {
+			if f.Op(f.Last(e.Block)) == ir.OpBr && e.Block != job.join && f.Prev(f.Last(e.Block)) != 0 {
 				p.addTail(e.Block)
 			}
 		}
@@ -200,12 +200,19 @@ func (p *sinker) canSink(row []ir.Value) bool {
 		uses = p.tuples[i].uses
 	}
 	for _, v := range row {
-		if !sameOperation(f, row[0], v) || !hasUses(f, v, uses) || isPinned(f, v) || f.Has(f.Prev(v), ir.MustTail) ||
-			f.Op(f.Prev(v)) == ir.OpBitcast && f.Has(f.Prev(f.Prev(v)), ir.MustTail) {
+		if !sameOperation(f, row[0], v) || !hasUses(f, v, uses) || isPinned(f, v) || followsMustTail(f, v) {
 			return false
 		}
 	}
 	return true
+}
+
+// followsMustTail reports whether v is the return that must stay with a musttail call.
+func followsMustTail(f *ir.Func, v ir.Value) bool {
+	if v = f.Prev(v); f.Op(v) == ir.OpBitcast {
+		v = f.Prev(v)
+	}
+	return f.Has(v, ir.MustTail)
 }
 
 func hasUses(f *ir.Func, v ir.Value, n int) bool {
@@ -226,46 +233,6 @@ func (p *sinker) countOperands(row []ir.Value) bool {
 				return false
 			}
 		}
-	}
-	return true
-}
-
-// mayVary reports whether operand i of v may be a phi of these values.
-func mayVary(f *ir.Func, v ir.Value, i int, values []ir.Value) bool {
-	op, t := f.Op(v), f.Type(values[0])
-	constant := slices.ContainsFunc(values, f.IsConst)
-	unfit := func(x ir.Value) bool {
-		// A stack slot that meets another in a phi is lost to the passes that promote slots.
-		return f.Type(x) != t || f.Op(x) == ir.OpAlloca && (!op.IsCall() || f.Flags(x) != 0) ||
-			f.Op(x) == ir.OpParam && f.ParamAttrs(x).Has(ir.SwiftErrorArg)
-	}
-	switch {
-	case t.Kind() == ir.KindOpaque, t.Kind() == ir.KindTarget, slices.ContainsFunc(values, unfit):
-		return false
-	case op.IsCall():
-		return mayVaryInCall(f, v, i, constant)
-	case op == ir.OpGEP:
-		return i < 2 || !constant
-	case op == ir.OpExtractValue:
-		return i < 1
-	case op == ir.OpInsertValue, op == ir.OpShuffleVector:
-		return i < 2
-	case ir.OpUDiv <= op && op <= ir.OpSRem:
-		return i == 0 || !constant // a known divisor needs no division
-	}
-	return true
-}
-
-func mayVaryInCall(f *ir.Func, call ir.Value, i int, constant bool) bool {
-	callee := f.Callee(call)
-	if i == f.NumArgs(call)-1 {
-		return !constant
-	}
-	if i >= len(f.CallArgs(call)) || f.Op(callee) == ir.OpConst || f.IsMarker(call) || f.Op(call).IsRuntime() {
-		return false // a bundle, assembly or marker, whose operands are more than values
-	}
-	if name := f.Module.GlobalInfo(f.GlobalOf(callee)).Name; len(name) > 5 && name[:5] == "llvm." {
-		return !constant && f.Intrinsic(call) != ir.NotIntrinsic
 	}
 	return true
 }

@@ -165,14 +165,25 @@ func (p *threader) bypass(b ir.Block, routes []route, branchGoes bool) bool {
 	}
 	for len(routes) > 0 {
 		// An empty copy is free, and one for each edge keeps what is known of that edge.
-		n := 1
-		for size+markers > 0 && n < len(routes) && routes[n].to == routes[0].to {
+		n, share := 1, size+markers > 0 || routes[0].exit != undecided && hasManyPhis(p.Func, routes[0].to)
+		for share && n < len(routes) && routes[n].to == routes[0].to {
 			n++
 		}
 		p.copyFor(b, routes[:n])
 		routes = routes[n:]
 	}
 	return true
+}
+
+// hasManyPhis reports whether each further edge into b would cost too many operands.
+func hasManyPhis(f *ir.Func, b ir.Block) bool {
+	phis := 0
+	for range f.Phis(b) {
+		if phis++; phis > maxThreadedBlock {
+			break
+		}
+	}
+	return phis > maxThreadedBlock
 }
 
 // measure lists the body of b, and counts what a copy without the branch would hold.

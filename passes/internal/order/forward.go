@@ -2,7 +2,7 @@ package order
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -50,19 +50,19 @@ func (p *forwarder) Run(c *pass.Context) {
 			p.values = append(p.values, f.Param(i))
 		}
 	}
-	for _, b := range pass.Shared[edit.Walk](c).ReversePostorder(f) {
+	dom := c.Dominators()
+	for _, b := range dom.ReversePostorder() {
 		for v := range f.Insts(b) {
 			if op := f.Op(v); op != ir.OpAlloca && op != ir.OpCallBr {
 				p.values = append(p.values, v)
 			}
 		}
 	}
-	dom := c.Dominators()
 	for _, v := range p.values {
 		if kind := f.Type(v).Kind(); kind == ir.KindOpaque || kind == ir.KindTarget {
 			continue
 		}
-		if p.findLiveBlocks(v, dom.Reachable); p.budget < 0 {
+		if p.findLiveBlocks(v, dom); p.budget < 0 {
 			return
 		}
 		if len(p.live) > 0 {
@@ -80,11 +80,11 @@ func (p *forwarder) home(v ir.Value) ir.Block {
 }
 
 // findLiveBlocks walks back from the uses of v to its definition.
-func (p *forwarder) findLiveBlocks(v ir.Value, reachable func(ir.Block) bool) {
+func (p *forwarder) findLiveBlocks(v ir.Value, dom *analysis.Dominators) {
 	f, home := p.f, p.home(v)
 	p.uses, p.live = p.uses[:0], p.live[:0]
 	liveInto := func(b ir.Block) {
-		if b != home && p.blocks[b].value != v && reachable(b) {
+		if b != home && p.blocks[b].value != v && dom.Reachable(b) {
 			p.blocks[b].value, p.live = v, append(p.live, b)
 		}
 	}
