@@ -137,9 +137,9 @@ func ask(questions []question, call func([]protocol.Pair) (protocol.Reply, error
 func answer(questions []question, checks []protocol.Check, surroundings uint64) (keep []store.CachedCheck) {
 	for i, q := range questions {
 		c := checks[i]
-		check := store.Check{
-			Verdict: store.Verdict(c.Verdict), Reason: c.Reason,
-			Blocks: c.Blocks, BlocksReached: c.BlocksReached, ExecutedBefore: c.ExecutedBefore, Executed: c.Executed,
+		check := store.Check{Verdict: store.Verdict(c.Verdict), Reason: c.Reason, Blocks: c.Blocks, BlocksReached: c.BlocksReached}
+		if check.Verdict == store.Same {
+			check.ExecutedBefore, check.Executed = c.ExecutedBefore, c.Executed
 		}
 		switch {
 		case check.Verdict == store.Differs:

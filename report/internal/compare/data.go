@@ -34,6 +34,7 @@ type seriesData struct {
 	BasePipeline string         `json:"base_pipeline"`
 	Instructions *metricData    `json:"instructions"`
 	CodeBytes    *metricData    `json:"code_bytes"`
+	Executed     *metricData    `json:"executed"`
 	CompileNS    *metricData    `json:"compile_ns"`
 	Counts       map[Kind]int64 `json:"counts"`
 	StillFailing int64          `json:"still_failing"`
@@ -80,7 +81,7 @@ func (c *Comparison) Data() Data {
 func (s *Series) data() seriesData {
 	d := seriesData{
 		Workload: s.Head.Workload, Pipeline: s.Head.Pipeline, BasePipeline: s.Base.Pipeline,
-		Instructions: s.Instructions.data(), CodeBytes: s.CodeBytes.data(), CompileNS: s.CompileNS.data(),
+		Instructions: s.Instructions.data(), CodeBytes: s.CodeBytes.data(), Executed: s.Executed.data(), CompileNS: s.CompileNS.data(),
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
 	}
 	for _, kind := range Kinds {

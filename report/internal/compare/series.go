@@ -17,6 +17,7 @@ type Series struct {
 	Synthetic                  bool
 
 	Instructions, CodeBytes Metric
+	Executed                Metric // over the functions that were checked on the same inputs
 	CompileNS               Metric // stored times, which show trends and prove nothing
 
 	Functions    []*Function // those that differ, by [ByMove] and then by name
@@ -88,10 +89,14 @@ func (s *Series) addShared(own []store.Result) {
 		case !r.CodeBytes.Valid:
 			rest.Unsized--
 		}
+		if r.Check.Verdict == store.Same {
+			rest.Checked, rest.Executed = rest.Checked-1, rest.Executed-r.Check.Executed
+		}
 		rest.Instructions -= r.Instructions
 		rest.CodeBytes.Int64 -= r.CodeBytes.Int64
 	}
 	s.StillFailing = rest.Failed
+	s.Executed.addEqual(rest.Checked, 0, rest.Executed)
 	s.Instructions.addEqual(rest.Functions-rest.Failed, rest.Removed, rest.Instructions)
 	s.CodeBytes.addEqual(rest.Functions-rest.Failed-rest.Unsized, rest.Removed, rest.CodeBytes.Int64)
 }
@@ -175,6 +180,9 @@ func (s *Series) measure(f *Function) Kind {
 	if sized(base) && sized(head) {
 		f.CodeBytes = Change{base.CodeBytes.Int64, head.CodeBytes.Int64}
 		s.CodeBytes.add(f.CodeBytes)
+	}
+	if b, h := base.Check, head.Check; b.Verdict == store.Same && h.Verdict == store.Same && b.ExecutedBefore == h.ExecutedBefore {
+		s.Executed.add(Change{b.Executed, h.Executed})
 	}
 	if s.times && base.CompileNS.Valid && head.CompileNS.Valid {
 		s.CompileNS.add(Change{base.CompileNS.Int64, head.CompileNS.Int64})

@@ -109,6 +109,7 @@ func (c *Comparison) totals(storedTimes bool) page.Table {
 		}
 		add("instructions", s.Instructions, text.Count, s.Instructions.tallies()...)
 		add("code bytes", s.CodeBytes, text.Count, s.CodeBytes.tallies()...)
+		add("executed", s.Executed, text.Count, s.Executed.tallies()...)
 		if storedTimes {
 			add("compile time", s.CompileNS, text.Duration, "", "", "")
 		}
