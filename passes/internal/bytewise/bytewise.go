@@ -48,22 +48,6 @@ func Extract(b ir.Builder, whole ir.Value, offset int64, t ir.Type) ir.Value {
 	return fromInt(b, shift(b, ir.OpLShr, bits, significance(m, f.Type(bits), t, offset)), t)
 }
 
-// Insert returns the stored value whole, after a store of part at an offset
-// within it. The types are as for [Extract].
-func Insert(b ir.Builder, whole ir.Value, offset int64, part ir.Value) ir.Value {
-	f, m := b.Func, b.Func.Module
-	t, size := f.Type(whole), Size(m, f.Type(part))
-	if IsLane(m, t, f.Type(part), offset) {
-		return b.Inst(ir.OpInsertElement, t, whole, part, f.Int(ir.I64, offset/size))
-	}
-	wide := Int(Size(m, t))
-	mask := new(big.Int).Lsh(big.NewInt(1), uint(8*size))
-	mask.Sub(mask, big.NewInt(1)).Lsh(mask, uint(significance(m, wide, f.Type(part), offset))).Not(mask)
-	// Poison in the old bytes must not spread to the new ones.
-	rest := b.Binary(ir.OpAnd, toInt(b, b.Freeze(whole)), f.Const(m.BigConst(wide, mask)))
-	return fromInt(b, Join(b, rest, wide, offset, part), t)
-}
-
 // Join puts part at an offset within an integer of type t whose bytes there
 // are zero. The first call passes 0 for it.
 func Join(b ir.Builder, whole ir.Value, t ir.Type, offset int64, part ir.Value) ir.Value {

@@ -161,6 +161,8 @@ func (s *splitter) serves(p *piece, a *access) bool {
 		return !p.typ.IsAggregate()
 	case a.typ != 0 && bytewise.IsLane(m, p.typ, a.typ, a.begin-p.begin):
 		return true
+	case !a.covers(p.span) && (a.writes() || p.typ.IsVector()):
+		return false // as one integer, poison in some of the bytes would spread to all
 	}
 	return bytewise.Plain(m, p.typ) && m.BitSize(p.typ) == uint64(8*p.size()) && (a.typ == 0 || bytewise.Plain(m, a.typ))
 }

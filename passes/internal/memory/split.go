@@ -76,7 +76,8 @@ func (p *piece) write(b ir.Builder, offset int64, x ir.Value) {
 	case bytewise.Size(b.Func.Module, b.Func.Type(x)) == p.size():
 		p.slot.store(b, bytewise.Extract(b, x, 0, p.typ))
 	default:
-		p.slot.store(b, bytewise.Insert(b, p.slot.load(b, p.typ), offset-p.begin, x))
+		lane := b.Func.Int(ir.I64, (offset-p.begin)/bytewise.Size(b.Func.Module, b.Func.Type(x)))
+		p.slot.store(b, b.Inst(ir.OpInsertElement, p.typ, p.slot.load(b, p.typ), x, lane))
 	}
 }
 

@@ -50,7 +50,8 @@ define i16 @part_read(i64 %x) {
   ret i16 %v
 }
 
-; fires: split-slot
+; As bits of one integer, a poison %y would spoil the other bytes.
+; unchanged
 define double @union_byte_written(double %x, i8 %y) {
   %s = alloca double
   %top = getelementptr i8, ptr %s, i64 7
