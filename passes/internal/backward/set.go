@@ -5,9 +5,6 @@ import "math/bits"
 // A Set holds facts by number, one a bit. Ranges include first and exclude end.
 type Set []uint64
 
-// Has reports whether a fact is in the set.
-func (s Set) Has(fact int) bool { return s[fact/64]>>(fact%64)&1 != 0 }
-
 // Add puts a range of facts in the set.
 func (s Set) Add(first, end int) {
 	for ; first < end; first = first&^63 + 64 {

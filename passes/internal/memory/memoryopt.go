@@ -43,7 +43,7 @@ var MemoryOpt = pass.Info{
 
 const (
 	// maxVersions is how many writes and joins one access looks across.
-	maxVersions = 200
+	maxVersions = 100
 	// maxOverwriteDistance is how many instructions may stand between a store and the one that overwrites it.
 	maxOverwriteDistance = 32
 )

@@ -75,7 +75,6 @@ func (s *splitter) cut() {
 			open.offset = here.offset
 		}
 	}
-	s.classify()
 }
 
 // piecesIn returns the pieces that overlap a span.

@@ -42,6 +42,9 @@ const (
 	// maxSROARounds bounds how many levels of slots that hold the addresses of slots are undone.
 	maxSROARounds = 6
 
+	// maxPieces is how many pieces a slot may be cut into. One with more is a table, and best left in memory.
+	maxPieces = 1024
+
 	// Splitting a copy adds accesses to the slot at its other end, so a run
 	// stops after visiting this many for each value of the function.
 	accessesPerValue = 16
@@ -147,8 +150,10 @@ func (s *splitter) visit(slot ir.Value, lastChance bool) {
 		return
 	}
 	s.splitAggregates()
-	s.cut()
-	if s.budget < 0 {
+	if s.cut(); len(s.pieces) > maxPieces {
+		return
+	}
+	if s.classify(); s.budget < 0 {
 		return
 	}
 	if len(s.pieces) == 1 && s.pieces[0].size() == s.uses.size {
