@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var randomCount = flag.Int("random", 40, "how many random functions to compare with llc's")
+var randomCount = flag.Int("random", 80, "how many random functions to compare with llc's")
 
 // A suite is a module of functions void(ptr in, ptr out), which
 // testdata/operations/main.c runs on many inputs.
@@ -252,7 +252,7 @@ func TestRegisterPressure(t *testing.T) {
 	s.text.WriteString(mix)
 	for seed := range *randomCount {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		s.add("i64", "i64", pressureLoop(random, 2+random.IntN(50)))
+		s.add("i64", "i64", pressureLoop(random, 2+random.IntN(6<<(seed%4))))
 	}
 	s.compare(t)
 }
