@@ -93,8 +93,8 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 	if len(sig.Bundles) > 0 {
 		site.memory = ir.AnyMemory
 	}
-	if f.Op(f.Callee(in.value)) == ir.OpConst && strings.HasPrefix(u.ConstInfo(f.ConstOf(f.Callee(in.value))).Data, "sideeffect") {
-		site.memory |= ir.WritesHidden
+	if v := f.Callee(in.value); f.Op(v) == ir.OpConst {
+		site.learnAssembly(u.ConstInfo(f.ConstOf(v)))
 	}
 	if id := f.Intrinsic(in.value); id == ir.VAStart || id == ir.VACopy {
 		site.facts, site.memory = site.facts|ir.NoUnwind|ir.WillReturn, ir.ReadsArgs|ir.WritesArgs
@@ -108,6 +108,19 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 		site.model = u.modelOf(info, site.facts)
 	case m.recording && site.body == nil && !m.symbols.oneModule():
 		m.trustInferences(p, site, callee.object)
+	}
+}
+
+func (site *callSite) learnAssembly(callee *ir.ConstInfo) {
+	if callee.Kind != ir.ConstAsm {
+		return
+	}
+	keywords, _, _ := strings.Cut(callee.Data, `"`)
+	if strings.Contains(keywords, "sideeffect") {
+		site.memory |= ir.WritesHidden
+	}
+	if !strings.Contains(keywords, "unwind") {
+		site.facts |= ir.NoUnwind
 	}
 }
 

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/optbench/optbench/ir"
@@ -61,7 +62,13 @@ type session struct {
 // Check tests whether after behaves as before does. They may be in one module
 // or in two, and neither is modified. The runs of before are kept, so checking
 // it again against another function of the same module costs only the replays.
-func (c *Checker) Check(before, after *ir.Func) Result {
+func (c *Checker) Check(before, after *ir.Func) (result Result) {
+	defer func() {
+		// A fault here must not be taken for a crash of the optimiser.
+		if r := recover(); r != nil {
+			*c, result = Checker{FollowCalls: c.FollowCalls}, Result{Reason: fmt.Sprint("the checker failed: ", r)}
+		}
+	}()
 	units := [2]*unit{c.unitOf(before.Module), c.unitOf(after.Module)}
 	if reason := incomparable(units, before, after); reason != "" {
 		return Result{Reason: reason, Blocks: countBlocks(before)}
@@ -80,7 +87,7 @@ func (c *Checker) Check(before, after *ir.Func) Result {
 }
 
 func (c *Checker) unitOf(m *ir.Module) *unit {
-	const remembered = 4
+	const remembered = 3
 	i := slices.IndexFunc(c.units, func(u *unit) bool { return u.Module == m })
 	if i < 0 {
 		c.units = append(c.units[:min(len(c.units), remembered-1)], newUnit(m))
@@ -128,7 +135,6 @@ func (s *session) record(units [2]*unit, f *ir.Func) {
 		m.symbols.keep(s.symbolCount)
 		return
 	}
-	s.f = nil // in case of a panic
 	m.symbols.keep(0)
 	m.symbols.units, m.addressSpace, m.usedLabel = units, newAddressSpace(units[original].pointerBits), false
 	m.forgetFollowed(original)

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,6 +26,7 @@ var (
 	files    = flag.String("files", "", "a pattern of IR files to check in place of the reference corpus")
 	keep     = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
 	only     = flag.String("only", "", "a pattern of the functions to check, or of the bugs to plant")
+	theirs   = flag.String("llvm-passes", "", "a pipeline of LLVM to check in place of the usual two")
 	noFollow = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
 	ours     = flag.String("passes", "O1 O2", "our pipelines to check, with spaces between them")
 )
@@ -79,10 +81,10 @@ func (s *tally) add(t *testing.T, path string, f *ir.Func, r interp.Result) {
 	t.Helper()
 	s.functions++
 	s.inputs, s.reached, s.blocks = s.inputs+r.Inputs, s.reached+r.BlocksReached, s.blocks+r.Blocks
-	switch r.Verdict {
-	case interp.Differs:
+	switch {
+	case r.Verdict == interp.Differs || strings.HasPrefix(r.Reason, "the checker failed"):
 		t.Errorf("%s: %s: %s\n\tinput: %s", filepath.Base(path), f.Name(), r.Reason, r.Input)
-	case interp.Same:
+	case r.Verdict == interp.Same:
 		s.verdicts++
 	default:
 		if s.reasons == nil {
@@ -108,7 +110,7 @@ func (s *tally) require(t *testing.T, percent int) {
 }
 
 func optimisedByLLVM(t *testing.T, path, name, pipeline string) []byte {
-	kept := filepath.Join(*keep, name, filepath.Base(path))
+	kept := filepath.Join(*keep, name, filepath.Base(filepath.Dir(path)), filepath.Base(path))
 	if out, err := os.ReadFile(kept); *keep != "" && err == nil {
 		return out
 	}
@@ -123,10 +125,15 @@ func optimisedByLLVM(t *testing.T, path, name, pipeline string) []byte {
 
 func TestNoFalseAlarmOnLLVM(t *testing.T) {
 	scalar := strings.TrimSpace(string(read(t, testenv.Root("scripts", "corpus", "llvm-scalar-pipeline.txt"))))
-	for _, p := range []struct {
+	type peer struct {
 		name, pipeline string
 		percent        int
-	}{{"scalar", scalar, 90}, {"O2", "default<O2>", 30}} {
+	}
+	peers := []peer{{"scalar", scalar, 90}, {"O2", "default<O2>", 30}}
+	if *theirs != "" {
+		peers = []peer{{url.PathEscape(*theirs), *theirs, 0}}
+	}
+	for _, p := range peers {
 		t.Run(p.name, func(t *testing.T) {
 			var sum tally
 			checker := interp.Checker{FollowCalls: !*noFollow}

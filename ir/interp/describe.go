@@ -86,10 +86,10 @@ func joinSome(parts []string) string {
 
 // leavesOf returns the types of an event's values, as far as they are known.
 func (m *machine) leavesOf(s side, e *event) (leaves []leaf) {
-	switch p := e.program; {
-	case e.kind == eventReturn:
+	switch p := e.program; e.kind {
+	case eventReturn:
 		return m.roots[s].unit.shape(m.roots[s].f.ResultType()).leaves
-	case e.kind == eventCall:
+	case eventCall:
 		leaves = append(leaves, leaf{scalar: ir.Ptr, width: m.pointerBits()})
 		for _, arg := range cut(p.args, p.calls[e.in.list.start].args) {
 			if arg.promise.Has(ir.ByVal) {

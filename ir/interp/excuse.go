@@ -34,6 +34,8 @@ func (m *machine) excuse(acrossFunctions bool) string {
 	}
 	switch {
 	case !twoModules:
+	case m.roots[original].f.Name() != m.rootInfo(original).Name:
+		return "the function has no name, and its number may now be another's"
 	case m.usedLabel:
 		return "a difference may rest on the address of a block"
 	case t.aliasedLocal, acrossFunctions && (t.usedInternal || m.usedInternal):
@@ -52,9 +54,6 @@ func (m *machine) rootInfo(s side) *ir.GlobalInfo {
 func (m *machine) mayBeInlined(id objectID) bool {
 	want := &m.trace.events[m.events]
 	u, count := m.symbols.units[original], m.symbols.list[id.index()].count
-	if m.symbols.list[id.index()].global[original] == 0 {
-		return false
-	}
 	if u.AttrSet(u.Signature(m.symbols.info(original, id).Sig).Func).Memory&ir.AnyWrite == 0 {
 		return count[optimised].calls != count[original].calls
 	}
@@ -64,32 +63,55 @@ func (m *machine) mayBeInlined(id objectID) bool {
 	return slices.ContainsFunc(m.symbols.list, func(sym symbol) bool { return sym.count[optimised].calls < sym.count[original].calls })
 }
 
+// mayBeKnown reports whether there is a sign that the optimiser used what a callee's body does.
+func (m *machine) mayBeKnown(id objectID, callee *ir.GlobalInfo) bool {
+	count := m.symbols.list[id.index()].count
+	unused := func(s side) int32 { return count[s].calls - count[s].used }
+	result := m.symbols.units[original].TypeInfo(callee.ValueType).Elem
+	return m.trace.usedInternal || // it may be known to leave that alone
+		unused(optimised) > unused(original) || result.IsAggregate() || // its result, or a part, may be known
+		m.matchedCallee && slices.ContainsFunc(m.values, func(c cell) bool { return c.poison }) // it may ignore an argument
+}
+
 func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
 	before, after := m.symbols.info(original, id), m.symbols.info(optimised, id)
 	count := m.symbols.list[id.index()].count
-	name, recounted, twoModules := m.objectName(original, id), count[original].calls != count[optimised].calls, !m.symbols.oneModule()
+	recounted, twoModules := count[original].calls != count[optimised].calls, !m.symbols.oneModule()
+	var doubt string
 	switch {
 	case before == m.rootInfo(original):
 	case !before.IsDeclaration():
-		resultKnown := !before.IsInterposable() && count[optimised].calls-count[optimised].used > count[original].calls-count[original].used
-		if twoModules && !(m.followCalls && before.Body != nil) && (acrossFunctions || resultKnown || m.mayBeInlined(id)) {
-			return "a difference rests on " + name + ", which the optimiser may have inlined or looked into"
+		opaque := twoModules && before.Kind == ir.GlobalFunc && !before.IsInterposable() && (!m.followCalls || before.Body == nil)
+		if opaque && (acrossFunctions || m.symbols.list[id.index()].global[original] != 0 && (m.mayBeKnown(id, before) || m.mayBeInlined(id))) {
+			doubt = "which the optimiser may have inlined or looked into"
 		}
-	case before.Name == ir.IsConstant.String() || strings.HasPrefix(before.Name, ir.IsConstant.String()+".") ||
-		strings.HasPrefix(before.Name, ir.ObjectSize.String()) || strings.HasPrefix(before.Name, "llvm.va_"):
+	case slices.ContainsFunc(foldable, func(id ir.Intrinsic) bool { return namesIntrinsic(before.Name, id) }):
 		if recounted || m.followCalls {
-			return "a difference rests on " + name + ", which the optimiser may fold"
+			doubt = "which the optimiser may fold"
 		}
 	case m.isOpaqueIntrinsic(id):
 		if recounted || twoModules {
-			return "a difference rests on " + name + ", which is not modelled"
+			doubt = "which is not modelled"
 		}
 	case twoModules && (recounted || m.followCalls) && m.isRewritable(before.Name, id):
-		return "a difference rests on " + name + ", which the optimiser may rewrite"
+		doubt = "which the optimiser may rewrite"
 	case twoModules && library[before.Name].model == nil && !strings.HasPrefix(before.Name, "llvm.") && !m.sameDeclaration(id, before, after):
-		return "a difference rests on " + name + ", to which the optimiser gave other attributes"
+		doubt = "to which the optimiser gave other attributes"
 	}
-	return ""
+	if doubt == "" {
+		return ""
+	}
+	return "a difference rests on " + m.objectName(original, id) + ", " + doubt
+}
+
+// foldable lists the intrinsics that an optimiser may answer otherwise than the machine does, or drop.
+var foldable = []ir.Intrinsic{ir.IsConstant, ir.ObjectSize, ir.VAStart, ir.VACopy}
+
+// namesIntrinsic tells llvm.memcpy.p0 from llvm.memcpy.inline.p0 by the digit in the name of a type.
+func namesIntrinsic(symbol string, id ir.Intrinsic) bool {
+	rest, ok := strings.CutPrefix(symbol+".", id.String()+".")
+	suffix, _, _ := strings.Cut(rest, ".")
+	return ok && (suffix == "" || strings.ContainsAny(suffix, "0123456789"))
 }
 
 func (m *machine) isOpaqueIntrinsic(id objectID) bool {
@@ -100,7 +122,7 @@ func (m *machine) isOpaqueIntrinsic(id objectID) bool {
 		return false
 	}
 	for known := ir.LifetimeStart; known <= ir.Trap; known++ {
-		if rest, ok := strings.CutPrefix(info.Name, known.String()); ok && (rest == "" || rest[0] == '.' && strings.ContainsAny(strings.Split(rest, ".")[1], "0123456789")) {
+		if namesIntrinsic(info.Name, known) {
 			return false
 		}
 	}

@@ -132,7 +132,7 @@ func (p *promise) inRange(x uint64, width uint8) bool {
 func (p *promise) allows(c cell, l leaf) bool {
 	switch {
 	case l.scalar.IsPtr():
-		return !(p.Has(ir.NonNull) && c.bits&^c.open == 0) && (c.bits|c.open)&(max(p.Align, 1)-1) == 0
+		return (!p.Has(ir.NonNull) || c.bits&^c.open != 0) && (c.bits|c.open)&(max(p.Align, 1)-1) == 0
 	case l.scalar.Bits() > 64:
 		return true
 	case l.scalar.IsFloat():

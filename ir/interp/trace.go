@@ -161,13 +161,15 @@ func (m *machine) record(e event) {
 
 // outsideView drops what an optimiser need not keep of a pointer.
 func (m *machine) outsideView(c cell) cell {
-	if c.object.class() == classLocal && (c.open != 0 || m.object(c.object).dead && !m.object(c.object).escaped) {
+	if c.object.class() == classLocal && (c.open != 0 || m.object(c.object).dead) {
 		return cell{poison: true}
 	}
-	if c.object.class() == classLocal && m.object(c.object).dead {
-		c.poison = true
-	}
 	return c
+}
+
+// seenAfter reports whether the caller can read what an argument points at, once the function has been left in that way.
+func (o *object) seenAfter(exit eventKind) bool {
+	return o.outlives && (exit == eventReturn || o.unwinds)
 }
 
 // exposeShared lists what a callee can reach without being handed it.
@@ -186,7 +188,7 @@ func (m *machine) exposeShared(e *event, first int) {
 		m.expose(e, first, m.pointerTo(id), false)
 	}
 	for i := 0; e.kind >= eventReturn && i < min(len(m.madeUp), len(m.trace.arguments)); i++ {
-		if o := &m.madeUp[i]; !o.public && o.outlives && (e.kind == eventReturn || o.unwinds) {
+		if o := &m.madeUp[i]; !o.public && o.seenAfter(e.kind) {
 			if x := m.expose(e, first, m.pointerTo(newObjectID(classMadeUp, i)), false); x != nil {
 				x.read = true
 			}
@@ -226,10 +228,10 @@ func (m *machine) snapshot(e *event, first, index int) {
 	t := m.trace
 	x := &t.exposures[index]
 	o := m.object(x.id)
-	unreadable := x.id.class() == classMadeUp && !o.public && e.kind >= eventReturn && o.argument && !(o.outlives && (e.kind == eventReturn || o.unwinds))
-	x.read = x.read && !unreadable
-	x.write = x.write && !o.immutable && !(o.onStack && e.tail)
-	if x.read = x.read && !(o.onStack && e.tail); !x.read {
+	if o.onStack && e.tail || o.argument && !o.public && e.kind >= eventReturn && !o.seenAfter(e.kind) {
+		x.read, x.write = false, false
+	}
+	if x.write = x.write && !o.immutable; !x.read {
 		return
 	}
 	start := len(t.words)

@@ -131,8 +131,10 @@ func (u *unit) flatten(s *shape, t ir.Type, offset uint64) bool {
 			s.leaves = append(s.leaves, leaf{t, uint8(min(64, t.Bits()-low)), offset + uint64(low/8)})
 		}
 		return len(s.leaves) <= maxLeaves
+	case u.StoreSize(t) == 0:
+		return true
 	case u.NumElems(t) > maxLeaves:
-		return u.StoreSize(t) == 0
+		return false
 	}
 	for i := range u.NumElems(t) {
 		elem := u.ElemType(t, i)
