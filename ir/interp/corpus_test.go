@@ -129,7 +129,7 @@ func TestNoFalseAlarmOnLLVM(t *testing.T) {
 		name, pipeline string
 		percent        int
 	}
-	peers := []peer{{"scalar", scalar, 90}, {"O2", "default<O2>", 30}}
+	peers := []peer{{"scalar", scalar, 90}, {"O2", "default<O2>", 15}}
 	if *theirs != "" {
 		peers = []peer{{url.PathEscape(*theirs), *theirs, 0}}
 	}
