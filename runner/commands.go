@@ -148,7 +148,7 @@ func (p *commandPipeline) failed(m *module, made product) store.Batch {
 	if rest != "" {
 		p.told.Do(func() { p.session.warnf("pipeline %s failed on %s: %s", p.name, m.name, message) })
 	}
-	failure := &protocol.Failure{Status: string(made.status), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
+	failure := &protocol.Failure{Status: string(made.status), Pass: optlog.CrashedPass(made.Output), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
 	for _, in := range made.input.functions {
 		records.Results = append(records.Results, record(m.name, in, protocol.Result{Failure: failure}))
 	}

@@ -39,7 +39,7 @@ type ReduceOptions struct {
 // A Reduction is a small case of a fault.
 type Reduction struct {
 	Status                  store.Status
-	Function, Pass, Message string // a command has no Pass, nor a Function unless it miscompiles
+	Function, Pass, Message string // a command has a Pass only if LLVM crashes, and a Function only if it miscompiles
 
 	Text         []byte
 	Passes       string // in the syntax of `opt -p`

@@ -9,6 +9,7 @@ import (
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/command"
+	"github.com/optbench/optbench/runner/internal/optlog"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/store"
 )
@@ -70,7 +71,8 @@ func (s *commandSubject) try(ctx context.Context, m protocol.Module, functions [
 		return fault{}, err
 	}
 	if made.status != store.OK {
-		return fault{Failure: protocol.Failure{Status: string(made.status), Message: made.Message()}, function: -1}, nil
+		failure := protocol.Failure{Status: string(made.status), Pass: optlog.CrashedPass(made.Output), Message: made.Message()}
+		return fault{Failure: failure, function: -1}, nil
 	}
 	positions := map[string]int{}
 	for i, out := range made.output.functions {
