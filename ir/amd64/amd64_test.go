@@ -32,6 +32,7 @@ func TestSelection(t *testing.T) {
 		{"an update is done in memory", "void @f(ptr %p) { %x = load i8, ptr %p ; %y = add i8 %x, 1 ; store i8 %y, ptr %p ; ret void }", "fe07 c3"},
 		{"a volatile one is not", "void @f(ptr %p) { %x = load volatile i32, ptr %p ; %y = add i32 %x, 1 ; store i32 %y, ptr %p ; ret void }", "8b07 ffc0 8907 c3"},
 		{"a test joins its branch", "void @f(ptr %p) { %x = load i32, ptr %p ; %m = and i32 %x, 4 ; %k = icmp eq i32 %m, 0 ; br i1 %k, label %a, label %b ; a: ; store i8 0, ptr %p ; br label %b ; b: ; ret void }", "f60704 7503 c60700 c3"},
+		{"an unused shift leaves rcx alone", "i64 @f(i64 %a, i64 %n) { %x = shl i64 %a, %n ; %y = add i64 %x, 1 ; ret i64 %a }", "488bc7 c3"},
 		{"a tail call is a jump", "void @f() { tail call void @f() ; ret void }", "e900000000"},
 		{"an empty loop", "void @f() { br label %a ; a: ; br label %a }", "ebfe"},
 		{"no function is empty", "void @f() { unreachable }", "0f0b"},

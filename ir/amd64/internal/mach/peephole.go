@@ -26,6 +26,7 @@ func (b *Backend) removeDead() {
 			if b.isUnused(in) && (!flagsLive || !writesFlags) {
 				b.addUses(in, -1)
 				erase(in)
+				b.eraseArguments(b.f.Insts[blk.first:j])
 				continue
 			}
 			if flagsLive {
@@ -33,6 +34,15 @@ func (b *Backend) removeDead() {
 			}
 			flagsLive = flagsLive && !writesFlags || in.Op.Is(x86.ReadsFlags)
 		}
+	}
+}
+
+// eraseArguments drops the moves to physical registers that end a list. Without
+// the instruction that they were for, nothing would keep those registers free.
+func (b *Backend) eraseArguments(before []x86.Inst) {
+	for i := len(before) - 1; i >= 0 && before[i].Has(x86.Parallel) && !before[i].Dst.IsVirtual(); i-- {
+		b.addUses(&before[i], -1)
+		erase(&before[i])
 	}
 }
 
