@@ -68,8 +68,11 @@ func rewriteNames() []string {
 	return names
 }
 
-// rewritesPerInst bounds the work, should some rules ever undo each other.
-const rewritesPerInst = 16
+// What a run may spend, for each value of the function.
+const (
+	rewritesPerValue = 16 // should some rules ever undo each other
+	stepsPerValue    = 64 // in searches of phis and of the uses of slots
+)
 
 type combiner struct {
 	*pass.Context
@@ -79,7 +82,8 @@ type combiner struct {
 	dom   *analysis.Dominators
 	known analysis.KnownBits
 	at    ir.Value // the instruction that new ones go before
-	fuel  int
+	fuel  int      // rewrites left
+	steps int      // left for searches
 
 	insts   []inst // those that matching has taken apart in this visit
 	nothing inst
@@ -107,7 +111,8 @@ func newCombiner() pass.Pass {
 func (c *combiner) Run(context *pass.Context) {
 	f := context.Func
 	c.Context, c.f, c.dom = context, f, context.Dominators()
-	c.seen, c.fuel = scratch.Zeroed(c.seen, f.NumValues()), rewritesPerInst*f.NumValues()
+	c.seen, c.fuel = scratch.Zeroed(c.seen, f.NumValues()), rewritesPerValue*f.NumValues()
+	c.steps = stepsPerValue * f.NumValues()
 	c.known.Reset(f)
 	for _, b := range c.dom.ReversePostorder() {
 		for v := range f.Insts(b) {
@@ -119,9 +124,17 @@ func (c *combiner) Run(context *pass.Context) {
 		}
 	}
 	for v := c.later.Pop(); v != 0; v = c.later.Pop() {
-		c.visit(v)
-		c.drain()
+		if c.afford(f.NumArgs(v)) {
+			c.visit(v)
+			c.drain()
+		}
 	}
+}
+
+// afford pays for n steps of a search, and reports whether there were any left.
+func (c *combiner) afford(n int) bool {
+	c.steps -= n
+	return c.steps > 0
 }
 
 func (c *combiner) drain() {

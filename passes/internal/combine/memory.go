@@ -87,7 +87,8 @@ func (c *combiner) writeOnlySlot(in *inst) ir.Value {
 		for u := range f.Uses(c.list[i]) {
 			user, operand := f.User(u), f.UseIndex(u)
 			writes := f.Op(user) == ir.OpStore && operand == 1 || isTransfer(f.Intrinsic(user)) && operand == 0
-			if !(writes && !f.IsOrdered(user) || f.Op(user) == ir.OpGEP || f.IsLifetime(user)) {
+			harmless := writes && !f.IsOrdered(user) || f.Op(user) == ir.OpGEP || f.IsLifetime(user)
+			if !harmless || !c.afford(1) {
 				return 0
 			}
 			c.list = append(c.list, user)

@@ -74,9 +74,14 @@ func (c *combiner) phiSameOperation(in *inst) ir.Value {
 	if !ok {
 		return 0
 	}
-	if c.at = f.FirstNonPhi(b); f.Op(c.at).IsPad() {
+	body := in.v
+	for f.Op(body) == ir.OpPhi && c.afford(1) {
+		body = f.Next(body)
+	}
+	if f.Op(body) == ir.OpPhi || f.Op(body).IsPad() {
 		return 0
 	}
+	c.at = body
 	phi := f.NewPhi(b, f.Type(f.Arg(in.x, i)))
 	for j := range f.Preds(b) {
 		f.SetArg(phi, j, f.Arg(f.Arg(in.v, j), i))

@@ -32,26 +32,31 @@ type TrivialPhis struct{ work scratch.Worklist[ir.Value] }
 // Remove replaces those of the phis that merge one value, and any other phi
 // that this leaves merging one. It returns their number.
 func (t *TrivialPhis) Remove(f *ir.Func, phis []ir.Value) (removed int) {
-	for _, phi := range slices.Backward(phis) {
-		t.work.Push(phi)
+	// Users wait until the list is done, so that a large phi is not read again for each of its inputs.
+	for _, phi := range phis {
+		removed += t.try(f, phi)
 	}
 	for phi := t.work.Pop(); phi != 0; phi = t.work.Pop() {
-		if f.Op(phi) != ir.OpPhi {
-			continue
-		}
-		only := OnlyInput(f, phi)
-		if only == 0 {
-			continue
-		}
-		for user := range f.Users(phi) {
-			if f.Op(user) == ir.OpPhi {
-				t.work.Push(user)
-			}
-		}
-		f.Replace(phi, only)
-		removed++
+		removed += t.try(f, phi)
 	}
 	return removed
+}
+
+func (t *TrivialPhis) try(f *ir.Func, phi ir.Value) (removed int) {
+	if f.Op(phi) != ir.OpPhi {
+		return 0
+	}
+	only := OnlyInput(f, phi)
+	if only == 0 {
+		return 0
+	}
+	for user := range f.Users(phi) {
+		if f.Op(user) == ir.OpPhi {
+			t.work.Push(user)
+		}
+	}
+	f.Replace(phi, only)
+	return 1
 }
 
 // PhiWebs removes whole webs of phis that carry one value, cycles included.
