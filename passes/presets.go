@@ -16,7 +16,7 @@ const o2 = "" +
 func presets() []Preset {
 	return []Preset{
 		{"O0", "Change nothing", ""},
-		{"O1", "Build SSA form and tidy it, in one quick sweep", "mem2reg,copy-prop,sccp,cleanup"},
+		{"O1", "Build SSA form and tidy it, in one quick sweep", "copy-prop,mem2reg,sccp,cleanup"},
 		{"O2", "Every scalar optimisation that pays, in the best order measured", o2},
 	}
 }

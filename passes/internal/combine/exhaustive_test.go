@@ -6,15 +6,20 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/internal/fold"
 )
 
 var mutants = flag.Int("mutants", 1, "multiplies the variations of each file test that are checked on every input")
+
+// fixedWidths are the files that are no longer valid IR with other integer types.
+var fixedWidths = []string{"call.ll", "memory.ll", "permute.ll"}
 
 var predicates = []ir.Pred{ir.EQ, ir.NE, ir.ULT, ir.ULE, ir.UGT, ir.UGE, ir.SLT, ir.SLE, ir.SGT, ir.SGE}
 
@@ -83,19 +88,10 @@ func TestFoldingOnEveryByte(t *testing.T) {
 // every combination of flags, and then with other constants, predicates, opcodes
 // and operands, which is where a rule's conditions are nearly met.
 func TestPeepholesOnEveryInput(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.ll")
-	if err != nil {
-		t.Fatal(err)
-	}
-	registry, checked := passes.Builtin(), 0
-	pipeline, err := registry.Parse("combine")
-	if err != nil {
-		t.Fatal(err)
-	}
-	driver, random := passes.NewDriver(registry), rand.New(rand.NewPCG(1, uint64(*mutants)))
-	driver.Verify = true
-	for _, path := range paths {
-		for _, seed := range slices.DeleteFunc(parseFile(t, path).Funcs(), func(f *ir.Func) bool { return !canEvaluate(f) }) {
+	driver, pipeline := newDriver(t, "combine")
+	random, checked := rand.New(rand.NewPCG(1, uint64(*mutants))), 0
+	for _, path := range testFiles(t) {
+		for _, seed := range slices.DeleteFunc(parseFile(t, path, strings.NewReplacer()).Funcs(), func(f *ir.Func) bool { return !canEvaluate(f) }) {
 			inputs, rows := everyInput(seed)
 			variants := withEveryFlag(seed)
 			for range *mutants * max(3, min(150, 40_000/rows)) {
@@ -123,13 +119,64 @@ func TestPeepholesOnEveryInput(t *testing.T) {
 	}
 }
 
-func parseFile(t *testing.T, path string) *ir.Module {
+// TestPeepholesOnWideIntegers samples the same functions at 64 bits, where the
+// arithmetic of a rule can itself overflow, and beyond.
+func TestPeepholesOnWideIntegers(t *testing.T) {
+	driver, pipeline := newDriver(t, "combine")
+	random := rand.New(rand.NewPCG(3, uint64(*mutants)))
+	var checker interp.Checker
+	for _, path := range testFiles(t) {
+		narrow := parseFile(t, path, strings.NewReplacer()).Funcs()
+		if !slices.ContainsFunc(narrow, canEvaluate) || slices.Contains(fixedWidths, filepath.Base(path)) {
+			continue
+		}
+		for _, widen := range [][]string{{"i8", "i64", "i16", "i96", "i32", "i128"}, {"i8", "i32", "i16", "i64", "i32", "i96"}} {
+			for i, seed := range parseFile(t, path, strings.NewReplacer(widen...)).Funcs() {
+				for variants := []*ir.Func{seed}; canEvaluate(narrow[i]) && len(variants) <= 8**mutants; {
+					before := mutate(variants[random.IntN(len(variants))], random)
+					variants = append(variants, before)
+					after := before.Clone()
+					if err := driver.Run(pipeline, after); err != nil {
+						t.Fatalf("%v\n%s", err, llvm.FuncString(before))
+					}
+					if result := checker.Check(before, after); result.Verdict == interp.Differs {
+						t.Fatalf("%s, on %s:\n%s%s", result.Reason, result.Input, llvm.FuncString(before), llvm.FuncString(after))
+					}
+					checkSettles(t, driver, before)
+				}
+			}
+		}
+	}
+}
+
+func newDriver(t *testing.T, text string) (*passes.Driver, *passes.Pipeline) {
+	t.Helper()
+	registry := passes.Builtin()
+	pipeline, err := registry.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	driver := passes.NewDriver(registry)
+	driver.Verify = true
+	return driver, pipeline
+}
+
+func testFiles(t *testing.T) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.ll")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("there is no testdata/*.ll")
+	}
+	return paths
+}
+
+func parseFile(t *testing.T, path string, changes *strings.Replacer) *ir.Module {
 	t.Helper()
 	src, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := llvm.Parse(path, src, 1)
+	m, err := llvm.Parse(path, []byte(changes.Replace(string(src))), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

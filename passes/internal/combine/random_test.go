@@ -26,7 +26,8 @@ func randomExpression(random *rand.Rand, m *ir.Module, g ir.Global) *ir.Func {
 	}
 	for range 2 + random.IntN(6) {
 		x := recent()
-		t, v := f.Type(x), x
+		t := f.Type(x)
+		var v ir.Value
 		switch choice := random.IntN(10); {
 		case choice < 2:
 			v = b.Cmp(predicates[random.IntN(len(predicates))], x, operand(t))
@@ -47,18 +48,14 @@ func randomExpression(random *rand.Rand, m *ir.Module, g ir.Global) *ir.Func {
 }
 
 func TestRandomExpressions(t *testing.T) {
-	m, registry := ir.NewModule(), passes.Builtin()
+	m := ir.NewModule()
 	if err := m.SetDataLayout("n4:8"); err != nil {
 		t.Fatal(err)
 	}
-	pipeline, err := registry.Parse("combine,gvn,sccp")
-	if err != nil {
-		t.Fatal(err)
-	}
+	driver, pipeline := newDriver(t, "combine,gvn,sccp")
 	empty := m.DefineFunc(ir.GlobalInfo{Name: "f", Sig: m.PlainSig(ir.I8, ir.IntType(4), ir.IntType(4))})
 	inputs, rows := everyInput(empty)
-	driver, random := passes.NewDriver(registry), rand.New(rand.NewPCG(2, uint64(*mutants)))
-	driver.Verify = true
+	random := rand.New(rand.NewPCG(2, uint64(*mutants)))
 	var known analysis.KnownBits
 	for range *mutants * 5000 {
 		before := randomExpression(random, m, empty.Global)

@@ -1,14 +1,12 @@
 package ssa
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/fold"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -107,7 +105,7 @@ func (p *gvn) provedInput(phi ir.Value) ir.Value {
 		return 0
 	}
 	for j, e := range f.Preds(b) {
-		if args[j] != args[i] && !(p.proofs.canStandForEqual(args[j]) && p.proofs.equalOnEdge(e, args[i], args[j])) {
+		if args[j] != args[i] && !p.proofs.equalOnEdge(e, args[i], args[j]) {
 			return 0
 		}
 	}
@@ -143,70 +141,4 @@ func isRepeatable(f *ir.Func, call ir.Value) bool {
 	}
 	return f.Op(f.Callee(call)) != ir.OpConst && f.Type(call) != ir.Token && !f.Has(call, ir.MustTail) &&
 		!f.ResultPromises(call).Has(ir.NoAlias)
-}
-
-// A valueTable is an open-addressed set of instructions, keyed by what they compute.
-type valueTable struct {
-	f       *ir.Func
-	entries []ir.Value
-}
-
-// reset makes room for every instruction of f.
-func (t *valueTable) reset(f *ir.Func) {
-	t.f, t.entries = f, scratch.Zeroed(t.entries, 2<<bits.Len(uint(f.NumInsts())))
-}
-
-// find returns the entry of an instruction equal to v, or the empty one where v belongs.
-func (t *valueTable) find(v ir.Value) *ir.Value {
-	key, mask := t.keyOf(v), uint64(len(t.entries)-1)
-	for i := t.hash(v, key); ; i++ {
-		entry := &t.entries[i&mask]
-		if *entry == 0 || t.f.Op(*entry) == t.f.Op(v) && t.keyOf(*entry) == key && t.sameRest(*entry, v) {
-			return entry
-		}
-	}
-}
-
-// A valueKey holds the first two operands in a canonical order, so that x+y is y+x and x<y is y>x.
-type valueKey struct {
-	shape ir.Shape
-	x, y  ir.Value
-	extra uint32 // a predicate, or the block of a phi
-}
-
-func (t *valueTable) keyOf(v ir.Value) valueKey {
-	f := t.f
-	op, args := f.Op(v), f.Args(v)
-	key := valueKey{shape: f.Shape(v), x: args[0], y: args[min(1, len(args)-1)]}
-	switch {
-	case op == ir.OpPhi:
-		key.extra = uint32(f.BlockOf(v))
-	case op == ir.OpICmp, op == ir.OpFCmp:
-		key.shape, key.extra = ir.Shape{}, uint32(f.Pred(v))
-		if key.x > key.y {
-			key.x, key.y, key.extra = key.y, key.x, uint32(f.Pred(v).Swapped())
-		}
-	case op.IsCommutative() && key.x > key.y:
-		key.x, key.y = key.y, key.x
-	}
-	return key
-}
-
-func (t *valueTable) rest(v ir.Value) []ir.Value {
-	args := t.f.Args(v)
-	return args[min(2, len(args)):]
-}
-
-func (t *valueTable) sameRest(v, w ir.Value) bool { return slices.Equal(t.rest(v), t.rest(w)) }
-
-// hash leaves out types and signatures, whose numbers depend on scheduling: a
-// phi whose operand changed after it was entered is found only by luck, and
-// that luck must be the same in every run.
-func (t *valueTable) hash(v ir.Value, key valueKey) uint64 {
-	const odd = 0x9E3779B97F4A7C15
-	h := (uint64(key.x)<<32|uint64(key.y))*odd ^ uint64(key.extra)<<8 ^ uint64(t.f.Op(v))
-	for _, arg := range t.rest(v) {
-		h = bits.RotateLeft64(h, 23)*odd ^ uint64(arg)
-	}
-	return bits.RotateLeft64(h, 32) * odd >> 32
 }

@@ -225,6 +225,9 @@ func (p *proofs) rangeOf(x ir.Value, depth int) analysis.Range {
 // equalOnEdge reports whether the branches just before the edge e prove that x is the constant c.
 func (p *proofs) equalOnEdge(e ir.Edge, x, c ir.Value) bool {
 	f := p.f
+	if !p.canStandForEqual(c) {
+		return false
+	}
 	for range maxEdgeClimb {
 		switch term := f.Last(e.Block); f.Op(term) {
 		case ir.OpSwitch:
