@@ -81,7 +81,7 @@ func testModules(t *testing.T) (modules []*ir.Module) {
 	for seed := range 20 {
 		s.add("i64", "i64", pressureLoop(rand.New(rand.NewPCG(uint64(seed), 1)), 30))
 	}
-	return append(modules, parse(t, []byte(mix+s.text.String())))
+	return append(modules, parse(t, []byte(pressureCallees+s.text.String())))
 }
 
 func functionsIn(tb testing.TB, object []byte) map[string][]byte {

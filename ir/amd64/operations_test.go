@@ -1,14 +1,10 @@
 package amd64_test
 
 import (
-	"flag"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 )
-
-var randomCount = flag.Int("random", 80, "how many random functions to compare with llc's")
 
 // A suite is a module of functions void(ptr in, ptr out), which
 // testdata/operations/main.c runs on many inputs.
@@ -244,67 +240,3 @@ func TestVectorOperations(t *testing.T) {
 	s.add("i16", "<16 x i8>", "%k = bitcast $T %a to <16 x i1>; %r = sext <16 x i1> %k to $R")
 	s.compare(t)
 }
-
-// These loops keep more values alive than there are registers, across calls,
-// and pass them round in phis, so they need spills and cycles of moves.
-func TestRegisterPressure(t *testing.T) {
-	var s suite
-	s.text.WriteString(mix)
-	for seed := range *randomCount {
-		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		s.add("i64", "i64", pressureLoop(random, 2+random.IntN(6<<(seed%4))))
-	}
-	s.compare(t)
-}
-
-func pressureLoop(random *rand.Rand, n int) string {
-	var setup, phis, body, sum strings.Builder
-	live := []string{"%a", "%b"}
-	pick := func() string { return live[random.IntN(len(live))] }
-	for i := range n {
-		fmt.Fprintf(&setup, "%%s%d = mul i64 %%%c, %d; ", i, 'a'+i%3, random.Int64())
-		live = append(live, fmt.Sprintf("%%p%d", i))
-	}
-	for i := range 2 * n {
-		step := pressureSteps[random.IntN(len(pressureSteps))]
-		name := fmt.Sprintf("%%v%d", i)
-		body.WriteString(strings.NewReplacer("$v", name, "$l", name[1:], "$x", pick(), "$y", pick(), "$z", pick()).Replace(step) + "; ")
-		live = append(live, name)
-	}
-	sum.WriteString("%t0 = add i64 0, 0; ")
-	for i := range n {
-		next := pick()
-		if random.IntN(2) == 0 {
-			next = fmt.Sprintf("%%p%d", (i+1)%n)
-		}
-		fmt.Fprintf(&phis, "%%p%d = phi i64 [%%s%[1]d, %%0], [%s, %%latch]; ", i, next)
-		fmt.Fprintf(&sum, "%%u%d = mul i64 %%t%[1]d, 31; %%t%d = add i64 %%u%[1]d, %[3]s; ", i, i+1, pick())
-	}
-	return setup.String() + "br label %loop; loop:; " + phis.String() + "%i = phi i32 [0, %0], [%j, %latch]; " + body.String() +
-		"br label %latch; latch:; %j = add i32 %i, 1; %more = icmp ult i32 %j, 5; br i1 %more, label %loop, label %done; done:; " +
-		sum.String() + fmt.Sprintf("%%r = add i64 %%t%d, 0", n)
-}
-
-var pressureSteps = []string{
-	"$v = add i64 $x, $y", "$v = sub i64 $x, $y", "$v = mul i64 $x, $y", "$v = xor i64 $x, 77", "$v = add i64 $x, 1",
-	"$v.n = and i64 $y, 63; $v = lshr i64 $x, $v.n",
-	"$v.n = or i64 $y, 1; $v = urem i64 $x, $v.n",
-	"$v.k = icmp slt i64 $x, $y; $v = select i1 $v.k, i64 $z, i64 $x",
-	"$v.a = trunc i64 $x to i32; $v.b = trunc i64 $y to i32; $v.c = sub i32 $v.a, $v.b; $v = zext i32 $v.c to i64",
-	"$v.a = trunc i64 $x to i8; $v.b = ashr i8 $v.a, 2; $v = sext i8 $v.b to i64",
-	"$v.a = sitofp i64 $x to double; $v.b = fmul double $v.a, 0.25; $v = bitcast double $v.b to i64",
-	"$v = call i64 @mix(i64 $x, i64 $y, i64 $z, i64 $y, i64 3, i64 $x, i64 $z)",
-	"$v.i = and i64 $x, 7; $v.p = getelementptr i64, ptr %in, i64 $v.i; $v.a = load i64, ptr $v.p; $v = sub i64 $y, $v.a; store i64 $z, ptr $v.p",
-	"$v.a = load i64, ptr %in; $v.b = add i64 $v.a, $x; store i64 $v.b, ptr %in; $v = load i64, ptr %b.at",
-	"$v.k = icmp ult i64 $x, $y; br i1 $v.k, label $v.t, label $v.e; $l.t:; $v.a = xor i64 $z, $x; br label $v.j; $l.e:; br label $v.j; " +
-		"$l.j:; $v = phi i64 [$v.a, $v.t], [$y, $v.e]",
-}
-
-const mix = `define i64 @mix(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g) {
-  %p = sub i64 %a, %g
-  %q = mul i64 %p, %f
-  %r = xor i64 %q, %c
-  %s = add i64 %r, %b
-  ret i64 %s
-}
-`
