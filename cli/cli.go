@@ -74,9 +74,12 @@ To begin: optbench init && optbench run`,
 	root.SetVersionTemplate("optbench {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		a.backfillCommand(),
+		a.bisectCommand(),
 		a.checkCommand(),
 		a.compareCommand(),
 		a.corpusCommand(),
+		a.gateCommand(),
 		a.initCommand(),
 		a.optCommand(),
 		a.passesCommand(),

@@ -27,7 +27,9 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) { runScripts(t, "script") }
 
 // runScripts runs each script in a folder of its own, which also has a copy of testdata/common.
-func runScripts(t *testing.T, dir string) {
+func runScripts(t *testing.T, dir string) { testscript.Run(t, scriptParams(t, dir)) }
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
 	params := testscript.Params{
 		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
@@ -43,7 +45,7 @@ func runScripts(t *testing.T, dir string) {
 	if err := gotooltest.Setup(&params); err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, params)
+	return params
 }
 
 // exits CODE PROGRAM ARGS... runs a program that must end with that code.

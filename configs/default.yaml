@@ -33,3 +33,12 @@ check: true
 
 # A pipeline that takes longer over one function is stopped, and recorded as a timeout.
 timeout: 60s
+
+# What fails `optbench gate --base main`. A metric that is left out is reported, and not gated.
+gate:
+  instructions: 0.1%
+  code_bytes: 0.1%
+  compile_time: 2%
+  function: {growth: 10%, at_least: 10}
+  # Many small steps add up. This limits their sum since a revision.
+  # drift: {since: v1.0.0, instructions: 1%, code_bytes: 1%}

@@ -35,6 +35,9 @@ type Options struct {
 	Dir     string // a folder of the checkout to measure; "" is the current one
 	Built   bool   // the checkout is built already, so the config's `build` is not run
 
+	Program  string   // runs the passes where the config names no worker; "" is the running program
+	CorpusOf *Session // if set, its workloads are measured, and not resolved again
+
 	// Calls of these functions never overlap.
 	Progress func(stage string, done, total int) // total is 0 while it is unknown
 	Warn     func(message string)
@@ -110,6 +113,10 @@ func (s *session) prepare(ctx context.Context) error {
 	}
 	if s.engines, err = s.newEngines(ctx); err != nil {
 		return err
+	}
+	if other := s.options.CorpusOf; other != nil {
+		s.corpora = other.s.corpora
+		return nil
 	}
 	if err := s.resolve(ctx); err != nil {
 		return err

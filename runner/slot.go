@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ func (s *session) makeSlots(jobs int) error {
 	}
 	program := config.Expand(s.config.Worker, config.Repo, s.checkout.Root)
 	if len(program) == 0 {
-		program = []string{self}
+		program = []string{cmp.Or(s.options.Program, self)}
 	}
 	l := &launcher{options: client.Options{
 		Command: append(program, "worker"), Dir: s.checkout.Root,

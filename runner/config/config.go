@@ -30,6 +30,7 @@ type Config struct {
 	Check     bool       `json:"check"`
 	Timeout   Duration   `json:"timeout"`
 	Optnone   Optnone    `json:"optnone"`
+	Gate      Gate       `json:"gate,omitzero"`
 	Jobs      int        `json:"jobs,omitempty"`  // 0 is one for each core
 	Cache     string     `json:"cache,omitempty"` // absolute; "" is the user's cache folder
 
@@ -92,6 +93,8 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	v.SetDefault("codegen", "amd64")
 	v.SetDefault("check", true)
 	v.SetDefault("timeout", "60s")
+	v.SetDefault("gate.rounds", 8)
+	v.SetDefault("gate.time_budget", "40s")
 	v.SetDefault("optnone", string(SkipOptnone))
 	settings, _ := checked.(map[string]any) // nil for an empty file
 	if err := v.MergeConfigMap(settings); err != nil {

@@ -41,7 +41,7 @@ func (c *Config) validate() error {
 	if err := c.validateWorkloads(); err != nil {
 		return err
 	}
-	return c.validatePipelines()
+	return cmp.Or(c.validatePipelines(), c.validateGate())
 }
 
 func (c *Config) validateWorkloads() error {

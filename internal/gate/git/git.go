@@ -11,16 +11,19 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 )
 
 // A Repo is a working tree.
 type Repo struct{ Root string }
 
-// Open returns the working tree that holds a folder.
+// Open returns the working tree that holds a folder. It also unsets the
+// variables that would send git, or a build, back there from another checkout.
 func Open(ctx context.Context, dir string) (Repo, error) {
 	root, err := Repo{dir}.run(ctx, "rev-parse", "--show-toplevel")
+	for _, name := range redirections {
+		err = errors.Join(err, os.Unsetenv(name))
+	}
 	return Repo{root}, err
 }
 
@@ -35,7 +38,7 @@ func (r Repo) Resolve(ctx context.Context, revision string) string {
 	return sha
 }
 
-// redirections are the variables by which a hook's git would be sent to the user's repository from any folder.
+// redirections are what git sets for a hook.
 var redirections = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_SHALLOW_FILE",
 }
@@ -43,11 +46,7 @@ var redirections = []string{
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stderr = r.Root, &stderr
-	cmd.Env = slices.DeleteFunc(append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0"), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(redirections, name)
-	})
+	cmd.Dir, cmd.Stderr, cmd.Env = r.Root, &stderr, append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
 	out, err := cmd.Output()
 	if err != nil {
 		return "", errors.Join(ctx.Err(), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String())))

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/optbench/optbench/cli/internal/output"
+	"github.com/optbench/optbench/internal/gate"
+	"github.com/optbench/optbench/report"
+)
+
+type gateOptions struct {
+	gate.Request
+	format report.Format
+	junit  string
+}
+
+func (a *app) gateCommand() *cobra.Command {
+	var o gateOptions
+	cmd := &cobra.Command{
+		Use:   "gate [CONFIG] --base REV",
+		Short: "Measure the working tree against its merge base, and pass or fail",
+		Long: `Measures the working tree and its merge base with REV on the same corpus, and holds
+the change against the limits under "gate" in the config. The base is a stored run,
+or is built in a temporary checkout. It exits 1 on a regression, and 3 if it cannot judge.`,
+		Args: arguments(0, 1),
+	}
+	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
+		switch {
+		case o.Base == "":
+			return usageError(cmd, errors.New("--base must name the branch that this change is for, as in --base origin/main"))
+		case o.BaseDir != "" && o.Keep != "":
+			return usageError(cmd, errors.New("--base-dir and --keep exclude each other"))
+		}
+		return a.gate(ctx, args, o)
+	})
+	cmd.Flags().StringVar(&o.Base, "base", "", "compare with the merge base of `REV` and HEAD")
+	cmd.Flags().StringVar(&o.BaseDir, "base-dir", "", "use `DIR`, a checkout of the merge base that is built already")
+	cmd.Flags().StringVar(&o.junit, "junit", "", "also write JUnit XML to `FILE`")
+	cmd.Flags().StringVar(&o.Label, "label", "", "give the working tree's run a `NAME`")
+	formatFlag(cmd, &o.format)
+	a.trackingFlags(cmd, &o.Options)
+	return cmd
+}
+
+// trackingFlags are those of every command that measures other commits.
+func (a *app) trackingFlags(cmd *cobra.Command, o *gate.Options) {
+	o.Progress, o.Warn, o.Output = a.console.Progress, a.console.Warn, a.console.Print
+	cmd.Flags().StringVar(&o.Keep, "keep", "", "build other commits in `DIR` and keep it, so that builds are incremental")
+	cmd.Flags().BoolVar(&o.Fresh, "fresh", false, "use no stored run")
+	jobsFlag(cmd, &o.Jobs)
+	resultsFlag(cmd, &o.Results)
+}
+
+func (a *app) gate(ctx context.Context, args []string, o gateOptions) error {
+	cfg, err := loadConfig(args)
+	if err != nil {
+		return err
+	}
+	verdict, finding := gate.Gate(ctx, cfg, o.Request)
+	a.console.Done()
+	write := verdict.Write
+	switch {
+	case errors.Is(finding, report.ErrCannotJudge) && ctx.Err() == nil:
+		why := strings.Replace(finding.Error(), report.ErrCannotJudge.Error()+": ", "", 1)
+		write = func(w io.Writer, format report.Format) error { return report.WriteRefusal(w, format, why) }
+	case finding != nil:
+		return finding
+	case verdict.Failed():
+		finding = exitError{exitFinding, errors.New("the gate failed")}
+	case !verdict.Passed():
+		finding = fmt.Errorf("%w: nothing that is gated could be compared; both sides need a pipeline of one name that succeeds, "+
+			"and a limit on code_bytes needs a codegen", report.ErrCannotJudge)
+	}
+	if err := publish(write, o); err != nil {
+		return err
+	}
+	return unjudged(finding)
+}
+
+// publish writes a verdict wherever it is wanted.
+func publish(write func(io.Writer, report.Format) error, o gateOptions) error {
+	errs := []error{write(os.Stdout, o.format)}
+	if o.junit != "" {
+		errs = append(errs, output.Write(o.junit, func(w io.Writer) error { return write(w, report.JUnit) }))
+	}
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
+		summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+		if err == nil {
+			err = errors.Join(write(summary, report.Markdown), summary.Close())
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,5 @@
+workloads: [{name: w, files: ["../corpus/*.ll"]}]
+pipelines: [{name: mine, command: ["{repo}/out/opt", "{in}"]}]
+build: [sh, build.sh]
+jobs: 1
+gate: {instructions: 1%, code_bytes: 1%}

@@ -1,0 +1,60 @@
+package cli_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/optbench/optbench/internal/testenv"
+)
+
+// TestTracking runs scripts in a real git repository, $WORK/repo, whose branch main has
+// one commit: the files of testdata/tracking/repo. Its optimiser is a shell script that
+// `build` makes from the passes listed in a file, and every build is logged in $WORK/builds.
+func TestTracking(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	params := scriptParams(t, "tracking")
+	common := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Cd = filepath.Join(env.WorkDir, "repo")
+		env.Vars = append(env.Vars, "GIT_CONFIG_NOSYSTEM=1", "PROJECT="+testenv.Root(),
+			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+		if err := os.CopyFS(env.Cd, os.DirFS(filepath.Join("testdata", "tracking", "repo"))); err != nil {
+			return err
+		}
+		create := exec.Command("sh", "-ec", "printf 'out/\\nresults/\\n' >.gitignore; git init -qb main; git add -A; git commit -qm First")
+		create.Dir, create.Env = env.Cd, env.Vars
+		if err := create.Run(); err != nil {
+			return err
+		}
+		return common(env)
+	}
+	params.Cmds["put"], params.Cmds["commit"], params.Cmds["paste"] = put, commit, paste
+	testscript.Run(t, params)
+}
+
+// put FILE LINE... replaces a file.
+func put(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Join(args[1:], "\n")+"\n"), 0o777))
+}
+
+// commit SUBJECT commits everything, and tags it with its subject.
+func commit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("sh", "-ec", `git add -A; git commit -q --allow-empty -m "$0"; git tag "$0"`, args[0]))
+}
+
+// paste FILE adds to a file the entries that the gate has just printed.
+func paste(ts *testscript.TestScript, _ bool, args []string) {
+	_, entries, found := strings.Cut(ts.ReadFile("stdout"), "with the reason:\n\n")
+	if !found {
+		ts.Fatalf("the gate printed no entry")
+	}
+	before, _ := os.ReadFile(ts.MkAbs(args[0])) // it may be new
+	put(ts, false, []string{args[0], string(before) + entries})
+}

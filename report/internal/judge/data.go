@@ -1,0 +1,133 @@
+package judge
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/optbench/optbench/report/internal/compare"
+	"github.com/optbench/optbench/report/internal/text"
+)
+
+// Data is a verdict as JSON. Its keys are public.
+type Data struct {
+	Status     Status        `json:"status"`
+	Verdict    string        `json:"verdict"`
+	Notes      []string      `json:"notes"`
+	Checks     []checkData   `json:"checks"`
+	Accept     string        `json:"accept,omitempty"`
+	Comparison *compare.Data `json:"comparison"`
+}
+
+type checkData struct {
+	Status   Status    `json:"status"`
+	Metric   Metric    `json:"metric"`
+	Since    string    `json:"since,omitempty"`
+	Workload string    `json:"workload"`
+	Pipeline string    `json:"pipeline"`
+	Module   string    `json:"module,omitempty"`
+	Function string    `json:"function,omitempty"`
+	Base     int64     `json:"base"`
+	Head     int64     `json:"head"`
+	Limit    *float64  `json:"limit_percent"`
+	Time     *Interval `json:"time,omitempty"`
+	Pass     string    `json:"pass,omitempty"`
+	Remark   string    `json:"remark,omitempty"`
+}
+
+// Data returns the whole verdict, for encoding as JSON.
+func (v *Verdict) Data() Data {
+	checks := v.Checks()
+	d := Data{
+		Status: v.Status(), Verdict: v.Headline(), Notes: append([]string{}, v.notes()...), Checks: []checkData{},
+		Accept: v.entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Comparison.Data()),
+	}
+	for _, c := range checks {
+		d.Checks = append(d.Checks, checkData{
+			c.Status, c.Metric, c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Base, c.Head, compare.Finite(c.Limit), c.Time, c.Pass, c.Remark,
+		})
+	}
+	return d
+}
+
+// CSV writes a row for each check.
+func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.Checks()) }
+
+func writeCSV(w io.Writer, checks []Check) error {
+	rows := [][]string{{
+		"status", "metric", "since", "workload", "pipeline", "module", "function", "pass", "remark",
+		"base", "head", "limit_percent", "low_percent", "high_percent",
+	}}
+	for _, c := range checks {
+		row := []string{string(c.Status), string(c.Metric), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Pass, c.Remark}
+		for i, cell := range row {
+			row[i] = compare.Cell(cell)
+		}
+		low, high := "", ""
+		if c.Time != nil {
+			low, high = fmt.Sprintf("%.3f", c.Time.Low), fmt.Sprintf("%.3f", c.Time.High)
+		}
+		rows = append(rows, append(row, fmt.Sprint(c.Base), fmt.Sprint(c.Head), strconv.FormatFloat(c.Limit, 'f', -1, 64), low, high))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+type suite struct {
+	XMLName  xml.Name   `xml:"testsuite"`
+	Name     string     `xml:"name,attr"`
+	Tests    int        `xml:"tests,attr"`
+	Failures int        `xml:"failures,attr"`
+	Errors   int        `xml:"errors,attr"`
+	Skipped  int        `xml:"skipped,attr"`
+	Cases    []testCase `xml:"testcase"`
+}
+
+type testCase struct {
+	Class   string   `xml:"classname,attr"`
+	Name    string   `xml:"name,attr"`
+	Failure *message `xml:"failure"`
+	Error   *message `xml:"error"`
+	Skipped *message `xml:"skipped"`
+}
+
+type message struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit writes a test case for each check.
+func (v *Verdict) JUnit(w io.Writer) error {
+	if v.Status() == Unjudged {
+		return writeJUnit(w, v.Checks(), v.Headline())
+	}
+	return writeJUnit(w, v.Checks(), "")
+}
+
+func writeJUnit(w io.Writer, checks []Check, trouble string) error {
+	s := suite{Name: "optbench gate"}
+	if trouble != "" {
+		s.Errors, s.Cases = 1, []testCase{{Class: "gate", Name: "judged", Error: &message{Message: text.Clip(trouble, 300), Text: text.Lines(trouble)}}}
+	}
+	for _, c := range checks {
+		test := testCase{Class: c.series(), Name: c.what()}
+		if c.Function != "" {
+			test.Name += " " + text.Clean(c.Module+" "+c.Function)
+		}
+		switch c.Status {
+		case Fail:
+			test.Failure, s.Failures = &message{c.sentence(), c.sentence() + "\n" + text.Clean(c.Remark)}, s.Failures+1
+		case Unjudged, Undecided:
+			test.Skipped, s.Skipped = &message{Message: cmp.Or(text.Clean(c.Remark), "too close to call")}, s.Skipped+1
+		}
+		s.Cases = append(s.Cases, test)
+	}
+	s.Tests = len(s.Cases)
+	body, err := xml.MarshalIndent(s, "  ", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s<testsuites>\n%s\n</testsuites>\n", xml.Header, body)
+	}
+	return err
+}

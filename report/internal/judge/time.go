@@ -1,0 +1,105 @@
+package judge
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	// Looks is how often one gate may judge its times, with more rounds each time.
+	Looks = 3
+	// confidence is the chance that all the intervals of a gate, at all its looks, hold their true change.
+	confidence = 0.95
+	// power is the chance of failing on a slowdown of [Interval.Visible].
+	power = 0.95
+)
+
+// A Timing is the CPU time of one series in each round of turns.
+type Timing struct {
+	Workload, Pipeline string
+	Base, Head         []int64 // nanoseconds
+	Share              float64 // of the workload's instructions that a round covers
+}
+
+// An Interval is a change of time, in percent.
+type Interval struct {
+	Change  float64 `json:"change_percent"`
+	Low     float64 `json:"low_percent"`
+	High    float64 `json:"high_percent"`
+	Visible float64 `json:"smallest_visible_percent"` // the least slowdown that would very likely have failed
+	Rounds  int     `json:"rounds"`
+	Share   float64 `json:"share_timed"`
+}
+
+// SetTimings gives a baseline all the rounds that have been taken against it so far.
+func (v *Verdict) SetTimings(baseline int, timings []Timing) { v.sides[baseline].timings = timings }
+
+// Undecided reports whether more rounds against a baseline could settle a check.
+func (v *Verdict) Undecided(baseline int) bool {
+	return len(withStatus(v.timeChecks(v.sides[baseline]), Undecided)) > 0
+}
+
+func (v *Verdict) timeChecks(s *side) (checks []Check) {
+	if _, gated := s.Limits[CompileTime]; !gated {
+		return nil
+	}
+	for _, series := range s.Series {
+		if !series.HeadPipeline.Command && len(series.HeadPipeline.Steps) == 0 {
+			continue // its time is that of reading the clock
+		}
+		c := s.newCheck(series.Head, CompileTime)
+		c.Status, c.Remark = Unjudged, "the sides have no work in common to take turns on"
+		at := slices.IndexFunc(s.timings, func(t Timing) bool { return t.Workload == c.Workload && t.Pipeline == c.Pipeline })
+		if at >= 0 && s.timings[at].usable() {
+			t := s.timings[at]
+			c.Base, c.Head = mean(t.Base), mean(t.Head)
+			c.Time = t.interval(c.Limit, v.timedBaselines()*len(s.timings)*Looks)
+			c.Status, c.Remark = c.against(c.Limit), ""
+		}
+		checks = append(checks, s.excuse(c))
+	}
+	return checks
+}
+
+func (v *Verdict) timedBaselines() (n int) {
+	for _, s := range v.sides {
+		if _, gated := s.Limits[CompileTime]; gated {
+			n++
+		}
+	}
+	return n
+}
+
+func (t Timing) usable() bool {
+	return len(t.Base) > 1 && min(slices.Min(t.Base), slices.Min(t.Head)) > 0
+}
+
+func mean(values []int64) (sum int64) {
+	for _, value := range values {
+		sum += value
+	}
+	return sum / int64(len(values))
+}
+
+// interval is Student's, on the logarithm of each round's ratio, with Bonferroni's
+// correction. The round is the unit because all turns within one share two
+// processes, and with them whatever makes one process faster than its twin.
+func (t Timing) interval(limit float64, comparisons int) *Interval {
+	logs := make([]float64, len(t.Base))
+	for i := range logs {
+		logs[i] = math.Log(float64(t.Head[i]) / float64(t.Base[i]))
+	}
+	n := float64(len(logs))
+	centre, deviation := stat.MeanStdDev(logs, nil)
+	student := distuv.StudentsT{Sigma: 1, Nu: n - 1}
+	standardError := stat.StdErr(deviation, n)
+	reach := standardError * student.Quantile(1-(1-confidence)/2/float64(comparisons))
+	percent := func(log float64) float64 { return 100 * math.Expm1(log) }
+	return &Interval{
+		Change: percent(centre), Low: percent(centre - reach), High: percent(centre + reach), Rounds: len(logs), Share: t.Share,
+		Visible: percent(math.Log1p(min(limit, math.MaxFloat32)/100) + reach + standardError*student.Quantile(power)),
+	}
+}

@@ -1,0 +1,82 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+)
+
+// Gate says what fails `optbench gate`. A metric with no limit is reported, and not gated.
+type Gate struct {
+	Instructions *Percent       `json:"instructions,omitempty"`
+	CodeBytes    *Percent       `json:"code_bytes,omitempty"`
+	CompileTime  *Percent       `json:"compile_time,omitempty"`
+	Function     *FunctionLimit `json:"function,omitempty"`
+	Drift        *Drift         `json:"drift,omitempty"`
+	Accepted     string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
+	Rounds       int            `json:"rounds,omitempty"`
+	TimeBudget   Duration       `json:"time_budget,omitempty"`
+}
+
+// A FunctionLimit is broken by a function whose instructions grow by more than Growth, and by AtLeast.
+type FunctionLimit struct {
+	Growth  Percent `json:"growth"`
+	AtLeast int64   `json:"at_least"`
+}
+
+// Drift limits the growth since a pinned revision.
+type Drift struct {
+	Since        string   `json:"since"`
+	Instructions *Percent `json:"instructions,omitempty"`
+	CodeBytes    *Percent `json:"code_bytes,omitempty"`
+	CompileTime  *Percent `json:"compile_time,omitempty"`
+}
+
+// A Percent is a share that is not negative, written with its sign: 2.5 is 2.5%.
+type Percent float64
+
+// UnmarshalText reads a percentage such as 0.1%.
+func (p *Percent) UnmarshalText(text []byte) error {
+	digits, signed := strings.CutSuffix(string(text), "%")
+	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if err != nil || !(n >= 0) || !signed && n != 0 {
+		return fmt.Errorf("%q is not a percentage, such as 0%%, 0.1%% or 2%%", text)
+	}
+	*p = Percent(n)
+	return nil
+}
+
+// MarshalText is the inverse of UnmarshalText.
+func (p Percent) MarshalText() ([]byte, error) {
+	return append(strconv.AppendFloat(nil, float64(p), 'f', -1, 64), '%'), nil
+}
+
+func (c *Config) validateGate() error {
+	const fewestRounds, mostRounds = 4, 1000
+	switch g, d := c.Gate, c.Gate.Drift; {
+	case g.Rounds < fewestRounds || g.Rounds > mostRounds || g.Rounds%2 != 0:
+		return c.Blame("gate.rounds", fmt.Errorf("rounds must be an even number from %d to %d", fewestRounds, mostRounds))
+	case g.Function != nil && g.Function.AtLeast < 0:
+		return c.Blame("gate.function.at_least", errors.New("at_least cannot be negative"))
+	case d != nil && d.Since == "":
+		return c.Blame("gate.drift", errors.New("drift needs `since`, the revision to measure from"))
+	case d != nil && d.Instructions == nil && d.CodeBytes == nil && d.CompileTime == nil:
+		return c.Blame("gate.drift", errors.New("drift needs a budget: instructions, code_bytes or compile_time"))
+	}
+	return nil
+}
+
+// WithOptimiserOf returns a copy of c that has the pipelines, the build and the worker of other.
+func (c *Config) WithOptimiserOf(other *Config) *Config {
+	mixed := *c
+	mixed.Pipelines, mixed.Build, mixed.Worker = other.Pipelines, other.Build, other.Worker
+	mixed.places = maps.Clone(c.places)
+	for key, at := range other.places {
+		if top, _, _ := strings.Cut(key, "["); top == "pipelines" || top == "build" || top == "worker" {
+			mixed.places[key] = at
+		}
+	}
+	return &mixed
+}
