@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,21 @@ func TestTracking(t *testing.T) {
 		return common(env)
 	}
 	params.Cmds["put"], params.Cmds["commit"], params.Cmds["paste"] = put, commit, paste
+	testscript.Run(t, params)
+}
+
+var self = flag.Bool("self", false, "also gate and bisect a clone of this project, which builds it nine times")
+
+func TestTrackingItself(t *testing.T) {
+	if !*self {
+		t.Skip("needs -self")
+	}
+	params := scriptParams(t, "self")
+	common := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("PROJECT", testenv.Root())
+		return common(env)
+	}
 	testscript.Run(t, params)
 }
 
