@@ -3,6 +3,7 @@ package interp_test
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/optbench/optbench/internal/testenv"
@@ -82,7 +83,12 @@ func hunt(t *testing.T, b bug, funcs, staged []*ir.Func) (changed, blamed int) {
 			continue // what the verifier catches does not count
 		}
 		changed++
-		if after.CopyFrom(f); driver.Run(amid, &after) == nil && checker.Check(f, &after).Verdict == interp.Differs {
+		if after.CopyFrom(f); driver.Run(amid, &after) != nil {
+			continue
+		}
+		if r := checker.Check(f, &after); strings.HasPrefix(r.Reason, "the checker failed") {
+			t.Errorf("%s in %s: %s", b.name, f.Name(), r.Reason)
+		} else if r.Verdict == interp.Differs {
 			if guilty := blame(registry, amid, &checker, f); guilty != b.name {
 				t.Errorf("%s in %s is blamed on %q", b.name, f.Name(), guilty)
 			} else {

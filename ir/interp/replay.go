@@ -53,6 +53,9 @@ func (m *machine) expect(got event) {
 		}
 	}
 	m.matchedCallee = got.kind == eventCall && want.kind == eventCall && values[0].bits == m.values[0].bits
+	if want.kind == eventVolatile && got.kind == eventVolatile && ir.Op(want.detail) == ir.OpCall && ir.Op(got.detail) != ir.OpCall {
+		m.giveUp("a volatile memcpy or memset has become loads and stores")
+	}
 	same := got.kind == want.kind && got.detail == want.detail && len(values) == len(m.values)
 	for i := 0; same && i < len(values); i++ {
 		same = m.refines(values[i], m.values[i])
