@@ -14,9 +14,9 @@ import (
 )
 
 func (a *app) compareCommand() *cobra.Command {
-	var o report.CompareOptions
+	var format report.Format
 	var results string
-	var pipelines []string
+	var top int
 	cmd := &cobra.Command{
 		Use:   "compare [BASE [HEAD]]",
 		Short: "Compare two stored runs, or two pipelines of one",
@@ -25,27 +25,40 @@ HEAD defaults to the latest run, and BASE to the run before it. With --pipelines
 one name is enough. It exits 3 if nothing is comparable; only the gate fails on a regression.`,
 		Args: arguments(0, 2),
 	}
+	sides := sideFlags(cmd)
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
-		if cmd.Flags().Changed("pipelines") {
-			if len(pipelines) != 2 || slices.Contains(pipelines, "") {
-				return usageError(cmd, errors.New("--pipelines takes two names, as in --pipelines O1,O2"))
-			}
-			o.BasePipeline, o.HeadPipeline = pipelines[0], pipelines[1]
+		o, err := sides(ctx, args)
+		if err != nil {
+			return err
 		}
-		if o.Top < 1 {
+		if o.Format, o.Top = format, top; top < 1 {
 			return usageError(cmd, errors.New("--top takes a number from 1 up"))
+		}
+		return unjudged(withStore(ctx, results, func(db *store.Store) error { return report.Compare(ctx, os.Stdout, db, o) }))
+	})
+	cmd.Flags().IntVar(&top, "top", 10, "list `N` functions of each kind in text and Markdown")
+	formatFlag(cmd, &format)
+	resultsFlag(cmd, &results)
+	return cmd
+}
+
+// sideFlags adds the flags that choose what is compared. The function that it returns reads them, and BASE and HEAD.
+func sideFlags(cmd *cobra.Command) func(ctx context.Context, args []string) (report.CompareOptions, error) {
+	var o report.CompareOptions
+	pipelines := cmd.Flags().StringSlice("pipelines", nil, "compare the two pipelines `A,B`")
+	cmd.Flags().BoolVar(&o.ByName, "by-name", false, "compare functions even if their input changed")
+	return func(ctx context.Context, args []string) (report.CompareOptions, error) {
+		if names := *pipelines; cmd.Flags().Changed("pipelines") {
+			if len(names) != 2 || slices.Contains(names, "") {
+				return o, usageError(cmd, errors.New("--pipelines takes two names, as in --pipelines O1,O2"))
+			}
+			o.BasePipeline, o.HeadPipeline = names[0], names[1]
 		}
 		args = append(args, "", "")
 		o.Base, o.Head = args[0], args[1]
 		o.Resolve = func(revision string) string { return git.Repo{}.Resolve(ctx, revision) }
-		return unjudged(withStore(ctx, results, func(db *store.Store) error { return report.Compare(ctx, os.Stdout, db, o) }))
-	})
-	cmd.Flags().StringSliceVar(&pipelines, "pipelines", nil, "compare the two pipelines `A,B`")
-	cmd.Flags().BoolVar(&o.ByName, "by-name", false, "compare functions even if their input changed")
-	cmd.Flags().IntVar(&o.Top, "top", 10, "list `N` functions of each kind in text and Markdown")
-	formatFlag(cmd, &o.Format)
-	resultsFlag(cmd, &results)
-	return cmd
+		return o, nil
+	}
 }
 
 // unjudged gives its exit code to an error that says that there was nothing to compare.

@@ -14,22 +14,38 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	var results string
 	cmd := &cobra.Command{
-		Use:   "report",
-		Short: "Write the HTML report and PNG trends from the stored runs",
-		Args:  arguments(0, 0),
-		RunE: interruptible(func(ctx context.Context, _ []string) error {
-			return withStore(ctx, results, func(db *store.Store) error { return writeReport(ctx, db, results) })
-		}),
+		Use:   "report [BASE [HEAD]]",
+		Short: "Write the HTML report and PNG charts from the stored runs",
+		Long: `Writes a site that opens from a file. It compares the recent runs and the change
+points. Given runs or options as for compare, it adds that comparison and prints its path.`,
+		Args: arguments(0, 2),
 	}
+	sides := sideFlags(cmd)
+	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
+		o, err := sides(ctx, args)
+		if err != nil {
+			return err
+		}
+		var site report.SiteOptions
+		if len(args) > 0 || o.HeadPipeline != "" || o.ByName {
+			site.Compare = &o
+		}
+		return unjudged(withStore(ctx, results, func(db *store.Store) error { return writeSite(ctx, db, results, site) }))
+	})
 	resultsFlag(cmd, &results)
 	return cmd
 }
 
+// writeReport brings the report up to date after something was measured.
 func writeReport(ctx context.Context, db *store.Store, results string) error {
+	return writeSite(ctx, db, results, report.SiteOptions{Reuse: true})
+}
+
+func writeSite(ctx context.Context, db *store.Store, results string, o report.SiteOptions) error {
 	dir := filepath.Join(results, "report")
-	if err := report.Write(ctx, db, dir); err != nil {
-		return err
+	page, err := report.Write(ctx, db, dir, o)
+	if err == nil {
+		_, err = fmt.Println("Report:", filepath.Join(dir, page))
 	}
-	_, err := fmt.Println("Report:", filepath.Join(dir, report.IndexName))
 	return err
 }

@@ -2,16 +2,22 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/overview"
 	"github.com/optbench/optbench/report/internal/publish"
@@ -39,8 +45,20 @@ var templateFuncs = template.FuncMap{
 	"plural":   text.Plural,
 	"duration": text.Duration,
 	"share":    text.Share,
+	"change":   text.Change,
+	"percent":  compare.Percent,
+	"demangle": text.Demangle,
+	"sha":      text.SHA,
 	"describe": overview.Describe,
 	"date":     func(t time.Time) string { return t.Format(dateLayout) },
+}
+
+// SiteOptions say how to write a site. The zero value writes all of it afresh.
+type SiteOptions struct {
+	// Reuse copies the comparisons that the site in the folder has already.
+	Reuse bool
+	// Compare asks for one more comparison. Its Format and Top are not used.
+	Compare *CompareOptions
 }
 
 // A site is a report in the making.
@@ -48,24 +66,40 @@ type site struct {
 	db      *store.Store
 	history *history.History
 	dir     string
+	earlier string // the folder of a site to copy from, if any
+
+	groups      []trendGroup
+	comparisons []comparison
 }
 
 // Write makes dir a static site about the latest run and the trends that lead
-// to it. The site takes the place of an earlier one in a single step, and of
-// anything else in that one's folder. A folder that holds files, and no report,
-// is refused.
-func Write(ctx context.Context, db *store.Store, dir string) error {
-	h, err := history.Load(ctx, db)
-	if err != nil {
-		return err
+// to it, and returns the name of the page to open: the comparison that was asked
+// for, or else the first page. The site takes the place of an earlier one in a
+// single step, and of anything else in that one's folder. A folder that holds
+// files, and no report, is refused.
+func Write(ctx context.Context, db *store.Store, dir string, o SiteOptions) (page string, err error) {
+	s := &site{db: db}
+	if page = IndexName; o.Compare != nil {
+		if page, err = s.request(ctx, *o.Compare); err != nil {
+			return "", err
+		}
+	}
+	if s.history, err = history.Load(ctx, db); err != nil {
+		return "", err
+	}
+	if o.Reuse {
+		s.earlier = dir
 	}
 	if err = checkReplaceable(dir); err == nil {
-		err = publish.Folder(dir, func(draft string) error { return (&site{db, h, draft}).write(ctx) })
+		err = publish.Folder(dir, func(draft string) error {
+			s.dir = draft
+			return cmp.Or(s.write(ctx), ctx.Err())
+		})
 	}
 	if err != nil {
-		return fmt.Errorf("writing the report to %s: %w", dir, err)
+		return "", fmt.Errorf("writing the report to %s: %w", dir, err)
 	}
-	return nil
+	return page, nil
 }
 
 func checkReplaceable(dir string) error {
@@ -85,34 +119,60 @@ func checkReplaceable(dir string) error {
 }
 
 func (s *site) write(ctx context.Context) error {
-	style, err := siteFiles.ReadFile("site/" + styleName)
-	if err != nil {
+	for _, name := range []string{styleName, "tables.js", "charts.js"} {
+		if err := s.writeFile(name, []byte(embedded(name))); err != nil {
+			return err
+		}
+	}
+	s.groups = s.trendGroups()
+	if err := s.planComparisons(ctx); err != nil {
 		return err
 	}
-	if err := s.writeFile(styleName, style); err != nil {
-		return err
+	jobs := []func(context.Context) error{s.writeIndex, s.writePasses, s.writeTrends}
+	for _, c := range s.comparisons {
+		jobs = append(jobs, func(ctx context.Context) error { return s.writeComparison(ctx, c) })
 	}
-	index, err := s.index(ctx)
-	if err != nil {
-		return err
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range append(jobs, s.trendImages()...) {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return job(ctx)
+		})
 	}
-	if err := writePage(s, IndexName, index); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return group.Wait()
 }
 
-// writePage renders the template of that name inside the layout. Every page may use the parts.
-func writePage[Page any](s *site, name string, page Page) error {
-	t, err := template.New("layout.html").Funcs(templateFuncs).ParseFS(siteFiles, "site/layout.html", "site/parts/*.html", "site/"+name)
+// embedded returns a file of the folder site.
+func embedded(name string) string {
+	content, err := siteFiles.ReadFile("site/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return string(content)
+}
+
+// render fills the template of that name inside a layout. Every page may use the parts.
+func render[Page any](w io.Writer, layout, name string, page Page) error {
+	t, err := template.New(layout).Funcs(templateFuncs).ParseFS(siteFiles, "site/"+layout, "site/parts/*.html", "site/"+name)
 	if err != nil {
 		return err
 	}
-	var html bytes.Buffer
-	if err := t.Execute(&html, page); err != nil {
+	return t.Execute(w, page)
+}
+
+func writePage[Page any](s *site, file, templateName string, page Page) error {
+	return s.writeWith(file, func(w io.Writer) error { return render(w, "layout.html", templateName, page) })
+}
+
+func (s *site) writeWith(name string, fill func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := fill(&content); err != nil {
 		return err
 	}
-	return s.writeFile(name, html.Bytes())
+	return s.writeFile(name, content.Bytes())
 }
 
 func (s *site) writeFile(name string, content []byte) error {

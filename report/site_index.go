@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/overview"
 )
 
@@ -11,20 +12,23 @@ import (
 const (
 	siteFailures = 100 // for each series
 	siteRuns     = 30
+	siteChanges  = 12
 )
 
 type indexPage struct {
 	Overview *overview.Overview // nil if there is no run
 	Trends   []trendGroup
-	Passes   []passTable
-	Runs     []listedRun // the newest first
+	Changes  []changePoint // the newest first
+	Runs     []listedRun   // the newest first
 	AllRuns  int64
+
+	site *site
 }
 
-func (s *site) index(ctx context.Context) (page indexPage, err error) {
-	runs := s.history.Runs
+func (s *site) writeIndex(ctx context.Context) (err error) {
+	page, runs := indexPage{site: s, Trends: s.groups}, s.history.Runs
 	if len(runs) == 0 {
-		return page, nil
+		return writePage(s, IndexName, IndexName, page)
 	}
 	page.AllRuns = int64(len(runs))
 	for _, run := range slices.Backward(runs[max(0, len(runs)-siteRuns):]) {
@@ -32,13 +36,24 @@ func (s *site) index(ctx context.Context) (page indexPage, err error) {
 	}
 	latest := runs[len(runs)-1]
 	if page.Overview, err = overview.Load(ctx, s.db, s.history, latest, siteFailures); err != nil {
-		return page, err
+		return err
 	}
-	if page.Passes, err = s.passTables(ctx, latest); err != nil {
-		return page, err
+	page.Changes = s.changePoints()
+	page.Changes = page.Changes[:min(len(page.Changes), siteChanges)]
+	return writePage(s, IndexName, IndexName, page)
+}
+
+// Link returns the page that compares two runs, or "" if there is none.
+func (p indexPage) Link(base, head *history.Run) string {
+	if base == nil {
+		return ""
 	}
-	page.Trends, err = s.writeTrends(ctx)
-	return page, err
+	return p.site.link(base.ID, head.ID)
+}
+
+// Leading returns the comparisons that have a run for their head.
+func (p indexPage) Leading(head int64) []comparison {
+	return slices.DeleteFunc(slices.Clone(p.site.comparisons), func(c comparison) bool { return c.Head.ID != head })
 }
 
 // Failing returns the rows that have failures.

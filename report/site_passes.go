@@ -1,38 +1,168 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"io"
+	"maps"
+	"slices"
 
+	"github.com/optbench/optbench/report/internal/chart"
+	"github.com/optbench/optbench/report/internal/growth"
 	"github.com/optbench/optbench/report/internal/history"
+	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
-// A passTable is what each step of one series cost and achieved.
+// passHistory is how many points the trends of passes and rewrites have.
+const passHistory = 60
+
+type passesPage struct {
+	Run       *history.Run
+	Tradeoffs []chartImage
+	Tables    []passTable
+	Ablations []ablationTable
+	Data      *chartData // with a group for each table
+}
+
+// A passTable is what the passes of one series cost and achieved.
 type passTable struct {
 	Workload store.Workload
 	Pipeline string
-	NS       int64 // of all steps
-	Steps    []store.PassTotal
+	NS       int64 // of all passes
+	Passes   []passRow
+	Steps    []store.PassTotal // if a pass stands at several
 	Rewrites []store.RewriteTotal
+	Growth   *chartImage
 }
 
-func (s *site) passTables(ctx context.Context, run *history.Run) ([]passTable, error) {
-	var tables []passTable
-	for _, series := range run.Series {
-		t := passTable{Workload: run.Workload(series.Workload), Pipeline: series.Pipeline}
-		var err error
-		if t.Steps, err = s.db.Passes(ctx, series); err != nil {
-			return nil, err
-		}
-		if t.Rewrites, err = s.db.Rewrites(ctx, series); err != nil {
-			return nil, err
-		}
-		for _, step := range t.Steps {
-			t.NS += step.NS
-		}
-		if len(t.Steps) > 0 {
-			tables = append(tables, t)
+type passRow struct {
+	store.PassTotal
+	Curve growth.Curve
+}
+
+func (s *site) writePasses(ctx context.Context) error {
+	page := passesPage{Data: s.newChartData()}
+	if runs := s.history.Runs; len(runs) > 0 {
+		page.Run = runs[len(runs)-1]
+		if err := s.addTradeoffs(&page); err != nil {
+			return err
 		}
 	}
-	return tables, nil
+	for _, g := range s.groups {
+		if g.Retired {
+			continue
+		}
+		if err := s.addPassTable(ctx, &page, g); err != nil {
+			return err
+		}
+	}
+	ablations, err := s.db.Ablations(ctx)
+	if err != nil {
+		return err
+	}
+	for _, a := range ablations {
+		page.Ablations = append(page.Ablations, newAblationTable(a))
+	}
+	return writePage(s, "passes.html", "passes.html", page)
+}
+
+func (s *site) addTradeoffs(page *passesPage) error {
+	for _, workload := range page.Run.Workloads {
+		timed := slices.DeleteFunc(slices.Clone(page.Run.Series), func(s store.Series) bool { return s.Workload != workload.Name || !s.CompileNS.Valid })
+		if len(timed) == 0 {
+			continue
+		}
+		path := imagePath("passes", workload.Name, "", "pipelines")
+		if err := s.writeWith(path, func(w io.Writer) error { return chart.Pipelines(w, workload, timed) }); err != nil {
+			return err
+		}
+		alt := "The size that each pipeline reaches on " + text.Clean(workload.Name) + ", against its compile time"
+		page.Tradeoffs = append(page.Tradeoffs, chartImage{path, alt, chart.Width, chart.Height})
+	}
+	return nil
+}
+
+func (s *site) addPassTable(ctx context.Context, page *passesPage, g trendGroup) error {
+	series, _ := page.Run.Find(g.Workload.Name, g.Pipeline)
+	steps, err := s.db.Passes(ctx, series)
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	rewrites, rewritesErr := s.db.Rewrites(ctx, series)
+	sizes, sizesErr := s.db.Sizes(ctx, series)
+	lines, linesErr := s.passLines(ctx, page.Data, g)
+	if err := cmp.Or(rewritesErr, sizesErr, linesErr); err != nil {
+		return err
+	}
+	t, curves := passTable{Workload: g.Workload, Pipeline: g.Pipeline, Rewrites: rewrites}, growth.Curves(sizes)
+	for _, total := range byPass(steps) {
+		row := passRow{PassTotal: total}
+		if at := slices.IndexFunc(curves, func(c growth.Curve) bool { return c.Pass == total.Pass }); at >= 0 {
+			row.Curve = curves[at]
+		}
+		t.NS, t.Passes = t.NS+total.NS, append(t.Passes, row)
+	}
+	if len(steps) > len(t.Passes) {
+		t.Steps = steps
+	}
+	if len(curves) > 0 {
+		t.Growth = &chartImage{
+			imagePath("passes", g.Workload.Name, g.Pipeline, "growth"), "The time of each pass against the size of a function", chart.Width, chart.Height,
+		}
+		err = s.writeWith(t.Growth.Path, func(w io.Writer) error { return chart.Growth(w, g.Workload, g.Pipeline, curves) })
+	}
+	page.Tables, page.Data.Groups = append(page.Tables, t), append(page.Data.Groups, lines)
+	return err
+}
+
+// byPass adds up the steps of each pass, and puts the slowest first.
+func byPass(steps []store.PassTotal) (passes []store.PassTotal) {
+	for _, step := range steps {
+		at := slices.IndexFunc(passes, func(p store.PassTotal) bool { return p.Pass == step.Pass })
+		if at < 0 {
+			at, passes = len(passes), append(passes, store.PassTotal{Pass: step.Pass})
+		}
+		p := &passes[at]
+		p.Runs, p.Changed, p.NS, p.Removed = p.Runs+step.Runs, p.Changed+step.Changed, p.NS+step.NS, p.Removed+step.Removed
+	}
+	slices.SortStableFunc(passes, func(a, b store.PassTotal) int { return cmp.Compare(b.NS, a.NS) })
+	return passes
+}
+
+// passLines returns the trends of each pass and rewrite. One that a run lacks is 0 there.
+func (s *site) passLines(ctx context.Context, d *chartData, g trendGroup) ([]chartLine, error) {
+	trend := g.Trends[history.CompileTime]
+	skipped := max(0, len(trend.Points)-passHistory)
+	var blank []chartPoint
+	for _, p := range trend.Points[skipped:] {
+		point := d.place(trend, p)
+		point.From = max(-1, point.From-skipped)
+		blank = append(blank, point)
+	}
+	lines := map[string]chartLine{}
+	for i, p := range trend.Points[skipped:] {
+		set := func(pass, what, axis, unit string, value int64) {
+			name := text.Clean(pass + ": " + what)
+			if lines[name].Points == nil {
+				lines[name] = chartLine{Name: name, Axis: axis, Unit: unit, Points: slices.Clone(blank)}
+			}
+			lines[name].Points[i].Value = float64(value)
+		}
+		series, _ := p.Run.Find(g.Workload.Name, g.Pipeline)
+		steps, err := s.db.Passes(ctx, series)
+		rewrites, rewritesErr := s.db.Rewrites(ctx, series)
+		if err := cmp.Or(err, rewritesErr); err != nil {
+			return nil, err
+		}
+		for _, pass := range byPass(steps) {
+			if set(pass.Pass, "time", "time", "ns", pass.NS); pass.Runs > 0 {
+				set(pass.Pass, "instructions removed", "instructions removed", "", pass.Removed)
+			}
+		}
+		for _, r := range rewrites {
+			set(r.Pass, "rewrite "+r.Rewrite, "times fired", "", r.Count)
+		}
+	}
+	return slices.SortedFunc(maps.Values(lines), func(a, b chartLine) int { return cmp.Compare(a.Name, b.Name) }), nil
 }

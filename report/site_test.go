@@ -21,8 +21,14 @@ import (
 
 var samples = flag.String("samples", "", "write reports of made-up histories, up to 2,000 runs long, into this folder")
 
+func writeSite(tb testing.TB, db *store.Store, dir string, o SiteOptions) {
+	tb.Helper()
+	_, err := Write(tb.Context(), db, dir, o)
+	must(tb, err)
+}
+
 // files returns the content of each file under dir.
-func files(t *testing.T, dir string) map[string]string {
+func files(t testing.TB, dir string) map[string]string {
 	t.Helper()
 	all := map[string]string{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -43,18 +49,18 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 	}
 	for _, runs := range sizes {
 		dir := filepath.Join(root, fmt.Sprint(runs))
-		must(t, Write(t.Context(), madeUpHistory(t, runs), dir))
+		writeSite(t, madeUpHistory(t, runs), dir, SiteOptions{})
 		site := files(t, dir)
 		index, charts := site[IndexName], 0
 		for _, link := range regexp.MustCompile(`(href|src)="([^"]*)"`).FindAllStringSubmatch(index, -1) {
 			target := link[2]
-			if id, local := strings.CutPrefix(target, "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
+			if id, local := strings.CutPrefix(strings.TrimPrefix(target, IndexName), "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
 				continue
 			}
 			if site[target] == "" {
 				t.Errorf("%d runs: %s leads nowhere", runs, link[0])
 			}
-			if link[1] == "src" {
+			if link[1] == "src" && !strings.HasSuffix(target, ".js") {
 				_, err := png.DecodeConfig(strings.NewReader(site[target]))
 				must(t, err)
 				charts++
@@ -63,7 +69,8 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 		if charts != 6 {
 			t.Errorf("%d runs: %d charts, want three for each of two pipelines", runs, charts)
 		}
-		contains(t, index, `class="tag">synthetic`, "inline assembly (1)", "redundant-load", "width: 75.0%")
+		contains(t, index, `class="tag">synthetic`, "inline assembly (1)")
+		contains(t, site["passes.html"], "redundant-load", "width: 75.0%")
 		if runs > 1 {
 			contains(t, index, "2 of 6 results failed.", "in pass <code>gvn</code>", "<code>helper</code>")
 		}
@@ -72,7 +79,7 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 
 func TestSiteWithoutRuns(t *testing.T) {
 	dir := t.TempDir()
-	must(t, Write(t.Context(), newStore(t), dir))
+	writeSite(t, newStore(t), dir, SiteOptions{})
 	contains(t, files(t, dir)[IndexName], "No runs are stored yet.")
 }
 
@@ -85,21 +92,24 @@ func TestNamesStayText(t *testing.T) {
 	unsized.CodeBytes.Valid, unsized.NoSize = false, name
 	b := results(unsized, store.Result{Module: name, Function: name, Status: store.Invalid, Pass: name, Message: name})
 	b.Passes, b.Rewrites = []store.PassTotal{{Pass: name}}, []store.RewriteTotal{{Pass: name, Rewrite: name}}
-	record(t, db, run, b)
+	b.Sizes = []store.SizeTotal{{Pass: name, Functions: 1, Instructions: 1, NS: 1}}
+	record(t, db, run, results(ok("g", 2), ok(name, 1)))
+	valid := strings.ToValidUTF8(name, "")
+	must(t, db.PutAblation(t.Context(), store.Ablation{Workload: store.Workload{Name: valid}, Pipeline: valid, Omissions: []store.Omission{{Pass: valid}}}))
 	id := record(t, db, run, b)
 
 	root := t.TempDir()
-	must(t, Write(t.Context(), db, filepath.Join(root, "a", "report")))
+	writeSite(t, db, filepath.Join(root, "a", "report"), SiteOptions{})
 	site := files(t, root)
-	for path := range site {
-		if !regexp.MustCompile(`^a/report/(index\.html|style\.css|trends/[0-9a-f]{16}-[a-z-]+\.png)$`).MatchString(path) {
+	for path, content := range site {
+		if strings.HasSuffix(path, ".html") && (strings.Contains(content, "<script>") || strings.ContainsAny(content, "\x1b\r\u202e\ufffd")) {
+			t.Errorf("a name became markup or a control character in %s", path)
+		}
+		if !regexp.MustCompile(`^a/report/((index|trends|passes|compare-1-2)\.html|style\.css|(tables|charts)\.js|(trends|passes)/[0-9a-f]{16}-[a-z-]+\.png)$`).MatchString(path) {
 			t.Errorf("unexpected file %q", path)
 		}
 	}
 	index := site["a/report/"+IndexName]
-	if strings.Contains(index, "<script") {
-		t.Error("a name became markup")
-	}
 	var listing strings.Builder
 	must(t, Runs(t.Context(), &listing, db))
 	for _, out := range []string{index, listing.String(), summary(t, db, id)} {
@@ -127,34 +137,55 @@ func TestInterruptedReportLeavesThePreviousOne(t *testing.T) {
 	db, root := newStore(t), t.TempDir()
 	dir := filepath.Join(root, "report")
 	record(t, db, runAt(1), results(ok("f", 10)))
-	must(t, Write(t.Context(), db, dir))
+	writeSite(t, db, dir, SiteOptions{})
 	before := files(t, root)
 	record(t, db, runAt(2), results(ok("f", 20)))
-	if err := Write(drafting{t.Context(), root}, db, dir); !errors.Is(err, context.Canceled) {
+	if _, err := Write(drafting{t.Context(), root}, db, dir, SiteOptions{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the cancellation", err)
 	}
 	if !maps.Equal(files(t, root), before) {
 		t.Error("the interrupted report changed files")
 	}
-	must(t, Write(t.Context(), db, dir))
+	writeSite(t, db, dir, SiteOptions{})
 	contains(t, files(t, dir)[IndexName], "This is run 2")
 }
 
 func TestAnotherFolderIsNotReplaced(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, IndexName), []byte("mine"), 0o666))
-	if err := Write(t.Context(), newStore(t), dir); err == nil || files(t, dir)[IndexName] != "mine" {
+	if _, err := Write(t.Context(), newStore(t), dir, SiteOptions{}); err == nil || files(t, dir)[IndexName] != "mine" {
 		t.Errorf("error %v, files %q", err, files(t, dir))
 	}
 }
 
-func BenchmarkWrite(b *testing.B) {
-	for _, runs := range []int{1, 2000} {
-		b.Run(fmt.Sprint("runs=", runs), func(b *testing.B) {
-			db, dir := madeUpHistory(b, runs), b.TempDir()
-			for b.Loop() {
-				must(b, Write(b.Context(), db, dir))
-			}
-		})
+func TestComparisonsAreReusedOnlyForTheSameRuns(t *testing.T) {
+	const name, note = "compare-1-2.html", "<!-- kept -->"
+	db, dir := storeWithRegression(t), t.TempDir()
+	for _, c := range []struct {
+		db          *store.Store
+		reuse, kept bool
+	}{{db, false, false}, {db, true, true}, {db, false, false}, {storeWithRegression(t), true, false}} {
+		writeSite(t, c.db, dir, SiteOptions{Reuse: c.reuse})
+		page := files(t, dir)[name]
+		if strings.Contains(page, note) != c.kept {
+			t.Errorf("%+v: the opposite happened", c)
+		}
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(page+note), 0o666))
 	}
+}
+
+func TestRecentRunsAndChangePointsAreCompared(t *testing.T) {
+	db, dir := newStore(t), t.TempDir()
+	for i := range 30 {
+		record(t, db, runAt(i), results(ok("f", int64(100+min(1, i/4)))))
+	}
+	page, err := Write(t.Context(), db, dir, SiteOptions{Compare: &CompareOptions{Base: "2", Head: "7"}})
+	must(t, err)
+	site := files(t, dir)
+	for name, want := range map[string]bool{page: true, "compare-29-30.html": true, "compare-11-12.html": true, "compare-4-5.html": true, "compare-5-6.html": false} {
+		if (site[name] != "") != want {
+			t.Errorf("%s: want it written: %t", name, want)
+		}
+	}
+	contains(t, site[page], "Run 7 against run 2", "1 regressed")
 }

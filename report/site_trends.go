@@ -1,15 +1,14 @@
 package report
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"runtime"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/optbench/optbench/report/internal/chart"
 	"github.com/optbench/optbench/report/internal/history"
@@ -20,12 +19,17 @@ import (
 // retiredTrends is how many series that the latest run lacks are still drawn.
 const retiredTrends = 12
 
-// A trendGroup is the charts of one workload and pipeline.
+// A trendGroup is the trends of one workload and pipeline.
 type trendGroup struct {
 	Workload store.Workload
 	Pipeline string
-	Retired  bool // not in the latest run
-	Charts   []chartImage
+	Retired  bool            // not in the latest run
+	Trends   []history.Trend // by metric
+}
+
+// main returns the trends of the main metrics that have a point.
+func (g trendGroup) main() []history.Trend {
+	return slices.DeleteFunc(slices.Clone(g.Trends[:len(history.Metrics)]), func(t history.Trend) bool { return len(t.Points) == 0 })
 }
 
 type chartImage struct {
@@ -33,66 +37,175 @@ type chartImage struct {
 	Width, Height int
 }
 
-// trendGroups lists the series of the latest run, and then the most recent others.
-func (s *site) trendGroups() []trendGroup {
-	var groups []trendGroup
+// Charts returns the group's PNG files.
+func (g trendGroup) Charts() (images []chartImage) {
+	for _, trend := range g.main() {
+		images = append(images, chartImage{trendPath(trend), describeTrend(trend), chart.Width, chart.Height})
+	}
+	return images
+}
+
+// trendGroups has the series of the latest run, and then the most recent others.
+func (s *site) trendGroups() (groups []trendGroup) {
 	runs, seen := s.history.Runs, map[[2]string]bool{}
-	latest := runs[len(runs)-1]
 	for _, run := range slices.Backward(runs) {
+		latest := runs[len(runs)-1]
 		for _, series := range run.Series {
-			if key := [2]string{series.Workload, series.Pipeline}; !seen[key] && len(groups) < len(latest.Series)+retiredTrends {
-				seen[key] = true
-				groups = append(groups, trendGroup{Workload: run.Workload(series.Workload), Pipeline: series.Pipeline, Retired: run != latest})
+			key := [2]string{series.Workload, series.Pipeline}
+			if seen[key] || len(groups) == len(latest.Series)+retiredTrends {
+				continue
 			}
+			g := trendGroup{Workload: run.Workload(series.Workload), Pipeline: series.Pipeline, Retired: run != latest}
+			for _, metric := range history.AllMetrics() {
+				g.Trends = append(g.Trends, s.history.Trend(g.Workload, g.Pipeline, metric))
+			}
+			seen[key], groups = true, append(groups, g)
 		}
 	}
 	return groups
 }
 
-func (s *site) writeTrends(ctx context.Context) ([]trendGroup, error) {
-	groups := s.trendGroups()
-	drawing, ctx := errgroup.WithContext(ctx)
-	drawing.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range groups {
-		g := &groups[i]
-		for _, metric := range history.Metrics {
-			trend := s.history.Trend(g.Workload, g.Pipeline, metric)
-			if len(trend.Points) == 0 {
-				continue
-			}
-			g.Charts = append(g.Charts, chartImage{trendPath(trend), describeTrend(trend), chart.Width, chart.Height})
-			drawing.Go(func() error { return s.writeTrend(ctx, trend) })
+func (s *site) trendImages() (jobs []func(context.Context) error) {
+	for _, g := range s.groups {
+		for _, trend := range g.main() {
+			jobs = append(jobs, func(context.Context) error {
+				return s.writeWith(trendPath(trend), func(w io.Writer) error { return chart.Trend(w, trend) })
+			})
 		}
 	}
-	return groups, drawing.Wait()
+	return jobs
 }
 
-func (s *site) writeTrend(ctx context.Context, trend history.Trend) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	var image bytes.Buffer
-	if err := chart.Trend(&image, trend); err != nil {
-		return err
-	}
-	return s.writeFile(trendPath(trend), image.Bytes())
+// imagePath is the same in every report, so that links last, and holds no part of any name.
+func imagePath(folder, workload, pipeline, kind string) string {
+	series := xxhash.Sum64String(fmt.Sprintf("%q %q", workload, pipeline))
+	return fmt.Sprintf("%s/%016x-%s.png", folder, series, strings.ReplaceAll(kind, " ", "-"))
 }
 
-// trendPath is the same in every report, so that links last, and holds no part of any name.
 func trendPath(t history.Trend) string {
-	series := xxhash.Sum64String(fmt.Sprintf("%q %q", t.Workload.Name, t.Pipeline))
-	return fmt.Sprintf("trends/%016x-%s.png", series, strings.ReplaceAll(t.Metric.String(), " ", "-"))
+	return imagePath("trends", t.Workload.Name, t.Pipeline, t.Metric.String())
 }
 
 // describeTrend is for those who cannot see the chart.
 func describeTrend(t history.Trend) string {
-	spell := text.Count
-	if t.Metric == history.CompileTime {
-		spell = text.Duration
-	}
-	at := func(p history.Point) string { return spell(int64(p.Median)) + " at " + t.Slots[p.Slot].Label() }
+	at := func(p history.Point) string { return t.Metric.Spell(p.Median) + " at " + t.Slots[p.Slot].Label() }
 	if len(t.Points) == 1 {
 		return chart.Title(t) + ", " + at(t.Points[0])
 	}
 	return fmt.Sprintf("%s, from %s to %s", chart.Title(t), at(t.Points[0]), at(t.Points[len(t.Points)-1]))
+}
+
+// A changePoint is a step in a main metric.
+type changePoint struct {
+	history.Trend
+	Base, Head *history.Run
+	Shift      float64
+}
+
+// changePoints returns them all, the newest first.
+func (s *site) changePoints() (all []changePoint) {
+	for _, g := range s.groups {
+		for _, t := range g.main() {
+			for _, p := range t.Points {
+				if p.Shift != 0 {
+					all = append(all, changePoint{t, t.Points[p.From].Run, p.Run, p.Shift})
+				}
+			}
+		}
+	}
+	places := map[*history.Run]int{}
+	for i, slot := range s.history.Slots {
+		for _, run := range slot.Runs {
+			places[run] = i
+		}
+	}
+	slices.SortStableFunc(all, func(a, b changePoint) int { return cmp.Compare(places[b.Head], places[a.Head]) })
+	return all
+}
+
+// chartData is what charts.js draws. Each element with a data-charts attribute offers one list of Groups.
+type chartData struct {
+	Runs        map[int64]chartRun `json:"runs"`
+	Comparisons []string           `json:"comparisons"`
+	Groups      [][]chartLine      `json:"groups"`
+}
+
+type chartRun struct {
+	Label   string         `json:"label"`
+	Subject string         `json:"subject,omitempty"`
+	Date    string         `json:"date"`
+	Origin  history.Origin `json:"origin,omitempty"`
+}
+
+type chartLine struct {
+	Name   string       `json:"name"`
+	Axis   string       `json:"axis"`
+	Unit   string       `json:"unit,omitempty"`
+	Image  string       `json:"image,omitempty"`
+	Points []chartPoint `json:"points"`
+}
+
+// A chartPoint has short keys, since a long history has a hundred thousand.
+type chartPoint struct {
+	Run    int64   `json:"r"`
+	Slot   int     `json:"x"`
+	Value  float64 `json:"y"`
+	From   int     `json:"p"`
+	Runs   int     `json:"n,omitempty"` // if there are several, as with Min and Max
+	Min    float64 `json:"lo,omitempty"`
+	Max    float64 `json:"hi,omitempty"`
+	Shift  float32 `json:"shift,omitempty"`
+	Break  string  `json:"break,omitempty"`
+	Apart  bool    `json:"apart,omitempty"` // it cannot be compared with From
+	Failed bool    `json:"failed,omitempty"`
+}
+
+func (s *site) newChartData() *chartData {
+	d := &chartData{Runs: map[int64]chartRun{}, Comparisons: []string{}}
+	for _, c := range s.comparisons {
+		d.Comparisons = append(d.Comparisons, c.Name)
+	}
+	return d
+}
+
+// place returns a point with all but its values, and notes its run.
+func (d *chartData) place(t history.Trend, p history.Point) chartPoint {
+	if _, ok := d.Runs[p.Run.ID]; !ok {
+		slot := t.Slots[p.Slot]
+		d.Runs[p.Run.ID] = chartRun{
+			slot.Label(), text.Clip(cmp.Or(p.Run.Commit.Subject, p.Run.Label), 200),
+			cmp.Or(p.Run.Commit.Time, p.Run.Started).Format(dateLayout), slot.Origin,
+		}
+	}
+	return chartPoint{Run: p.Run.ID, Slot: p.Slot, From: p.From, Break: p.Break, Apart: p.From >= 0 && !t.Comparable(p), Failed: p.Failed}
+}
+
+type trendsPage struct {
+	Groups []trendGroup
+	Data   *chartData
+}
+
+func (s *site) writeTrends(context.Context) error {
+	page := trendsPage{s.groups, s.newChartData()}
+	for _, g := range s.groups {
+		lines := []chartLine{}
+		for _, t := range g.Trends {
+			line := chartLine{Name: t.Metric.String(), Axis: t.Metric.String(), Unit: t.Metric.Unit()}
+			if slices.Contains(history.Metrics, t.Metric) {
+				line.Image = trendPath(t)
+			}
+			for _, p := range t.Points {
+				point := page.Data.place(t, p)
+				if point.Value, point.Shift = p.Median, float32(p.Shift); p.Runs > 1 {
+					point.Runs, point.Min, point.Max = p.Runs, p.Min, p.Max
+				}
+				line.Points = append(line.Points, point)
+			}
+			if len(line.Points) > 0 {
+				lines = append(lines, line)
+			}
+		}
+		page.Data.Groups = append(page.Data.Groups, lines)
+	}
+	return writePage(s, "trends.html", "trends.html", page)
 }

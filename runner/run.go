@@ -85,6 +85,7 @@ type session struct {
 	corpora  []*corpus
 	tools    []string // the versions of LLVM that are run from outside the checkout
 	writer   *store.Writer
+	sink     func([]store.Batch) // takes the results, if there is no writer
 
 	mu       sync.Mutex // guards what follows, and the functions of options
 	done     int
@@ -93,6 +94,21 @@ type session struct {
 
 // prepare does all that can fail through bad input, cheapest first.
 func (s *session) prepare(ctx context.Context) error {
+	if err := s.start(ctx); err != nil {
+		return err
+	}
+	if other := s.options.CorpusOf; other != nil {
+		s.corpora = other.s.corpora
+		return nil
+	}
+	if err := s.resolve(ctx); err != nil {
+		return err
+	}
+	return s.survey(ctx)
+}
+
+// start builds the checkout, and makes the engines.
+func (s *session) start(ctx context.Context) error {
 	for _, warning := range s.config.Warnings {
 		s.warnf("%s", warning)
 	}
@@ -111,17 +127,8 @@ func (s *session) prepare(ctx context.Context) error {
 	if err := s.makeSlots(cmp.Or(s.options.Jobs, s.config.Jobs, runtime.GOMAXPROCS(0))); err != nil {
 		return err
 	}
-	if s.engines, err = s.newEngines(ctx); err != nil {
-		return err
-	}
-	if other := s.options.CorpusOf; other != nil {
-		s.corpora = other.s.corpora
-		return nil
-	}
-	if err := s.resolve(ctx); err != nil {
-		return err
-	}
-	return s.survey(ctx)
+	s.engines, err = s.newEngines(ctx)
+	return err
 }
 
 func (s *session) record(ctx context.Context, db *store.Store) (Outcome, error) {
@@ -173,9 +180,14 @@ func (s *session) measure(ctx context.Context) error {
 }
 
 func (s *session) store(ctx context.Context, batches []store.Batch) error {
+	if s.writer == nil {
+		s.sink(batches)
+	}
 	for _, batch := range batches {
-		if err := s.writer.Add(ctx, batch); err != nil {
-			return err
+		if s.writer != nil {
+			if err := s.writer.Add(ctx, batch); err != nil {
+				return err
+			}
 		}
 		for i := range batch.Results {
 			if batch.Results[i].Status.Failed() {

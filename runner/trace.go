@@ -59,7 +59,7 @@ func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) 
 
 func (b *batch) untraced(ctx context.Context, batches []store.Batch) (pairs []protocol.Pair, err error) {
 	for pipeline, records := range batches {
-		if len(b.engine.described[pipeline].Steps) == 0 {
+		if len(b.engine.described[pipeline].Steps) == 0 || b.engine.session.writer == nil {
 			continue
 		}
 		keys := make([]store.TraceKey, len(records.Results))

@@ -24,6 +24,7 @@ type Omission struct {
 	Pass                               string
 	Instructions, CodeBytes, CompileNS Sums
 	PassNS                             int64 // in the whole pipeline
+	FailedWith                         int64 // functions that fail under the whole pipeline
 	Failed                             int64 // functions that fail only without the pass
 }
 

@@ -12,12 +12,6 @@ import (
 )
 
 func setAxes(p *plot.Plot, t history.Trend) {
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = lettering(11, muted).Font, muted
-		axis.Tick.Label.Font, axis.Tick.Label.Color = lettering(11, ink).Font, ink
-		axis.Color, axis.Tick.Color = muted, muted
-		axis.Label.Padding, axis.Tick.Length, axis.Padding = 5, 4, 0
-	}
 	margin := max(0.5, 0.02*float64(len(t.Slots)))
 	p.X.Min, p.X.Max = -margin, float64(len(t.Slots)-1)+margin
 	p.X.Tick.Marker = slotTicks(t.Slots)
@@ -59,7 +53,11 @@ func valueTicks(t history.Trend) (label string, ticks plot.ConstantTicks) {
 		label = "compile time (" + label + ")"
 		margin = max(margin, (0.1*high-(high-low))/2) // a narrower scale would make noise look like news
 	}
-	low, high = max(0, low-margin), high+margin
+	return label, roundTicks(max(0, low-margin), high+margin, unit)
+}
+
+// roundTicks returns about five round values that enclose a range, spelt in a unit.
+func roundTicks(low, high, unit float64) (ticks plot.ConstantTicks) {
 	step := roundStep((high - low) / 5)
 	decimals := max(0, int(math.Ceil(-math.Log10(step/unit)-1e-9)))
 	for i := math.Floor(low / step); i <= math.Ceil(high/step); i++ {
@@ -69,7 +67,7 @@ func valueTicks(t history.Trend) (label string, ticks plot.ConstantTicks) {
 		}
 		ticks = append(ticks, tick)
 	}
-	return label, ticks
+	return ticks
 }
 
 // roundStep returns the least whole 1, 2 or 5 times a power of ten that reaches least.

@@ -1,5 +1,5 @@
-// Package chart draws trends as PNG files that explain themselves, so that they
-// can be pasted anywhere. Each holds one series on a scale of its own: beside
+// Package chart draws PNG files that explain themselves, so that they
+// can be pasted anywhere. A trend holds one series on a scale of its own: beside
 // O0, a step of 0.1% in O2 would not show. Shape tells points apart, and colour
 // only repeats it.
 package chart
@@ -19,6 +19,7 @@ import (
 
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
 )
 
 // The size of a chart in points. It has two pixels to the point.
@@ -43,28 +44,43 @@ func lettering(size vg.Length, c color.Color) draw.TextStyle {
 
 // Title says what a trend is of.
 func Title(t history.Trend) string {
-	workload := text.Clip(t.Workload.Name, 24)
-	if t.Workload.Synthetic {
-		workload += " (synthetic)"
+	return fmt.Sprintf("%s, %s: %s", workloadName(t.Workload), text.Clip(t.Pipeline, 20), t.Metric)
+}
+
+func workloadName(w store.Workload) string {
+	if w.Synthetic {
+		return text.Clip(w.Name, 24) + " (synthetic)"
 	}
-	return fmt.Sprintf("%s, %s: %s", workload, text.Clip(t.Pipeline, 20), t.Metric)
+	return text.Clip(w.Name, 24)
 }
 
 // Trend draws a trend, which must have a point.
 func Trend(w io.Writer, t history.Trend) error {
-	p := plot.New()
+	p := newPlot()
 	setAxes(p, t)
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: faint, Width: 0.75}}, breaks(t), points(t))
 
-	image := vgimg.NewWith(vgimg.UseWH(Width, Height), vgimg.UseDPI(2*72))
-	canvas := draw.New(image)
-	title := lettering(13, ink)
-	title.Font.Size *= min(1, (Width-20)/title.Width(Title(t)))
-	canvas.FillText(title, vg.Point{X: 10, Y: Height - 21}, Title(t))
-	bottom := vg.Length(8)
-	if drawLegend(canvas, t) {
-		bottom += 18
+	return encode(w, Title(t), func(canvas draw.Canvas) {
+		p.Draw(draw.Crop(canvas, 8, -12, 8+drawLegend(canvas, t), -42)) // the labels of breaks go above
+	})
+}
+
+func newPlot() *plot.Plot {
+	p := plot.New()
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = lettering(11, muted).Font, muted
+		axis.Tick.Label.Font, axis.Tick.Label.Color = lettering(11, ink).Font, ink
+		axis.Color, axis.Tick.Color = muted, muted
+		axis.Label.Padding, axis.Tick.Length, axis.Padding = 5, 4, 0
 	}
-	p.Draw(draw.Crop(canvas, 8, -12, bottom, -42)) // the labels of breaks go above
+	return p
+}
+
+func encode(w io.Writer, title string, paint func(draw.Canvas)) error {
+	image := vgimg.NewWith(vgimg.UseWH(Width, Height), vgimg.UseDPI(2*72))
+	canvas, style := draw.New(image), lettering(13, ink)
+	style.Font.Size *= min(1, (Width-20)/style.Width(title))
+	canvas.FillText(style, vg.Point{X: 10, Y: Height - 21}, title)
+	paint(canvas)
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, image.Image())
 }

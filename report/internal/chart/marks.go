@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -25,6 +27,7 @@ var (
 		history.OutsideGit: {"outside git", draw.BoxGlyph{}, muted},
 	}
 	failureMark = mark{"failures left out", crossGlyph{}, red}
+	changeMark  = mark{"change point", diamondGlyph{}, ink}
 	spreadMark  = mark{"range of runs", barGlyph{}, pale}
 )
 
@@ -39,6 +42,15 @@ func (crossGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) 
 	line, r := draw.LineStyle{Color: style.Color, Width: 1.25}, 1.4*style.Radius
 	c.StrokeLine2(line, at.X-r, at.Y-r, at.X+r, at.Y+r)
 	c.StrokeLine2(line, at.X-r, at.Y+r, at.X+r, at.Y-r)
+}
+
+// diamondGlyph shows around another mark.
+type diamondGlyph struct{}
+
+func (diamondGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := 2 * style.Radius
+	c.StrokeLines(draw.LineStyle{Color: style.Color, Width: 0.9},
+		[]vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}, {X: at.X - r, Y: at.Y}})
 }
 
 type barGlyph struct{}
@@ -82,6 +94,17 @@ func (t points) Plot(c draw.Canvas, p *plot.Plot) {
 			failureMark.draw(c, at(point), radius)
 		}
 	}
+	for _, point := range t.largestChanges() {
+		changeMark.draw(c, at(point), 3)
+	}
+}
+
+// largestChanges returns as many change points as can be marked without hiding the line.
+func (t points) largestChanges() []history.Point {
+	const marked = 12
+	changes := slices.DeleteFunc(slices.Clone(t.Points), func(p history.Point) bool { return p.Shift == 0 })
+	slices.SortStableFunc(changes, func(a, b history.Point) int { return cmp.Compare(math.Abs(b.Shift), math.Abs(a.Shift)) })
+	return changes[:min(len(changes), marked)]
 }
 
 // lines returns the stretches between breaks. They pass by dirty runs, which
@@ -126,8 +149,8 @@ func (t breaks) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
-// drawLegend explains the marks in a row along the bottom, unless all are plain commits.
-func drawLegend(c draw.Canvas, t history.Trend) (drawn bool) {
+// drawLegend explains the marks along the bottom, unless all are plain commits.
+func drawLegend(c draw.Canvas, t history.Trend) (height vg.Length) {
 	var marks []mark
 	for origin, m := range originMarks {
 		if slices.ContainsFunc(t.Slots, func(s history.Slot) bool { return s.Origin == history.Origin(origin) }) {
@@ -140,15 +163,22 @@ func drawLegend(c draw.Canvas, t history.Trend) (drawn bool) {
 	if slices.ContainsFunc(t.Points, func(p history.Point) bool { return p.Failed }) {
 		marks = append(marks, failureMark)
 	}
+	if len(points(t).largestChanges()) > 0 {
+		marks = append(marks, changeMark)
+	}
 	if len(marks) == 1 && marks[0] == originMarks[history.Committed] {
-		return false
+		return 0
 	}
 	style, left := lettering(10.5, ink), vg.Length(16)
 	style.YAlign = draw.YCenter
+	height = 18
 	for _, m := range marks {
-		m.draw(c, vg.Point{X: left, Y: 12}, 3)
-		c.FillText(style, vg.Point{X: left + 8, Y: 13}, m.name)
+		if left+style.Width(m.name)+12 > Width {
+			left, height = 16, height+14
+		}
+		m.draw(c, vg.Point{X: left, Y: height - 6}, 3)
+		c.FillText(style, vg.Point{X: left + 9, Y: height - 5}, m.name)
 		left += style.Width(m.name) + 26
 	}
-	return true
+	return height
 }

@@ -15,3 +15,9 @@ func TestDemangle(t *testing.T) {
 		}
 	}
 }
+
+func TestShortenSymbols(t *testing.T) {
+	if got := ShortenSymbols("call void @_ZN5shape4areaIiEEvi(ptr @my_Zone)"); got != `call void @"shape::area"(ptr @my_Zone)` {
+		t.Error(got)
+	}
+}

@@ -48,6 +48,8 @@ const (
 	OpEmit    Op = "emit"    // Module, Pairs, Path -> nothing, but that file
 	OpList    Op = "list"    // Module -> Survey, Inputs, and Outputs with the counts of the functions as they are
 	OpCompare Op = "compare" // Module, Original, Functions -> Checks
+	OpNames   Op = "names"   // Module -> Inputs, with names alone
+	OpExplain Op = "explain" // Module, one of Pairs, Runs -> Explanation, and any Failure
 	OpExec    Op = "exec"    // Exec -> Exit
 	OpProbe   Op = "probe"   // Module, one of Pairs -> Failure, Runs, and Checks of a miscompile as it is printed
 	OpAdvance Op = "advance" // Module, one of Pairs, Runs, Path -> nothing, but that file
@@ -91,17 +93,18 @@ type Pair struct {
 
 // A Reply answers a request.
 type Reply struct {
-	Error     string     `json:"error,omitempty"` // the request failed, through no fault of a pass
-	Pipelines []Pipeline `json:"pipelines,omitempty"`
-	Survey    Survey     `json:"survey,omitzero"`
-	Inputs    []Input    `json:"inputs,omitempty"`  // like Request.Functions
-	Outputs   []Output   `json:"outputs,omitempty"` // like Setup.Pipelines
-	Traces    []Trace    `json:"traces,omitempty"`  // like Request.Pairs
-	Exit      Exit       `json:"exit,omitzero"`
-	Checks    []Check    `json:"checks,omitempty"`   // like Request.Pairs
-	Listings  Listings   `json:"listings,omitempty"` // like Request.Print
-	Runs      int        `json:"runs,omitempty"`     // of passes, up to the failure
-	Failure   *Failure   `json:"failure,omitempty"`
+	Error       string      `json:"error,omitempty"` // the request failed, through no fault of a pass
+	Pipelines   []Pipeline  `json:"pipelines,omitempty"`
+	Survey      Survey      `json:"survey,omitzero"`
+	Inputs      []Input     `json:"inputs,omitempty"`  // like Request.Functions
+	Outputs     []Output    `json:"outputs,omitempty"` // like Setup.Pipelines
+	Traces      []Trace     `json:"traces,omitempty"`  // like Request.Pairs
+	Exit        Exit        `json:"exit,omitzero"`
+	Checks      []Check     `json:"checks,omitempty"` // like Request.Pairs
+	Explanation Explanation `json:"explanation,omitzero"`
+	Listings    Listings    `json:"listings,omitempty"` // like Request.Print
+	Runs        int         `json:"runs,omitempty"`     // of passes, up to the failure
+	Failure     *Failure    `json:"failure,omitempty"`
 }
 
 // A Pipeline is how the worker understood one of [Setup.Pipelines].
@@ -190,7 +193,7 @@ type Step struct {
 	NS      int64 `json:"ns,omitempty"`
 	Removed int64 `json:"removed,omitempty"`
 
-	BySize []int64 `json:"by_size,omitempty"` // NS, by the [SizeClass] of the pipeline's input
+	BySize []int64 `json:"by_size,omitempty"` // NS less waits for a core, by the [SizeClass] of the pipeline's input
 }
 
 // SizeClasses is the number of classes of size.

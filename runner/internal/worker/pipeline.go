@@ -22,7 +22,7 @@ type pipeline struct {
 	moved   []protocol.Step // by pass
 	current *passes.Step
 	runs    uint32
-	class   int // of the size of the current function
+	spent   []int64 // by step, on the current function
 }
 
 func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, status *protocol.Status) *pipeline {
@@ -43,16 +43,13 @@ func (p *pipeline) describe() protocol.Pipeline {
 // run optimises f, and returns the CPU time that took. It must be called within [timed].
 func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
 	p.status.Enter(protocol.PhasePasses, protocol.Pair{Function: function, Pipeline: p.index})
-	p.runs, p.class = 0, protocol.SizeClass(int64(f.NumInsts()))
-	for i := range p.totals { // before the clock starts
-		for total := &p.totals[i]; len(total.BySize) <= p.class; {
-			total.BySize = append(total.BySize, 0)
-		}
-	}
+	p.runs, p.spent = 0, append(p.spent[:0], make([]int64, len(p.steps))...)
+	class := protocol.SizeClass(int64(f.NumInsts()))
 	start := threadTime()
 	err = p.driver.Run(p.parsed, f)
 	ns = threadTime() - start
 	p.settle()
+	p.addBySize(class, ns)
 	return ns, err
 }
 
@@ -73,9 +70,40 @@ func (p *pipeline) settle() {
 	total.Runs += now.Runs - moved.Runs
 	total.Changed += now.Changed - moved.Changed
 	total.NS += now.NS - moved.NS
-	total.BySize[p.class] += now.NS - moved.NS
+	p.spent[p.current.Index] += now.NS - moved.NS
 	total.Removed += now.Removed - moved.Removed
 	*moved, p.current = now, nil
+}
+
+// addBySize adds the steps' times on a function that took cpu in all. One wait for a
+// core would outweigh a whole class, so the excess is taken off the longest steps.
+func (p *pipeline) addBySize(class int, cpu int64) {
+	most := ceiling(p.spent, cpu)
+	for i, ns := range p.spent {
+		total := &p.totals[i]
+		for len(total.BySize) <= class {
+			total.BySize = append(total.BySize, 0)
+		}
+		total.BySize[class] += min(ns, most)
+	}
+}
+
+// ceiling returns the level to which times must be cut, to add up to at most sum.
+func ceiling(times []int64, sum int64) int64 {
+	for level := int64(0); ; {
+		rest, above := sum, int64(0)
+		for _, ns := range times {
+			if ns > level {
+				above++
+			} else {
+				rest -= ns
+			}
+		}
+		if above == 0 || rest/above <= level {
+			return level
+		}
+		level = rest / above
+	}
 }
 
 // takeTotals returns the totals since it was last called.

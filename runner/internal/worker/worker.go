@@ -16,6 +16,7 @@ import (
 var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
 	protocol.OpCheck, protocol.OpConvict, protocol.OpEmit, protocol.OpList, protocol.OpCompare, protocol.OpExec,
+	protocol.OpNames, protocol.OpExplain,
 	protocol.OpProbe, protocol.OpAdvance,
 }
 
@@ -74,6 +75,10 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply, err = w.list(request.Module)
 	case protocol.OpCompare:
 		reply.Checks, err = w.compare(request)
+	case protocol.OpNames:
+		reply.Inputs, err = w.names(request.Module)
+	case protocol.OpExplain:
+		reply.Explanation, reply.Failure, err = w.explain(request)
 	case protocol.OpExec:
 		reply.Exit, err = w.exec(request.Exec)
 	case protocol.OpProbe:

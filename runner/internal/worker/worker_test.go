@@ -87,3 +87,11 @@ func TestWireFormat(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAWaitComesOffTheLongestStep(t *testing.T) {
+	for sum, want := range map[int64]int64{100: 70, 9030: 9000, 20000: 9000, 24: 8, 0: 0} {
+		if got := ceiling([]int64{10, 9000, 20}, sum); min(got, 9000) != want {
+			t.Errorf("for a sum of %d: got %d, want %d", sum, got, want)
+		}
+	}
+}

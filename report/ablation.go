@@ -1,0 +1,87 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
+)
+
+type ablationTable struct {
+	store.Ablation
+	Rows []ablationRow // the pass that saves most first
+}
+
+type ablationRow struct{ store.Omission }
+
+func newAblationTable(a store.Ablation) ablationTable {
+	t := ablationTable{Ablation: a}
+	for _, o := range a.Omissions {
+		t.Rows = append(t.Rows, ablationRow{o})
+	}
+	slices.SortStableFunc(t.Rows, func(a, b ablationRow) int { return cmp.Compare(b.Saved(), a.Saved()) })
+	return t
+}
+
+// Saved returns how many more instructions are left without the pass.
+func (r ablationRow) Saved() int64 { return r.Instructions.Head - r.Instructions.Base }
+
+var ablationHeadings = []string{
+	"without", "instructions", "code bytes", "compile time", "its own time", "instructions saved", "saved in each ms", "newly failing",
+}
+
+// Headings names the cells of a row.
+func (ablationTable) Headings() []string { return ablationHeadings }
+
+// Note says what the table leaves out, if anything.
+func (t ablationTable) Note() string {
+	if len(t.Rows) == 0 || t.Rows[0].FailedWith == 0 {
+		return ""
+	}
+	return text.Plural(t.Rows[0].FailedWith, "function") + " failed under the whole pipeline, and no row counts them."
+}
+
+// Cells spells the row.
+func (r ablationRow) Cells() []string {
+	change := func(s store.Sums) string {
+		if s.Items == 0 {
+			return text.None
+		}
+		return text.Change(s.Base, s.Head)
+	}
+	rate := text.None
+	if r.PassNS > 0 {
+		rate = text.Count(int64(1e6 * float64(r.Saved()) / float64(r.PassNS)))
+	}
+	return []string{
+		text.Clean(r.Pass), change(r.Instructions), change(r.CodeBytes), change(r.CompileNS),
+		text.Duration(r.PassNS), text.Count(r.Saved()), rate, text.Count(r.Failed),
+	}
+}
+
+// Ablation prints what each pass is worth, and what it costs.
+func Ablation(w io.Writer, a store.Ablation) error {
+	var columns []text.Column
+	for i, heading := range ablationHeadings {
+		columns = append(columns, text.Column{Heading: heading, Right: i > 0})
+	}
+	var rows [][]string
+	for _, row := range newAblationTable(a).Rows {
+		rows = append(rows, row.Cells())
+	}
+	var title strings.Builder
+	fmt.Fprintf(&title, "%s, %s", text.Clean(a.Workload.Name), text.Clean(a.Pipeline))
+	if a.Workload.Synthetic {
+		title.WriteString(" (synthetic)")
+	}
+	table := text.Table("  ", columns, rows)
+	if note := newAblationTable(a).Note(); note != "" {
+		table += "  " + note + "\n"
+	}
+	_, err := fmt.Fprintf(w, "%s: the change when each pass is left out\n%s\n", &title, table)
+	return err
+}

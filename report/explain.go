@@ -1,0 +1,126 @@
+package report
+
+import (
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/optbench/optbench/report/internal/irdiff"
+	"github.com/optbench/optbench/report/internal/text"
+)
+
+// An Explanation is one function on its way through a pipeline.
+type Explanation struct {
+	Workload, Module, Symbol, Pipeline string
+
+	Stages    []Stage // the input, and then each run of a pass
+	Failure   string  // what stopped it, if anything did
+	Assembly  string
+	CodeBytes int64
+	NoCode    string // why there is no assembly
+
+	Whole bool // show all of the function after each pass, and not only what changed
+}
+
+// A Stage is a function after one run of a pass.
+type Stage struct {
+	Pass         string
+	Instructions int64
+	Listing      string // empty if the pass changed nothing
+}
+
+// Demangle returns the name in the source of a C++ or Rust symbol, and any other symbol as it is.
+func Demangle(symbol string) string { return text.Demangle(symbol) }
+
+// A story is an explanation as it is shown. A value keeps its number from the first listing to the last.
+type story struct {
+	Explanation
+	Before, After int64 // instructions
+	Input, Output string
+	Changes       []passChange
+	Idle          []string // the passes after the last change
+	Style         template.CSS
+}
+
+type passChange struct {
+	Pass          string
+	Idle          []string // the passes since the change before
+	Before, After int64
+	Diff          diffView
+}
+
+func (e Explanation) story() story {
+	first := e.Stages[0]
+	s := story{Explanation: e, Before: first.Instructions, After: first.Instructions, Input: first.Listing, Output: first.Listing}
+	for _, stage := range e.Stages[1:] {
+		if stage.Listing == "" {
+			s.Idle = append(s.Idle, text.Clean(stage.Pass))
+			continue
+		}
+		var rows []irdiff.Row
+		if rows, s.Output = irdiff.Compare(s.Output, stage.Listing); !e.Whole {
+			rows = irdiff.Fold(rows, diffContext)
+		}
+		s.Changes = append(s.Changes, passChange{text.Clean(stage.Pass), s.Idle, s.After, stage.Instructions, diffView{Rows: rows}})
+		s.Idle, s.After = nil, stage.Instructions
+	}
+	return s
+}
+
+// HTML writes a page that needs no other file.
+func (e Explanation) HTML(w io.Writer) error {
+	s := e.story()
+	s.Style = template.CSS(embedded(styleName))
+	return render(w, "explain.html", "explain.html", s)
+}
+
+// Text prints the input, what each pass changed, the output and its assembly.
+func (e Explanation) Text(w io.Writer) error {
+	s := e.story()
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s\nin %s of %s, under %s\n", text.Clean(text.Demangle(e.Symbol)), text.Clean(e.Module), text.Clean(e.Workload), text.Clean(e.Pipeline))
+	section := func(heading, body string) { fmt.Fprintf(&out, "\n== %s\n%s\n", heading, text.Lines(body)) }
+	idle := func(passes []string) {
+		if len(passes) > 0 {
+			fmt.Fprintf(&out, "\n== no change: %s\n", strings.Join(passes, ", "))
+		}
+	}
+	section("input: "+text.Plural(s.Before, "instruction"), s.Input)
+	for _, c := range s.Changes {
+		idle(c.Idle)
+		fmt.Fprintf(&out, "\n== %s: %s → %s\n", c.Pass, text.Count(c.Before), text.Plural(c.After, "instruction"))
+		printRows(&out, c.Diff.Rows)
+	}
+	if idle(s.Idle); e.Failure != "" {
+		section("failure", e.Failure)
+	} else if section("output: "+text.Plural(s.After, "instruction"), s.Output); e.NoCode != "" {
+		section("no assembly", e.NoCode)
+	} else {
+		section("assembly: "+text.Plural(e.CodeBytes, "byte"), e.Assembly)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func printRows(out io.Writer, rows []irdiff.Row) {
+	if len(rows) == 0 {
+		fmt.Fprintln(out, "Only metadata changed, or what the function refers to.")
+	}
+	line := func(mark, s string) { fmt.Fprintln(out, strings.TrimRight(mark+" "+text.Clean(s), " ")) }
+	for _, row := range rows {
+		switch row.Kind {
+		case irdiff.Gap:
+			line("…", text.Plural(int64(row.Skipped), "equal line"))
+		case irdiff.Equal:
+			line(" ", row.Base)
+		case irdiff.Deleted:
+			line("-", row.Base)
+		case irdiff.Inserted:
+			line("+", row.Head)
+		case irdiff.Changed:
+			line("-", row.Base)
+			line("+", row.Head)
+		}
+	}
+}

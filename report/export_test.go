@@ -1,0 +1,58 @@
+//go:build cgo
+
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+func TestExportsReadBack(t *testing.T) {
+	const name = "=a b/c,\"\n-8"
+	db := newStore(t)
+	record(t, db, runAt(1), results(ok(name, 10), crashed("broken")))
+	runs, err := db.Runs(t.Context())
+	must(t, err)
+	export := func(format Format, totals bool) *strings.Reader {
+		var out strings.Builder
+		must(t, Export(t.Context(), &out, db, runs, format, totals))
+		return strings.NewReader(out.String())
+	}
+
+	var rows []exportedRow
+	must(t, json.NewDecoder(export(JSON, false)).Decode(&rows))
+	if len(rows) != 2 || rows[0].Function != name || *rows[0].CodeBytes != 40 || rows[1].Instructions != nil {
+		t.Errorf("JSON: %+v", rows)
+	}
+
+	records, err := csv.NewReader(export(CSV, false)).ReadAll()
+	must(t, err)
+	if want := []string{`'=a b/c,"\n-8`, "O2", "ok", "20", "10", "40", "10000", ""}; len(records) != 3 || !slices.Equal(records[1][5:], want) {
+		t.Errorf("CSV: %q", records)
+	}
+
+	var names []string
+	reader := benchfmt.NewReader(export(Benchmark, false), "export")
+	for reader.Scan() {
+		if r, isResult := reader.Result().(*benchfmt.Result); isResult {
+			size, _ := r.Value("code-bytes")
+			if names = append(names, r.Name.String()); size != 40 || r.GetConfig("commit") != sha(1) {
+				t.Errorf("benchmark: %+v", r)
+			}
+		}
+	}
+	if !slices.Equal(names, []string{`Optimise/workload=w/pipeline=O2/module=m.ll/function==a%20b%2Fc,"\n%2D8`}) ||
+		reader.Units().Get("instructions", "assume").Value != "exact" {
+		t.Errorf("benchmarks: %q", names)
+	}
+
+	must(t, json.NewDecoder(export(JSON, true)).Decode(&rows))
+	if len(rows) != 1 || rows[0].Status != incomplete || *rows[0].Instructions != 10 {
+		t.Errorf("totals: %+v", rows)
+	}
+}

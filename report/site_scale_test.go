@@ -1,0 +1,149 @@
+//go:build cgo
+
+package report
+
+import (
+	"database/sql"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/optbench/optbench/store"
+)
+
+var (
+	longRuns     = flag.Int("runs", 1000, "runs in the history of BenchmarkLongHistory")
+	detailedRuns = flag.Int("detailed", 50, "of those, how many have the result of every function")
+)
+
+// defaultShape is synthetic results in the shape of the default run: 26,700 functions under three pipelines.
+type defaultShape struct {
+	random  *rand.Rand
+	batches []store.Batch
+	steps   []string
+}
+
+func newDefaultShape() *defaultShape {
+	d := &defaultShape{random: rand.New(rand.NewPCG(1, 2))}
+	for i := range 30 {
+		d.steps = append(d.steps, fmt.Sprint("pass-", i%22))
+	}
+	for p, steps := range []int{0, 4, len(d.steps)} {
+		b := store.Batch{Workload: "made-up", Pipeline: fmt.Sprint("O", p)}
+		for i := range 26_700 {
+			r := ok(fmt.Sprintf("(*example.org/package%d.Receiver).Method%d", i/100, i), int64(30+i%100-10*p))
+			r.Module, r.InputHash, r.OutputHash = fmt.Sprint("example.org/package", i/100), uint64(i+1), d.random.Uint64()
+			b.Results = append(b.Results, r)
+		}
+		for step, pass := range d.steps[:steps] {
+			b.Passes = append(b.Passes, store.PassTotal{Step: step, Pass: pass, Runs: 26_700, NS: 1e8, Removed: 1e4})
+			for rewrite := range 8 {
+				b.Rewrites = append(b.Rewrites, store.RewriteTotal{Pass: pass, Rewrite: fmt.Sprint("rewrite-", rewrite), Count: 1000})
+			}
+		}
+		d.batches = append(d.batches, b)
+	}
+	return d
+}
+
+// commit changes 2% of the outputs of O2, and returns the batches, with the text and trace of each before and after.
+func (d *defaultShape) commit() []store.Batch {
+	b := &d.batches[2]
+	b.Listings, b.Traces = nil, nil
+	keep := func(r *store.Result) {
+		var text strings.Builder
+		for i := range r.Instructions {
+			fmt.Fprintf(&text, "  %%%d = getelementptr inbounds i8, ptr %%%d, i64 %d\n", i+1, i, uint64(i)+uint64(i%16/15)*(r.OutputHash%9))
+		}
+		b.Listings = append(b.Listings, store.Listing{Hash: r.OutputHash, Text: text.String()})
+		b.Traces = append(b.Traces, store.Trace{
+			TraceKey: store.TraceKey{Input: r.InputHash, Output: r.OutputHash}, Steps: []store.TraceStep{{Step: 3, Hash: r.OutputHash}},
+		})
+	}
+	for range len(b.Results) / 50 {
+		r := &b.Results[d.random.IntN(len(b.Results))]
+		keep(r)
+		r.Instructions, r.OutputHash = max(1, r.Instructions+d.random.Int64N(15)-5), d.random.Uint64()
+		r.CodeBytes.Int64 = 4 * r.Instructions
+		keep(r)
+	}
+	return d.batches
+}
+
+// totals returns batches of one result each, which add up to about what whole ones would.
+func (d *defaultShape) totals(age int) (batches []store.Batch) {
+	for p, b := range d.batches {
+		b.Results = []store.Result{ok("all", int64(26_700*(79-10*p)+age/50*3000*p))}
+		b.Results[0].CompileNS.Int64 += d.random.Int64N(6e7) + int64(age/300)*2e8
+		batches = append(batches, b)
+	}
+	return batches
+}
+
+func longHistory(b *testing.B) *store.Store {
+	path := filepath.Join(b.TempDir(), store.FileName)
+	db, err := store.Open(b.Context(), path)
+	must(b, err)
+	b.Cleanup(func() { must(b, db.Close()) })
+	shape, pruned := newDefaultShape(), *longRuns-*detailedRuns
+	for i := range *longRuns {
+		run := runAt(i)
+		run.Workloads[0] = store.Workload{Name: "made-up", Kind: "generate", Synthetic: true}
+		run.Pipelines = []store.Pipeline{{Name: "O0"}, {Name: "O1", Steps: shape.steps[:4]}, {Name: "O2", Steps: shape.steps}}
+		w, err := db.Begin(b.Context(), run)
+		must(b, err)
+		batches := shape.totals(pruned - i)
+		if i >= pruned {
+			batches = shape.commit()
+		}
+		for _, batch := range batches {
+			must(b, w.Add(b.Context(), batch))
+		}
+		must(b, w.Finish(b.Context()))
+	}
+	tables, err := sql.Open("sqlite3", path)
+	must(b, err)
+	_, err = tables.Exec(`DELETE FROM sample WHERE series_id IN (SELECT id FROM series WHERE run_id <= ?)`, pruned)
+	must(b, err)
+	must(b, tables.Close())
+	return db
+}
+
+// BenchmarkLongHistory times a whole site, the site that a run brings up to date, and the opening of the first page.
+func BenchmarkLongHistory(b *testing.B) {
+	db, dir := longHistory(b), b.TempDir()
+	if *samples != "" {
+		dir = filepath.Join(*samples, "long")
+	}
+	b.Run("write", func(b *testing.B) {
+		for b.Loop() {
+			writeSite(b, db, dir, SiteOptions{})
+		}
+		size := 0
+		for _, content := range files(b, dir) {
+			size += len(content)
+		}
+		b.ReportMetric(float64(size)/1e6, "MB")
+	})
+	b.Run("update", func(b *testing.B) {
+		writeSite(b, db, dir, SiteOptions{Reuse: true})
+		for b.Loop() {
+			// Writing the latest comparison, and the one that it replaces, is the work of a new run.
+			s := site{dir: dir}
+			must(b, s.writeFile(comparisonName(int64(*longRuns-1), int64(*longRuns)), nil))
+			must(b, s.writeFile(comparisonName(int64(*longRuns-2), int64(*longRuns-1)), nil))
+			writeSite(b, db, dir, SiteOptions{Reuse: true})
+		}
+	})
+	b.Run("open", func(b *testing.B) {
+		writeSite(b, db, dir, SiteOptions{Reuse: true})
+		browser := newBrowser(b)
+		browser.do()
+		for b.Loop() {
+			browser.open(filepath.Join(dir, IndexName))
+		}
+	})
+}
