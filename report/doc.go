@@ -4,7 +4,9 @@
 // It is built in layers. Package history orders runs by ancestry and turns
 // their totals into trends, and package overview sets one run against the run
 // before it. Neither knows how it will be shown, so the terminal and the site
-// cannot disagree. Package chart draws a trend, and this package lays out the rest.
+// cannot disagree. Packages steps, growth and irdiff find change points, steep
+// passes and differences in IR. Package chart draws the PNG files, and this
+// package lays out the rest.
 //
 // Two rules hold throughout. A change is computed only over functions that had
 // the same input and were ok on both sides, so that a crash is never a win. And

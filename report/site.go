@@ -128,13 +128,13 @@ func (s *site) write(ctx context.Context) error {
 	if err := s.planComparisons(ctx); err != nil {
 		return err
 	}
-	jobs := []func(context.Context) error{s.writeIndex, s.writePasses, s.writeTrends}
+	var jobs []func(context.Context) error // the longest first
 	for _, c := range s.comparisons {
 		jobs = append(jobs, func(ctx context.Context) error { return s.writeComparison(ctx, c) })
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, job := range append(jobs, s.trendImages()...) {
+	for _, job := range append(append(jobs, s.writeIndex, s.writePasses, s.writeTrends), s.trendImages()...) {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -29,7 +29,10 @@ func Ablate(ctx context.Context, cfg *config.Config, options Options, pipeline s
 	}
 	variants := *cfg
 	variants.Check, variants.Warnings, options.Built = false, nil, true
-	variants.Pipelines = []config.Pipeline{{Name: whole.Name, Passes: []string{whole.Definition}}}
+	// Whichever goes first on a batch pays for cold caches, so that one is not counted.
+	variants.Pipelines = []config.Pipeline{
+		{Name: whole.Name + " (warm-up)", Passes: []string{whole.Definition}}, {Name: whole.Name, Passes: []string{whole.Definition}},
+	}
 	var omissions []store.Omission
 	for i, pass := range whole.Steps {
 		if slices.Index(whole.Steps, pass) == i {
@@ -91,16 +94,16 @@ func (s *session) ablate(ctx context.Context, db *store.Store, omissions []store
 	for _, c := range s.corpora {
 		byWorkload[c.Name] = slices.Clone(omissions)
 		ablations = append(ablations, store.Ablation{
-			Workload: c.describe(), Pipeline: s.config.Pipelines[0].Name, Started: s.started,
+			Workload: c.describe(), Pipeline: s.config.Pipelines[1].Name, Started: s.started,
 			Commit: s.checkout.Commit.SHA, Dirty: s.checkout.Dirty, Omissions: byWorkload[c.Name],
 		})
 	}
 	s.sink = func(batches []store.Batch) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		for turn := range slices.Chunk(batches, 1+len(omissions)) {
-			for i, variant := range turn[1:] {
-				addOmission(&byWorkload[variant.Workload][i], turn[0], variant)
+		for turn := range slices.Chunk(batches, len(s.config.Pipelines)) {
+			for i, variant := range turn[2:] {
+				addOmission(&byWorkload[variant.Workload][i], turn[1], variant)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ type packEntry struct {
 // The options are fixed, so neither constructor can fail.
 var (
 	packer = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(2*packBytes))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(2*packBytes), zstd.WithAllLitEntropyCompression(true))
 		return encoder
 	})
 	unpacker = sync.OnceValue(func() *zstd.Decoder {

@@ -34,6 +34,7 @@ func newCorpus() *corpus {
 			}
 			for step := range 20 {
 				b.Passes = append(b.Passes, PassTotal{step, "pass" + strconv.Itoa(step), 100, 50, 1e5, 200})
+				b.Sizes = append(b.Sizes, SizeTotal{"pass" + strconv.Itoa(step), m % 16, 100, 7000, 1e5})
 				b.Rewrites = append(b.Rewrites, RewriteTotal{"combine", fmt.Sprint("some-rewrite-", (m+step)%200), 9})
 			}
 			c.batches = append(c.batches, b)
@@ -47,7 +48,7 @@ func newCorpus() *corpus {
 func (c *corpus) commit(share float64) {
 	for i := range c.batches {
 		b := &c.batches[i]
-		b.Traces = nil
+		b.Traces, b.Listings = nil, nil
 		for j := range b.Results {
 			r := &b.Results[j]
 			r.CompileNS, r.CodegenNS = Known(40_000+c.random.Int64N(1e6)), Known(40_000+c.random.Int64N(1e6))
@@ -59,7 +60,13 @@ func (c *corpus) commit(share float64) {
 			for step := range trace.Steps {
 				trace.Steps[step] = TraceStep{step, r.OutputHash + uint64(9-step/2)}
 			}
-			b.Traces = append(b.Traces, trace)
+			if b.Traces = append(b.Traces, trace); share < 1 {
+				var text []byte // that packs to about 600 bytes, as that of a changed function of Go's library does
+				for range 70 {
+					text = fmt.Appendf(text, "%016x", c.random.Uint64())
+				}
+				b.Listings = append(b.Listings, Listing{r.OutputHash, string(text)})
+			}
 		}
 	}
 }

@@ -69,6 +69,7 @@ type label struct {
 // drawLabels puts each label beside its point, or as near as it is clear of the others, with a line to it.
 func drawLabels(c draw.Canvas, labels []label) {
 	const gap, height = 7, 12
+	slices.SortStableFunc(labels, func(a, b label) int { return cmp.Compare(b.at.Y, a.at.Y) })
 	var taken []vg.Rectangle
 	for _, l := range labels {
 		taken = append(taken, vg.Rectangle{Min: l.at.Sub(vg.Point{X: 3, Y: 3}), Max: l.at.Add(vg.Point{X: 3, Y: 3})})
@@ -145,8 +146,8 @@ func Growth(w io.Writer, workload store.Workload, pipeline string, curves []grow
 func decades(values []float64) (ticks plot.ConstantTicks) {
 	for power := math.Floor(math.Log10(slices.Min(values))); power <= math.Floor(math.Log10(slices.Max(values)))+1; power++ {
 		tick := plot.Tick{Value: power, Label: fmt.Sprintf("%.*f", int(max(0, -power)), math.Pow(10, power))}
-		if power > 2 {
-			tick.Label = text.Count(int64(math.Round(math.Pow(10, power))))
+		if thousands := min(int(power)/3, 3); thousands > 0 {
+			tick.Label = fmt.Sprintf("%.0f%c", math.Pow(10, power-3*float64(thousands)), " kMG"[thousands])
 		}
 		ticks = append(ticks, tick)
 	}

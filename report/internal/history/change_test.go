@@ -52,6 +52,8 @@ func TestOnlyACommitsOwnStepIsAChangePoint(t *testing.T) {
 		"machine":          {func(r *Run, after bool) { r.Machine.CPU = fmt.Sprint(after) }, "+0.2", "machine"},
 		"toolchain":        {func(r *Run, after bool) { r.Toolchain = fmt.Sprint(after) }, "toolchain", "toolchain"},
 		"corpus":           {func(r *Run, _ bool) { r.Workloads[0].Digest = uint64(r.ID-1) / 20 }, "corpus", "corpus"},
+		"own worker":       {func(r *Run, _ bool) { r.Worker.Revision = r.Commit.SHA }, "+0.2", "+0.2"},
+		"installed worker": {func(r *Run, after bool) { r.Worker.Revision = fmt.Sprint(after) }, "worker", "worker"},
 		"tracked config":   {config(true), "+0.2", "+0.2"},
 		"untracked config": {config(false), "config", "config"},
 	} {

@@ -37,12 +37,16 @@ type conditions struct {
 	jobs               int
 	failed, unsized    int64
 	settings           string
+	worker             string // its revision, if it is not that of the measured commit
 	tracked            bool
 }
 
 func conditionsOf(run *Run, s store.Series, m Metric) conditions {
 	c := conditions{corpus: run.Workload(s.Workload).Digest, toolchain: run.Toolchain, failed: s.Failed}
 	c.settings, c.tracked = run.settings(s.Pipeline), run.ConfigTracked
+	if run.Worker.Revision != run.Commit.SHA {
+		c.worker = run.Worker.Revision
+	}
 	if metrics[m].encoded {
 		c.codegen, c.unsized = run.Codegen, s.Unsized
 	}
@@ -61,6 +65,8 @@ func (c conditions) differ(other conditions) string {
 		return "machine"
 	case c.toolchain != other.toolchain:
 		return "toolchain"
+	case c.worker != other.worker && c.worker != "" && other.worker != "":
+		return "worker"
 	case c.settings != other.settings && (!c.tracked || !other.tracked):
 		return "config"
 	case c.codegen != other.codegen:
