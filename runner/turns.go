@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/command"
+	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
@@ -19,9 +22,10 @@ import (
 //
 // A machine's speed wanders by tens of percent from one second to the next, so
 // the sides alternate on pieces of work that take milliseconds, and each goes
-// first as often as the other. A process also keeps a speed of its own, which
-// no number of turns averages out. So the turns come in rounds, each over the
-// same work and with new processes, and only whole rounds are independent.
+// first as often as the other. Processors differ by as much, so both sides get
+// the same one. A process also keeps a speed of its own, which no
+// number of turns averages out. So the turns come in rounds, each over the same
+// work and with new processes, and only whole rounds are independent.
 type Turns struct {
 	sides     [2]*session  // the base, and the head
 	launchers [2]*launcher // of workers that have only the pipelines to time
@@ -36,6 +40,7 @@ type turnGroup struct {
 	pipelines []string
 	command   bool
 	turns     []*turn
+	repeats   int     // of each turn within a round
 	weight    int     // the instructions of the workload
 	cost      float64 // the nanoseconds that a round over all of it is expected to take
 }
@@ -68,41 +73,93 @@ func (t *Turns) Take(ctx context.Context, rounds int) error {
 		}
 	}
 	head.begin(stage, total)
+	var begun atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(len(head.slots))
-	for round := range rounds {
-		group.Go(func() error { return t.round(ctx, t.rounds+round, func() { head.advance(stage, 1, total) }) })
+	offset := rand.N(runtime.NumCPU()) // so that two gates on one machine do not crowd the same processors
+	for lane := range min(len(head.slots), runtime.NumCPU()) {
+		group.Go(func() error {
+			for n := int(begun.Add(1)); n <= rounds; n = int(begun.Add(1)) {
+				r := round{Turns: t, number: t.rounds + n - 1, processor: offset + lane}
+				if err := r.take(ctx, func() { head.advance(stage, 1, total) }); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
 	err := group.Wait()
 	t.rounds += rounds
 	return err
 }
 
-func (t *Turns) round(ctx context.Context, round int, advance func()) error {
-	slots := [2]*slot{{launcher: t.launchers[0]}, {launcher: t.launchers[1]}}
-	defer slots[0].stop()
-	defer slots[1].stop()
-	for _, g := range t.groups {
-		for i, u := range g.turns {
-			first := (i + round) % 2
-			for _, side := range [...]int{first, 1 - first} {
-				if u.spoiled.Load() {
-					break
-				}
+// A round is one pass over all the turns, on one processor.
+type round struct {
+	*Turns
+	number, processor int
+}
+
+func (r round) take(ctx context.Context, advance func()) error {
+	var own errgroup.Group // pinning lasts as long as its goroutine
+	own.Go(func() error {
+		pinned := host.Pin(r.processor)
+		slots := [2]*slot{{launcher: r.launchers[0]}, {launcher: r.launchers[1]}}
+		defer slots[0].stop()
+		defer slots[1].stop()
+		for _, g := range r.groups {
+			for i, u := range g.turns {
 				var err error
-				if g.command {
-					u.times[round][side], err = u.timeCommand(ctx, t.sides[side].command(g.pipelines[0]))
-				} else {
-					u.times[round][side], err = u.timePasses(ctx, slots[side], len(g.pipelines))
+				switch first := (i + r.number) % 2; {
+				case u.spoiled.Load():
+				case g.command:
+					err = r.commandTurn(ctx, g, u, first, pinned)
+				default:
+					err = r.passesTurn(ctx, g, u, first, slots)
 				}
-				if err := t.excuse(u, err); err != nil {
+				if err := r.excuse(u, err); err != nil {
 					return err
 				}
+				advance()
 			}
-			advance()
+		}
+		return nil
+	})
+	return own.Wait()
+}
+
+func (r round) passesTurn(ctx context.Context, g *turnGroup, u *turn, first int, slots [2]*slot) error {
+	sums := [2][]int64{make([]int64, len(g.pipelines)), make([]int64, len(g.pipelines))}
+	for n := range 2 * g.repeats {
+		side := (first + (n+1)/2) % 2 // A B B A A B ...
+		if err := u.timePasses(ctx, slots[side], sums[side]); err != nil {
+			return err
 		}
 	}
+	for _, sum := range sums {
+		for p := range sum {
+			sum[p] /= int64(g.repeats)
+		}
+	}
+	u.times[r.number] = sums
 	return nil
+}
+
+// commandTurn cannot cut a module small. So where it can, it starts both sides
+// on one processor, and the kernel has them alternate every few milliseconds.
+func (r round) commandTurn(ctx context.Context, g *turnGroup, u *turn, first int, pinned bool) error {
+	var both errgroup.Group
+	if !pinned {
+		both.SetLimit(1)
+	}
+	for _, side := range [...]int{first, 1 - first} {
+		both.Go(func() (err error) {
+			host.Pin(r.processor)
+			c := r.sides[side].command(g.pipelines[0])
+			c.Timeout *= 4 // it has half a processor
+			u.times[r.number][side], err = u.timeCommand(ctx, c)
+			return err
+		})
+	}
+	return both.Wait()
 }
 
 var errSpoiled = errors.New("it failed while it was timed")
@@ -117,22 +174,22 @@ func (t *Turns) excuse(u *turn, err error) error {
 	return nil
 }
 
-func (u *turn) timePasses(ctx context.Context, sl *slot, pipelines int) ([]int64, error) {
+// timePasses adds to the time of each pipeline.
+func (u *turn) timePasses(ctx context.Context, sl *slot, times []int64) error {
 	reply, err := sl.call(ctx, protocol.Request{Op: protocol.OpTime, Module: u.module.file, Functions: u.functions, Skip: u.skip})
 	if err != nil {
-		return nil, err
-	} else if len(reply.Outputs) != pipelines {
-		return nil, client.ErrBadReply
+		return err
+	} else if len(reply.Outputs) != len(times) {
+		return client.ErrBadReply
 	}
-	times := make([]int64, pipelines)
 	for i, output := range reply.Outputs {
 		for _, r := range output.Results {
 			if times[i] += r.CompileNS; r.Failure != nil {
-				return nil, fmt.Errorf("%w: %s", errSpoiled, r.Failure.Message)
+				return fmt.Errorf("%w: %s", errSpoiled, r.Failure.Message)
 			}
 		}
 	}
-	return times, nil
+	return nil
 }
 
 func (u *turn) timeCommand(ctx context.Context, c Command) ([]int64, error) {

@@ -3,6 +3,8 @@ package runner
 import (
 	"cmp"
 	"context"
+	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -10,10 +12,18 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// The most that one turn holds, unless a single function is larger: a few milliseconds of work.
+// The most that one turn holds, unless a single function is larger: about a millisecond of work.
 const (
 	turnFunctions    = 32
-	turnInstructions = 1000
+	turnInstructions = 600
+)
+
+// A round's noise falls with the work in it, and starting its workers has a
+// price. So the turns of a small workload are repeated, to come near this much
+// time on both sides together.
+const (
+	wantedNS    = 200e6
+	mostRepeats = 8
 )
 
 // Roughly what a round spends off the clock, on each side. They only size the sample.
@@ -56,7 +66,7 @@ func PlanTurns(ctx context.Context, db *store.Store, base, head Side, rounds int
 			}
 		}
 	}
-	t.sample(float64(budget) * float64(min(len(t.sides[1].slots), rounds)) / float64(rounds))
+	t.sample(float64(budget) * float64(min(len(t.sides[1].slots), runtime.NumCPU(), rounds)) / float64(rounds))
 	return t, nil
 }
 
@@ -109,6 +119,12 @@ func (t *Turns) fill(ctx context.Context, db *store.Store, g *turnGroup, c *corp
 		}
 	}
 	for _, m := range c.modules {
+		for _, size := range m.survey.Instructions {
+			g.weight += size
+		}
+	}
+	g.cost += 2 * readingNS * float64(g.weight)
+	for _, m := range c.modules {
 		g.addModule(m, failed[m])
 	}
 	if len(g.turns) > 0 && len(g.pipelines) > 0 {
@@ -130,7 +146,6 @@ func (g *turnGroup) addModule(m *module, failed []protocol.Pair) {
 			turns = append(turns, u)
 		}
 		u.functions, u.skip, u.weight = append(u.functions, i), append(u.skip, skips[i]...), u.weight+size
-		g.weight, g.cost = g.weight+size, g.cost+2*readingNS*float64(size)
 	}
 	if g.command {
 		g.cost += 2 * startingNS
@@ -145,8 +160,12 @@ func (g *turnGroup) addModule(m *module, failed []protocol.Pair) {
 func (t *Turns) sample(budget float64) {
 	slices.SortStableFunc(t.groups, func(a, b *turnGroup) int { return cmp.Compare(a.cost, b.cost) })
 	for i, g := range t.groups {
-		share := min(1, budget/float64(len(t.groups)-i)/g.cost)
-		budget -= share * g.cost
+		affordable := budget / float64(len(t.groups)-i) / g.cost
+		share := min(1, affordable)
+		if g.repeats = 1; !g.command { // a command's turn has new processes, and so is a round's job to repeat
+			g.repeats = max(1, min(int(affordable), int(math.Ceil(wantedNS/g.cost)), mostRepeats))
+		}
+		budget -= share * g.cost * float64(g.repeats)
 		all := g.turns
 		g.turns = make([]*turn, max(1, int(share*float64(len(all)))))
 		for j := range g.turns {
