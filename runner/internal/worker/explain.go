@@ -103,7 +103,7 @@ func links(f *ir.Func) (found []protocol.Link) {
 	}
 	symbols, _ := file.Symbols() // which leaves out number 0
 	for _, section := range file.Sections {
-		if section.Type != elf.SHT_RELA || file.Sections[section.Info].Flags&elf.SHF_EXECINSTR == 0 {
+		if section.Type != elf.SHT_RELA || file.Sections[section.Info].Flags&elf.SHF_EXECINSTR == 0 { //nolint:misspell // ELF spells it so
 			continue
 		}
 		var r elf.Rela64
