@@ -20,21 +20,19 @@ func TestTracking(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("needs git")
 	}
-	params := scriptParams(t, "tracking")
+	params := trackingParams(t, "tracking")
 	common := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		env.Cd = filepath.Join(env.WorkDir, "repo")
-		env.Vars = append(env.Vars, "GIT_CONFIG_NOSYSTEM=1", "PROJECT="+testenv.Root(),
-			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+		if err := common(env); err != nil {
+			return err
+		}
 		if err := os.CopyFS(env.Cd, os.DirFS(filepath.Join("testdata", "tracking", "repo"))); err != nil {
 			return err
 		}
 		create := exec.Command("sh", "-ec", "printf 'out/\\nresults/\\n' >.gitignore; git init -qb main; git add -A; git commit -qm First")
 		create.Dir, create.Env = env.Cd, env.Vars
-		if err := create.Run(); err != nil {
-			return err
-		}
-		return common(env)
+		return create.Run()
 	}
 	params.Cmds["put"], params.Cmds["commit"], params.Cmds["paste"] = put, commit, paste
 	testscript.Run(t, params)
@@ -46,13 +44,24 @@ func TestTrackingItself(t *testing.T) {
 	if !*self {
 		t.Skip("needs -self")
 	}
-	params := scriptParams(t, "self")
+	testscript.Run(t, trackingParams(t, "self"))
+}
+
+// trackingParams lets scripts commit, and build this project from the modules that are at hand.
+func trackingParams(t *testing.T, dir string) testscript.Params {
+	modules, err := exec.Command("go", "env", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	params := scriptParams(t, dir)
 	common := params.Setup
 	params.Setup = func(env *testscript.Env) error {
-		env.Setenv("PROJECT", testenv.Root())
-		return common(env)
+		err := common(env)
+		env.Vars = append(env.Vars, "PROJECT="+testenv.Root(), "GOMODCACHE="+strings.TrimSpace(string(modules)), "GOPROXY=off", "GIT_CONFIG_NOSYSTEM=1",
+			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+		return err
 	}
-	testscript.Run(t, params)
+	return params
 }
 
 // put FILE LINE... replaces a file.

@@ -54,7 +54,8 @@ func ownProgram(ctx context.Context, repo git.Repo) *program {
 // build builds the program as it is at root. The working tree's is built too,
 // since the running one may be stale, or built with other flags than its base.
 func (p *program) build(ctx context.Context, root, output string) error {
-	cmd := exec.CommandContext(ctx, "go", "build", "-tags="+p.tags, "-o", output, p.path)
+	// Without its commit stamped into it, its run could never serve as a baseline.
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=auto", "-tags="+p.tags, "-o", output, p.path)
 	// So that an interrupted build leaves its files where they are tidied.
 	cmd.Dir, cmd.Env = filepath.Join(root, p.module), append(os.Environ(), "GOTMPDIR="+filepath.Dir(output))
 	if out, err := cmd.CombinedOutput(); err != nil {
