@@ -43,7 +43,7 @@ func (v *Verdict) Data() Data {
 	checks := v.Checks()
 	d := Data{
 		Status: v.Status(), Verdict: v.Headline(), Notes: append([]string{}, v.notes()...), Checks: []checkData{},
-		Accept: v.entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Comparison.Data()),
+		Accept: v.entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Data()),
 	}
 	for _, c := range checks {
 		d.Checks = append(d.Checks, checkData{

@@ -104,7 +104,7 @@ func (v *Verdict) Page() *page.Page {
 
 func (v *Verdict) notes() []string {
 	base := v.sides[0]
-	notes := slices.Concat(v.Notes, base.Comparison.Notes())
+	notes := slices.Concat(v.Notes, base.Notes())
 	if len(base.Limits) == 0 {
 		notes = append(notes, "The config sets no limit under `gate`, so only new failures are gated.")
 	}
@@ -125,7 +125,7 @@ func checkTable(heading string, checks []Check) page.Table {
 	// The few totals come before the many functions, so that they are never cut off.
 	slices.SortStableFunc(checks, func(a, b Check) int { return cmp.Compare(min(len(a.Module), 1), min(len(b.Module), 1)) })
 	for _, c := range checks {
-		change, limit := c.Change.String(), percent(c.Limit)
+		change, limit := c.String(), percent(c.Limit)
 		if c.Time != nil {
 			change = c.change()
 		} else if c.Metric == Failure {
@@ -162,7 +162,7 @@ func driftTable(checks []Check) page.Table {
 	t := page.Table{Heading: "Drift", Columns: append([]page.Column{{Heading: "series"}, {Heading: "metric"}}, numbers("change", "budget")...)}
 	for _, c := range checks {
 		if c.Pinned != "" && c.Metric != CompileTime && c.Status != Unjudged {
-			t.Rows = append(t.Rows, []string{c.series(), c.what(), c.Change.String(), percent(c.Limit)})
+			t.Rows = append(t.Rows, []string{c.series(), c.what(), c.String(), percent(c.Limit)})
 		}
 	}
 	return t
