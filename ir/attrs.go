@@ -123,7 +123,7 @@ func (m *Module) InternAttrs(list ...Attr) Attrs {
 	if len(list) == 0 {
 		return 0
 	}
-	k := make(key, 0, keyBytes)
+	k := newKey()
 	for _, a := range list {
 		k = k.str(a.Name).str(a.Arg).u32(uint32(a.Type))
 	}

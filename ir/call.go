@@ -42,7 +42,7 @@ func (m *Module) InternSig(s Signature) Sig {
 	for len(s.Params) > 0 && s.Params[len(s.Params)-1] == 0 {
 		s.Params = s.Params[:len(s.Params)-1]
 	}
-	k := make(key, 0, keyBytes).u32(uint32(s.Type)).str(s.CallConv).u32(uint32(s.Result)).u32(uint32(s.Func))
+	k := newKey().u32(uint32(s.Type)).str(s.CallConv).u32(uint32(s.Result)).u32(uint32(s.Func))
 	k = appendIDs(k, s.Params)
 	for _, b := range s.Bundles {
 		k = k.str(b.Tag).u32(uint32(b.Len))

@@ -54,7 +54,7 @@ func (m *Module) ConstInfo(c Const) *ConstInfo { return m.consts.at(uint32(c)) }
 
 // InternConst returns the constant that info describes.
 func (m *Module) InternConst(info ConstInfo) Const {
-	k := append(make(key, 0, keyBytes), byte(info.Kind), byte(info.Op), byte(info.Pred))
+	k := append(newKey(), byte(info.Kind), byte(info.Op), byte(info.Pred))
 	k = k.u32(uint32(info.Type)).u32(uint32(info.ElemType)).u32(uint32(info.Flags)).u32(uint32(info.Global))
 	return Const(m.consts.intern(appendIDs(k.u64(info.Bits).str(info.Data), info.Elems), func() *ConstInfo {
 		c := new(info)

@@ -172,7 +172,7 @@ func (f *Func) SetAtomic(v Value, a Atomic) {
 	f.edits++
 	f.nodes[v].aux = 0
 	if a != (Atomic{}) {
-		f.nodes[v].aux = f.Module.atomics.intern(a.key(make(key, 0, keyBytes)), func() *Atomic { return new(a) })
+		f.nodes[v].aux = f.Module.atomics.intern(a.key(newKey()), func() *Atomic { return new(a) })
 	}
 }
 

@@ -250,9 +250,6 @@ type Shape struct {
 	operands uint32
 }
 
-// Hash returns bits for a hash table. They differ from one process to the next.
-func (s Shape) Hash() uint64 { return mix(mix(s.head) ^ uint64(s.aux)) }
-
 func mix(x uint64) uint64 {
 	hi, lo := bits.Mul64(x, 0x9E3779B97F4A7C15)
 	return hi ^ lo

@@ -17,8 +17,6 @@ type moduleHashes struct {
 
 func (k key) sum() uint64 { return xxhash.Sum64(k) }
 
-func newKey() key { return make(key, 0, keyBytes) }
-
 // memoized computes a hash once. Two goroutines may both do so, with one result.
 func memoized(slot *atomic.Uint64, compute func() uint64) uint64 {
 	sum := slot.Load()

@@ -46,7 +46,7 @@ func (m *Module) NewNumberedMD(info *MDInfo) MD {
 
 // InternMD returns the metadata that is written in place with these contents.
 func (m *Module) InternMD(info MDInfo) MD {
-	k := append(make(key, 0, keyBytes), byte(info.Kind)).u32(uint32(info.Value)).str(info.Text)
+	k := append(newKey(), byte(info.Kind)).u32(uint32(info.Value)).str(info.Text)
 	return MD(m.metadata.intern(appendIDs(k, info.Operands), func() *MDInfo {
 		return &MDInfo{Kind: info.Kind, Value: info.Value, Text: info.Text, Operands: slices.Clone(info.Operands)}
 	}))

@@ -82,5 +82,5 @@ func appendIDs[ID ~uint32](k key, ids []ID) key {
 	return k
 }
 
-// keyBytes is the size of the stack buffers that keys start in.
-const keyBytes = 96
+// newKey has room for most keys, and stays on the stack once inlined.
+func newKey() key { return make(key, 0, 96) }

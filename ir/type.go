@@ -118,7 +118,7 @@ type TypeInfo struct {
 func (m *Module) TypeInfo(t Type) *TypeInfo { return m.types.at(t.index()) }
 
 func (m *Module) internType(kind TypeKind, info *TypeInfo) Type {
-	k := append(make(key, 0, keyBytes), byte(kind)).u32(uint32(info.Elem)).u64(info.Len).str(info.Name)
+	k := append(newKey(), byte(kind)).u32(uint32(info.Elem)).u64(info.Len).str(info.Name)
 	k = appendIDs(k.bit(info.Packed).bit(info.Variadic).bit(info.Scalable), info.Fields)
 	for _, n := range info.Ints {
 		k = k.u64(n)
