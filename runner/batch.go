@@ -123,6 +123,9 @@ func (b *batch) records(pipeline int, inputs []protocol.Input, output protocol.O
 			result.Failure = failure
 		}
 		records.Results[i] = record(b.module.name, inputs[i], result)
+		if result.Failure == nil && result.Code != nil {
+			records.CodegenNS = store.Known(records.CodegenNS.Int64 + result.Code.NS)
+		}
 	}
 	for i, step := range output.Steps {
 		records.Passes = append(records.Passes, store.PassTotal{
@@ -146,9 +149,10 @@ func record(module string, in protocol.Input, out protocol.Result) store.Result 
 	r.Counts = store.Counts{
 		Instructions: out.Instructions, Blocks: out.Blocks, Loads: out.Loads, Stores: out.Stores,
 		Calls: out.Calls, Guards: out.Guards, HeapAllocations: out.HeapAllocations,
+		IndirectCalls: out.IndirectCalls, Retains: out.Retains, Releases: out.Releases, FrameState: out.FrameState,
 	}
 	if code := out.Code; code != nil {
-		r.CodeBytes, r.Spills, r.FrameBytes, r.CodegenNS = store.Known(code.Bytes), code.Spills, code.FrameBytes, store.Known(code.NS)
+		r.CodeBytes, r.Spills, r.FrameBytes = store.Known(code.Bytes), code.Spills, code.FrameBytes
 	} else if r.NoSize == "" {
 		r.NoSize = "codegen is none"
 	}

@@ -46,7 +46,7 @@ func (n *inspection) fill(ctx context.Context, records *store.Batch) (err error)
 	if cfg := n.session.config; len(cfg.Codegen.LLC) > 0 {
 		err = n.session.sizeWithLLC(ctx, n.inspector, n.output.file, nil, pointersTo(defined))
 	} else if cfg.Codegen.Name() != "none" {
-		err = n.size(ctx, defined)
+		err = n.size(ctx, defined, &records.CodegenNS)
 	}
 	if err == nil {
 		records.Listings, err = n.listings(ctx, pointersTo(defined))
@@ -84,7 +84,7 @@ func (n *inspection) results() (results []store.Result) {
 }
 
 // size measures the output as a module of its own, under the inspector's O0.
-func (n *inspection) size(ctx context.Context, results []store.Result) error {
+func (n *inspection) size(ctx context.Context, results []store.Result, took *sql.NullInt64) error {
 	asItIs := &passEngine{session: n.session, described: []store.Pipeline{{}}}
 	for _, u := range asItIs.units(&module{name: n.module.name, file: n.output.file, survey: n.output.survey}) {
 		batches, err := u.run(ctx, n.inspector)
@@ -93,10 +93,13 @@ func (n *inspection) size(ctx context.Context, results []store.Result) error {
 		}
 		for i, sized := range batches[0].Results {
 			r := &results[i]
-			r.CodeBytes, r.NoSize, r.Spills, r.FrameBytes, r.CodegenNS = sized.CodeBytes, sized.NoSize, sized.Spills, sized.FrameBytes, sized.CodegenNS
+			r.CodeBytes, r.NoSize, r.Spills, r.FrameBytes = sized.CodeBytes, sized.NoSize, sized.Spills, sized.FrameBytes
 			if sized.Status.Failed() { // through no fault of the command
 				r.NoSize = "the built-in code generator failed"
 			}
+		}
+		if ns := batches[0].CodegenNS; ns.Valid {
+			*took = store.Known(took.Int64 + ns.Int64)
 		}
 		results = results[u.results:]
 	}

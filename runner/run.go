@@ -35,6 +35,8 @@ type Options struct {
 	Dir     string // a folder of the checkout to measure; "" is the current one
 	Built   bool   // the checkout is built already, so the config's `build` is not run
 
+	KeepGoing bool // leave out the inputs that cannot be read, and record them
+
 	Program  string   // runs the passes where the config names no worker; "" is the running program
 	CorpusOf *Session // if set, its workloads are measured, and not resolved again
 
@@ -84,6 +86,7 @@ type session struct {
 	engines  []engine
 	corpora  []*corpus
 	tools    []string // the versions of LLVM that are run from outside the checkout
+	skipped  []store.Skipped
 	writer   *store.Writer
 	sink     func([]store.Batch) // takes the results, if there is no writer
 
@@ -98,7 +101,7 @@ func (s *session) prepare(ctx context.Context) error {
 		return err
 	}
 	if other := s.options.CorpusOf; other != nil {
-		s.corpora = other.s.corpora
+		s.corpora, s.skipped = other.s.corpora, other.s.skipped
 		return nil
 	}
 	if err := s.resolve(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,9 @@ func (s *Store) Begin(ctx context.Context, run Run) (*Writer, error) {
 		if err := insertRun(ctx, tx, &w.run); err != nil {
 			return err
 		}
+		if err := errors.Join(insertSkipped(ctx, tx, &w.run), insertParts(ctx, tx, &w.run)); err != nil {
+			return err
+		}
 		if err := w.insertPipelines(ctx, tx); err != nil {
 			return err
 		}
@@ -39,17 +43,37 @@ func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 	return tx.QueryRowContext(ctx, `
 		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs,
-			config_tracked, module_floor, outcome_floor, trace_floor)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-			(SELECT ifnull(max(id), 0) FROM module),
-			(SELECT ifnull(max(id), 0) FROM outcome),
-			(SELECT ifnull(max(id), 0) FROM trace))
+			config_tracked, shard, shards, source_digest, program_digest, pruned, resumable)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)
 		RETURNING id`,
 		r.UID, r.Label, r.Started.UnixNano(), r.Commit.SHA, strings.Join(r.Commit.Parents, " "), r.Commit.Subject,
 		committed, r.Dirty, r.Config, r.Toolchain,
 		r.Machine.Host, r.Machine.OS, r.Machine.Arch, r.Machine.CPU, r.Machine.Cores, r.Machine.MemoryBytes,
 		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs, r.ConfigTracked,
+		r.Shard.Index, r.Shard.Count, int64(r.Sources), int64(r.Programs), r.Pruned,
 	).Scan(&r.ID)
+}
+
+func insertSkipped(ctx context.Context, tx *sql.Tx, r *Run) error {
+	position := -1
+	return insert(ctx, tx, `INSERT INTO skipped (run_id, position, workload, module, cause)`, "", r.Skipped,
+		func(args []any, s *Skipped) []any {
+			position++
+			return append(args, r.ID, position, s.Workload, s.Module, s.Cause)
+		})
+}
+
+const partColumns = `uid, shard, shards, started, jobs, host, os, arch, cpu, cores, memory_bytes`
+
+// insertParts adds those that are not stored yet.
+func insertParts(ctx context.Context, tx *sql.Tx, r *Run) error {
+	position := -1
+	return insert(ctx, tx, `INSERT OR IGNORE INTO part (run_id, position, `+partColumns+`)`, "", r.Parts,
+		func(args []any, p *Part) []any {
+			position++
+			return append(args, r.ID, position, p.UID, p.Shard.Index, p.Shard.Count, p.Started.UnixNano(), p.Jobs,
+				p.Machine.Host, p.Machine.OS, p.Machine.Arch, p.Machine.CPU, p.Machine.Cores, p.Machine.MemoryBytes)
+		})
 }
 
 func (w *Writer) insertPipelines(ctx context.Context, tx *sql.Tx) error {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -119,9 +120,27 @@ func TestMigration(t *testing.T) {
 	}
 }
 
+var update = flag.Bool("update", false, "write the database of the latest schema to testdata")
+
+func writeSpecimen(t *testing.T) {
+	t.Helper()
+	s := newStore(t)
+	w, err := s.Begin(t.Context(), fullRun())
+	must(t, err)
+	must(t, w.Add(t.Context(), Batch{Workload: "w", Pipeline: "O2", Results: []Result{fullResult()}, Traces: []Trace{someTrace()}}))
+	must(t, errors.Join(w.Finish(t.Context()), s.Close()))
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err = packer.Write(contents(t, filepath.Dir(s.path))[FileName])
+	must(t, errors.Join(err, packer.Close(), os.WriteFile(fmt.Sprintf("testdata/v%d.db.gz", s.version), packed.Bytes(), 0o666)))
+}
+
 // testdata holds a database as each version of the schema wrote it. Each has one run of fullRun with fullResult.
 func TestDatabasesOfEveryVersionOpen(t *testing.T) {
 	const schema = `SELECT sql FROM sqlite_schema ORDER BY name`
+	if *update {
+		writeSpecimen(t)
+	}
 	for version := 1; version <= len(migrations()); version++ {
 		packed, err := os.ReadFile(fmt.Sprintf("testdata/v%d.db.gz", version))
 		must(t, err)

@@ -14,16 +14,17 @@ import (
 // outcomeValues and outcomeFields.
 const outcomeColumns = `function, status, pass, message, no_size, verdict, verdict_reason,
 	input_hash, output_hash, instructions_before, instructions, blocks, loads, stores, calls, guards, heap_allocations,
-	spills, frame_bytes, blocks_checked, blocks_reached, executed_before, executed, code_bytes`
+	indirect_calls, retains, releases, frame_state, spills, frame_bytes, blocks_checked, blocks_reached, executed_before, executed, code_bytes`
 
 func (r *Result) texts() [7]string {
 	return [...]string{r.Function, string(r.Status), r.Pass, r.Message, r.NoSize, string(r.Check.Verdict), r.Check.Reason}
 }
 
-func (r *Result) numbers() [16]int64 {
+func (r *Result) numbers() [20]int64 {
 	return [...]int64{
 		int64(r.InputHash), int64(r.OutputHash), r.InstructionsBefore,
 		r.Instructions, r.Blocks, r.Loads, r.Stores, r.Calls, r.Guards, r.HeapAllocations,
+		r.IndirectCalls, r.Retains, r.Releases, r.FrameState,
 		r.Spills, r.FrameBytes, r.Check.Blocks, r.Check.BlocksReached, r.Check.ExecutedBefore, r.Check.Executed,
 	}
 }
@@ -43,6 +44,7 @@ func outcomeFields(r *Result) []any {
 		&r.Function, (*string)(&r.Status), &r.Pass, &r.Message, &r.NoSize, (*string)(&r.Check.Verdict), &r.Check.Reason,
 		(*hash)(&r.InputHash), (*hash)(&r.OutputHash), &r.InstructionsBefore,
 		&r.Instructions, &r.Blocks, &r.Loads, &r.Stores, &r.Calls, &r.Guards, &r.HeapAllocations,
+		&r.IndirectCalls, &r.Retains, &r.Releases, &r.FrameState,
 		&r.Spills, &r.FrameBytes, &r.Check.Blocks, &r.Check.BlocksReached, &r.Check.ExecutedBefore, &r.Check.Executed,
 		&r.CodeBytes,
 	}
@@ -92,7 +94,7 @@ func groupByModule(results []Result) []moduleGroup {
 }
 
 // writeResults adds a sample for each result, and an outcome for each that is new.
-// No id is remembered between transactions, since a discarded run takes its rows with it.
+// No id is remembered between transactions, since a prune may take any row that no sample uses.
 func writeResults(ctx context.Context, tx *sql.Tx, series int64, groups []moduleGroup) error {
 	if len(groups) == 0 {
 		return nil
@@ -123,8 +125,10 @@ func writeResults(ctx context.Context, tx *sql.Tx, series int64, groups []module
 		return err
 	}
 	slices.SortFunc(all, func(a, b sample) int { return cmp.Compare(a.outcome, b.outcome) })
-	return insert(ctx, tx, `INSERT OR FAIL INTO sample (series_id, outcome_id, compile_ns, codegen_ns)`, "", all,
-		func(args []any, s *sample) []any { return append(args, series, s.outcome, s.CompileNS, s.CodegenNS) })
+	return insert(ctx, tx, `INSERT OR FAIL INTO sample (series_id, outcome_id, compile_ns, part)`, "", all,
+		func(args []any, s *sample) []any {
+			return append(args, series, s.outcome, s.CompileNS, s.Part)
+		})
 }
 
 // findOutcomes fills in the module of every sample, and the outcome of those that repeat a stored one.
@@ -160,8 +164,8 @@ func writeModules(ctx context.Context, tx *sql.Tx, series int64, modules []Modul
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, compile_ns, peak_bytes, message)
-			VALUES (?, ?, ?, ?, ?)`, series, module, m.CompileNS, m.PeakBytes, m.Message)
+		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, compile_ns, peak_bytes, message, part)
+			VALUES (?, ?, ?, ?, ?, ?)`, series, module, m.CompileNS, m.PeakBytes, m.Message, m.Part)
 		if err != nil {
 			return err
 		}

@@ -5,11 +5,11 @@ import (
 	"database/sql"
 )
 
-const selectResults = `SELECT module.name, compile_ns, codegen_ns, ` + outcomeColumns + `
+const selectResults = `SELECT module.name, compile_ns, part, ` + outcomeColumns + `
 	FROM ` + detail + ` CROSS JOIN module ON module.id = module_id `
 
 func resultFields(r *Result) []any {
-	return append([]any{&r.Module, &r.CompileNS, &r.CodegenNS}, outcomeFields(r)...)
+	return append([]any{&r.Module, &r.CompileNS, &r.Part}, outcomeFields(r)...)
 }
 
 // EachResult calls visit on every result of a series, by module and then by
@@ -49,8 +49,8 @@ func (s *Store) Failures(ctx context.Context, series Series, limit int) ([]Resul
 // Modules returns what a command cost on each module of a series, by module.
 func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, error) {
 	all, err := collect(ctx, s.db,
-		func(m *ModuleResult) []any { return []any{&m.Module, &m.CompileNS, &m.PeakBytes, &m.Message} },
-		`SELECT name, compile_ns, peak_bytes, message FROM module_sample CROSS JOIN module ON id = module_id
+		func(m *ModuleResult) []any { return []any{&m.Module, &m.CompileNS, &m.PeakBytes, &m.Message, &m.Part} },
+		`SELECT name, compile_ns, peak_bytes, message, part FROM module_sample CROSS JOIN module ON id = module_id
 		WHERE series_id = ? ORDER BY name`, series.ID)
 	return all, s.wrap(err)
 }

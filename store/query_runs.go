@@ -14,15 +14,18 @@ import (
 // ErrNotFound is the cause of an error for something that is not stored.
 var ErrNotFound = errors.New("not found")
 
-// Runs returns every finished run, by id.
+// whole selects the runs that count: those that are finished, and no shards.
+const whole = `finished IS NOT NULL AND shards = 0`
+
+// Runs returns every finished run that is no shard, by id.
 func (s *Store) Runs(ctx context.Context) ([]Run, error) {
-	runs, err := s.runs(ctx, 0, math.MaxInt64)
+	runs, err := s.runs(ctx, whole, 0, math.MaxInt64)
 	return runs, s.wrap(err)
 }
 
-// Run returns a finished run, or an error that matches [ErrNotFound].
+// Run returns one of [Store.Runs], or an error that matches [ErrNotFound].
 func (s *Store) Run(ctx context.Context, id int64) (Run, error) {
-	runs, err := s.runs(ctx, id, id)
+	runs, err := s.runs(ctx, whole, id, id)
 	if err == nil && len(runs) == 0 {
 		err = fmt.Errorf("run %d: %w", id, ErrNotFound)
 	}
@@ -32,17 +35,18 @@ func (s *Store) Run(ctx context.Context, id int64) (Run, error) {
 	return runs[0], nil
 }
 
-// runs reads the finished runs with ids from first to last. A finished run
-// never changes, so the three queries need no transaction.
-func (s *Store) runs(ctx context.Context, first, last int64) ([]Run, error) {
+// runs reads the runs that meet a condition, with ids from first to last. What
+// describes a run is written with it, so the queries need no transaction.
+func (s *Store) runs(ctx context.Context, condition string, first, last int64) ([]Run, error) {
 	var runs []Run
 	err := each(ctx, s.db, func(rows *sql.Rows) error {
 		run, err := scanRun(rows)
 		runs = append(runs, run)
 		return err
 	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, dirty, config, toolchain,
-			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked
-		FROM run WHERE id BETWEEN ? AND ? AND finished IS NOT NULL ORDER BY id`, first, last)
+			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked,
+			shard, shards, source_digest, program_digest, pruned
+		FROM run WHERE id BETWEEN ? AND ? AND (`+condition+`) ORDER BY id`, first, last)
 	if err != nil {
 		return nil, err
 	}
@@ -50,22 +54,23 @@ func (s *Store) runs(ctx context.Context, first, last int64) ([]Run, error) {
 	for i := range runs {
 		byID[runs[i].ID] = &runs[i]
 	}
-	if err := s.readWorkloads(ctx, byID, first, last); err != nil {
-		return nil, err
-	}
-	return runs, s.readPipelines(ctx, byID, first, last)
+	return runs, errors.Join(s.readWorkloads(ctx, byID, first, last), s.readPipelines(ctx, byID, first, last),
+		s.readSkipped(ctx, byID, first, last), s.readParts(ctx, byID, first, last))
 }
 
 func scanRun(rows *sql.Rows) (Run, error) {
 	var r Run
-	var started, finished int64
-	var committed sql.NullInt64
+	var started int64
+	var finished, committed sql.NullInt64
 	var parents string
 	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed,
 		&r.Dirty, &r.Config, &r.Toolchain,
 		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
-		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked)
-	r.Started, r.Finished = time.Unix(0, started).UTC(), time.Unix(0, finished).UTC()
+		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked,
+		&r.Shard.Index, &r.Shard.Count, (*hash)(&r.Sources), (*hash)(&r.Programs), &r.Pruned)
+	if r.Started = time.Unix(0, started).UTC(); finished.Valid {
+		r.Finished = time.Unix(0, finished.Int64).UTC()
+	}
 	if committed.Valid {
 		r.Commit.Time = time.Unix(committed.Int64, 0).UTC()
 	}
@@ -102,4 +107,30 @@ func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, l
 		return err
 	}, `SELECT run_id, name, command, text, steps FROM pipeline JOIN definition ON id = definition_id
 		WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+}
+
+func (s *Store) readSkipped(ctx context.Context, runs map[int64]*Run, first, last int64) error {
+	return each(ctx, s.db, func(rows *sql.Rows) error {
+		var id int64
+		var input Skipped
+		err := rows.Scan(&id, &input.Workload, &input.Module, &input.Cause)
+		if run := runs[id]; run != nil {
+			run.Skipped = append(run.Skipped, input)
+		}
+		return err
+	}, `SELECT run_id, workload, module, cause FROM skipped WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+}
+
+func (s *Store) readParts(ctx context.Context, runs map[int64]*Run, first, last int64) error {
+	return each(ctx, s.db, func(rows *sql.Rows) error {
+		var id, started int64
+		var p Part
+		err := rows.Scan(&id, &p.UID, &p.Shard.Index, &p.Shard.Count, &started, &p.Jobs,
+			&p.Machine.Host, &p.Machine.OS, &p.Machine.Arch, &p.Machine.CPU, &p.Machine.Cores, &p.Machine.MemoryBytes)
+		if run := runs[id]; run != nil {
+			p.Started = time.Unix(0, started).UTC()
+			run.Parts = append(run.Parts, p)
+		}
+		return err
+	}, `SELECT run_id, `+partColumns+` FROM part WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
 }

@@ -45,9 +45,9 @@ func TestTotalsLeaveOutFailures(t *testing.T) {
 	series := record(t, s, fullResult(), wrong, slow, doubtful, unsized("b", "usual"), unsized("c", "usual"),
 		Result{Function: "gone", Status: Removed, InstructionsBefore: 1000})
 	equal(t, "totals", series.Totals, Totals{
-		Functions: 7, Failed: 2, Removed: 1, Unsized: 3, InstructionsBefore: 1301, Counts: Counts{32, 3, 4, 5, 6, 7, 8},
+		Functions: 7, Failed: 2, Removed: 1, Unsized: 3, InstructionsBefore: 1301, Counts: Counts{32, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21},
 		CodeBytes: Known(9), Spills: 10, FrameBytes: 11, Checked: 1, Inconclusive: 1,
-		BlocksChecked: 12, BlocksReached: 13, ExecutedBefore: 14, Executed: 15, CompileNS: Known(30016), CodegenNS: Known(17),
+		BlocksChecked: 12, BlocksReached: 13, ExecutedBefore: 14, Executed: 15, CompileNS: Known(30016),
 	})
 	failures, err := s.Failures(t.Context(), series, 1)
 	must(t, err)
@@ -59,7 +59,7 @@ func TestTotalsLeaveOutFailures(t *testing.T) {
 
 func TestPassTotalsAddUpAcrossBatches(t *testing.T) {
 	b := Batch{
-		Workload: "w", Pipeline: "O2",
+		Workload: "w", Pipeline: "O2", CodegenNS: Known(7),
 		Passes:   []PassTotal{{1, "dce", 1, 2, 3, -4}, {0, "gvn", 1, 0, 0, 0}},
 		Rewrites: []RewriteTotal{{"dce", "dead", 1}, {"gvn", "load", 5}},
 	}
@@ -73,6 +73,7 @@ func TestPassTotalsAddUpAcrossBatches(t *testing.T) {
 	rewrites, err := s.Rewrites(t.Context(), series)
 	must(t, err)
 	equal(t, "rewrites", rewrites, []RewriteTotal{{"gvn", "load", 15}, {"dce", "dead", 3}})
+	equal(t, "code generation", series.CodegenNS, Known(21))
 }
 
 func TestPair(t *testing.T) {
@@ -97,7 +98,7 @@ func TestACommandsTimeBelongsToModules(t *testing.T) {
 		return Result{Module: module, Function: function, InputHash: input, Status: status}
 	}
 	costs := func(ns int64) []ModuleResult {
-		return []ModuleResult{{"broken", Known(100 * ns), Known(7), "stderr"}, {"edited", Known(10 * ns), Known(9), ""}, {"same", Known(ns), Known(8), ""}}
+		return []ModuleResult{{"broken", Known(100 * ns), Known(7), "stderr", 0}, {"edited", Known(10 * ns), Known(9), "", 1}, {"same", Known(ns), Known(8), "", 2}}
 	}
 	base := finish(t, begin(t, s, Batch{Modules: costs(1), Results: []Result{in("same", "f", 1, OK), in("edited", "f", 1, OK), in("broken", "f", 1, OK)}}))
 	head := finish(t, begin(t, s, Batch{Modules: costs(2), Results: []Result{

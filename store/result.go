@@ -32,6 +32,11 @@ const (
 // Known returns a measurement that was taken. The zero [sql.NullInt64] is one that was not.
 func Known(n int64) sql.NullInt64 { return sql.NullInt64{Int64: n, Valid: true} }
 
+// plus adds two measurements, of which either or both may not have been taken.
+func plus(a, b sql.NullInt64) sql.NullInt64 {
+	return sql.NullInt64{Int64: a.Int64 + b.Int64, Valid: a.Valid || b.Valid}
+}
+
 // A Result is what one pipeline made of one function.
 type Result struct {
 	Module, Function string
@@ -52,12 +57,16 @@ type Result struct {
 	Check Check
 
 	CompileNS sql.NullInt64 // null for a command, whose time is in a [ModuleResult]
-	CodegenNS sql.NullInt64
+	Part      int           // where the times were taken; see [Run.MachineOf]
 }
 
 // Counts are the static counts of some code.
 type Counts struct {
 	Instructions, Blocks, Loads, Stores, Calls, Guards, HeapAllocations int64
+
+	IndirectCalls     int64
+	Retains, Releases int64
+	FrameState        int64 // values that frame states keep alive
 }
 
 // A Check is the behaviour checker's account of one function.
@@ -76,6 +85,7 @@ type ModuleResult struct {
 	CompileNS sql.NullInt64
 	PeakBytes sql.NullInt64
 	Message   string // the standard error of a command that failed
+	Part      int    // as in a [Result]
 }
 
 // A PassTotal adds up one step of a pipeline over many functions.
@@ -95,7 +105,7 @@ type RewriteTotal struct {
 }
 
 // A Batch is some of the results of one workload under one pipeline. Any part
-// may be empty. Passes, Rewrites and Sizes are added to those of earlier batches.
+// may be empty. Passes, Rewrites, Sizes and CodegenNS are added to those of earlier batches.
 type Batch struct {
 	Workload, Pipeline string
 
@@ -107,4 +117,6 @@ type Batch struct {
 	Rewrites []RewriteTotal
 	Sizes    []SizeTotal
 	Listings []Listing
+
+	CodegenNS sql.NullInt64 // in the built-in code generator
 }

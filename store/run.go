@@ -1,6 +1,11 @@
 package store
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
 
 // A Run says what was measured, when, with what and where.
 type Run struct {
@@ -10,11 +15,11 @@ type Run struct {
 	Started  time.Time // now, if it is zero when the run begins
 	Finished time.Time // set by the store
 
-	Commit    Commit // zero outside a git repository
-	Dirty     bool   // the working tree differed from the commit
-	Config    string // the text of the config
-	Toolchain string // such as "go1.26.0"
-	Machine   Machine
+	Commit    Commit  // zero outside a git repository
+	Dirty     bool    // the working tree differed from the commit
+	Config    string  // the text of the config
+	Toolchain string  // such as "go1.26.0"
+	Machine   Machine // the first, if there are Parts
 	Worker    Worker
 	Codegen   string // what made the code bytes, such as "amd64"; "none" or empty if nothing did
 	Jobs      int
@@ -23,6 +28,64 @@ type Run struct {
 
 	Workloads []Workload
 	Pipelines []Pipeline
+	Skipped   []Skipped
+
+	// Digests of the code that was measured. Sources covers what Commit does not
+	// vouch for, and so is the same wherever that commit is built. Programs covers
+	// every binary as it was.
+	Sources, Programs uint64
+
+	Shard  Shard  // zero for a whole run
+	Parts  []Part // empty if Machine took every time
+	Pruned bool   // it has totals, but no results of single functions
+}
+
+// A Skipped is an input that a run left out, because it could not be read.
+type Skipped struct {
+	Workload, Module string
+	Cause            string
+}
+
+// A Shard is one of Count shares of a corpus. The zero Shard is all of it.
+type Shard struct{ Index, Count int }
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// A Part is what one machine did of a run that was merged from shards, or resumed elsewhere.
+type Part struct {
+	UID     string // of the shard, if it was one
+	Shard   Shard
+	Started time.Time
+	Machine Machine
+	Jobs    int
+}
+
+// parts is Parts, or else the run itself as its one part.
+func (r *Run) parts() []Part {
+	if len(r.Parts) > 0 {
+		return r.Parts
+	}
+	return []Part{{Started: r.Started, Machine: r.Machine, Jobs: r.Jobs}}
+}
+
+// MachineOf returns the machine that took the times of a result with that Part.
+func (r *Run) MachineOf(part int) Machine {
+	if part < 0 || part >= len(r.Parts) {
+		return r.Machine
+	}
+	return r.Parts[part].Machine
+}
+
+// MachineKinds spells the set of kinds of machine that took the run's times. Times
+// belong in one trend only if it is the same. Host names do not count, since CI
+// gives every job a new one.
+func (r *Run) MachineKinds() string {
+	var kinds []string
+	for _, p := range r.parts() {
+		kinds = append(kinds, fmt.Sprintf("%s/%s, %d × %s", p.Machine.OS, p.Machine.Arch, p.Machine.Cores, p.Machine.CPU))
+	}
+	slices.Sort(kinds)
+	return strings.Join(slices.Compact(kinds), "; ")
 }
 
 // A Commit is a commit of the tracked repository.
@@ -40,12 +103,6 @@ type Machine struct {
 	CPU         string // the model's name
 	Cores       int
 	MemoryBytes int64
-}
-
-// Like reports whether times from the two machines belong in one trend. Host
-// names do not count, since CI gives every job a new one.
-func (m Machine) Like(other Machine) bool {
-	return m.OS == other.OS && m.Arch == other.Arch && m.CPU == other.CPU && m.Cores == other.Cores
 }
 
 // A Worker identifies the program that ran the built-in passes.

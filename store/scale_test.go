@@ -29,7 +29,7 @@ func newCorpus() *corpus {
 			b := Batch{Workload: "w", Pipeline: p.Name}
 			for f := range functions {
 				r := okResult(fmt.Sprintf("(*some/package%d.Receiver).Method%d", m, f), 70)
-				r.Module, r.InputHash, r.Counts = fmt.Sprint("some/package", m), c.random.Uint64(), Counts{70, 9, 12, 8, 5, 3, 1}
+				r.Module, r.InputHash, r.Counts = fmt.Sprint("some/package", m), c.random.Uint64(), Counts{70, 9, 12, 8, 5, 3, 1, 1, 0, 0, 0}
 				b.Results = append(b.Results, r)
 			}
 			for step := range 20 {
@@ -51,7 +51,7 @@ func (c *corpus) commit(share float64) {
 		b.Traces, b.Listings = nil, nil
 		for j := range b.Results {
 			r := &b.Results[j]
-			r.CompileNS, r.CodegenNS = Known(40_000+c.random.Int64N(1e6)), Known(40_000+c.random.Int64N(1e6))
+			r.CompileNS = Known(40_000 + c.random.Int64N(1e6))
 			if c.random.Float64() >= share {
 				continue
 			}
@@ -95,7 +95,7 @@ func (c *corpus) age(tb testing.TB, s *Store) int64 {
 		changes.batches = append(changes.batches, b)
 	}
 	run := changes.store(tb, s)
-	_, err := s.db.Exec(`INSERT OR IGNORE INTO sample SELECT new.id, outcome_id, compile_ns, codegen_ns
+	_, err := s.db.Exec(`INSERT OR IGNORE INTO sample SELECT new.id, outcome_id, compile_ns, part
 		FROM series AS new CROSS JOIN series AS old USING (pipeline) CROSS JOIN sample ON series_id = old.id
 		WHERE new.run_id = ? AND old.run_id = 1`, run)
 	must(tb, err)

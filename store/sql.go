@@ -68,6 +68,14 @@ func (s *Store) write(ctx context.Context, body func(*sql.Tx) error) error {
 	}))
 }
 
+// exec is a write of statements that return nothing.
+func (s *Store) exec(ctx context.Context, statements string, args ...any) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, statements, args...)
+		return err
+	})
+}
+
 // each calls visit on every row of a query.
 func each(ctx context.Context, q querier, visit func(*sql.Rows) error, query string, args ...any) (err error) {
 	// The driver starts a goroutine for every row if the context can be cancelled.

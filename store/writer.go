@@ -48,6 +48,7 @@ type pending struct {
 	passes   map[PassTotal]PassTotal // by step and pass alone
 	rewrites map[[2]string]int64
 	sizes    map[SizeTotal]SizeTotal // by pass and class alone
+	codegen  sql.NullInt64
 }
 
 // RunID returns the id of the run.
@@ -105,6 +106,7 @@ func (w *Writer) add(ctx context.Context, p *pending, b Batch) error {
 	p.modules, p.checks = append(p.modules, b.Modules...), append(p.checks, b.Checks...)
 	p.addPasses(b)
 	p.addSizes(b.Sizes)
+	p.codegen = plus(p.codegen, b.CodegenNS)
 	if time.Since(w.flushed) > flushInterval {
 		return w.flush(ctx)
 	}
@@ -161,6 +163,11 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) e
 	}
 	if err := p.writeSizes(ctx, tx); err != nil {
 		return err
+	}
+	if p.codegen.Valid {
+		if _, err := tx.ExecContext(ctx, `UPDATE series SET codegen_ns = ifnull(codegen_ns, 0) + ? WHERE id = ?`, p.codegen, p.id); err != nil {
+			return err
+		}
 	}
 	return p.writePasses(ctx, tx)
 }

@@ -26,15 +26,17 @@ func fullRun() Run {
 		Worker:    Worker{Hash: math.MaxUint64, Revision: "abc", Modified: true},
 		Workloads: []Workload{{Name: "w", Kind: "generate", Synthetic: true, Digest: 1 << 63}, {Name: "a", Kind: "go"}},
 		Pipelines: []Pipeline{{Name: "O2", Definition: "gvn,dce", Steps: []string{"gvn", "dce"}}, {Name: "A", Command: true, Definition: "opt"}},
+		Skipped:   []Skipped{{"w", "z.ll", awkward}, {"a", "b.ll", "cause"}}, Sources: 1<<63 + 1, Programs: 5,
+		Parts: []Part{{"u", Shard{0, 2}, time.Unix(5, 6).UTC(), Machine{"h", "linux", "amd64", "cpu", 2, 3}, 4}, {Started: time.Unix(7, 0).UTC()}},
 	}
 }
 
 func fullResult() Result {
 	return Result{
 		Module: awkward, Function: awkward + "f", Status: OK, Pass: "gvn", Message: "message",
-		InputHash: math.MaxUint64, OutputHash: 1 << 63, InstructionsBefore: 1, Counts: Counts{2, 3, 4, 5, 6, 7, 8},
+		InputHash: math.MaxUint64, OutputHash: 1 << 63, InstructionsBefore: 1, Counts: Counts{2, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21},
 		CodeBytes: Known(9), NoSize: "reason", Spills: 10, FrameBytes: 11,
-		Check: Check{Same, "why", 12, 13, 14, 15}, CompileNS: Known(16), CodegenNS: Known(17),
+		Check: Check{Same, "why", 12, 13, 14, 15}, CompileNS: Known(16), Part: 1,
 	}
 }
 
@@ -53,7 +55,7 @@ func TestRunRoundTrip(t *testing.T) {
 	equal(t, "run", got, want)
 	series, err := s.Series(t.Context(), 1)
 	must(t, err)
-	equal(t, "series", series, []Series{{1, 1, "w", "O2", Totals{}}, {2, 1, "w", "A", Totals{}}, {3, 1, "a", "O2", Totals{}}, {4, 1, "a", "A", Totals{}}})
+	equal(t, "series", series, []Series{{1, 1, "w", "O2", Totals{}, false}, {2, 1, "w", "A", Totals{}, false}, {3, 1, "a", "O2", Totals{}, false}, {4, 1, "a", "A", Totals{}, false}})
 }
 
 // A field that was left out of the digest would come back with an earlier run's value.
@@ -74,7 +76,7 @@ func TestEveryFieldOfAResultIsKept(t *testing.T) {
 			continue
 		case reflect.String:
 			field.SetString(string(Miscompile))
-		case reflect.Int64:
+		case reflect.Int64, reflect.Int:
 			field.SetInt(0)
 		case reflect.Uint64:
 			field.SetUint(7)
@@ -109,7 +111,7 @@ func TestUnfinishedRunIsUnseen(t *testing.T) {
 	}
 }
 
-func TestDiscardLeavesTheDatabaseAsItWas(t *testing.T) {
+func TestDiscardLeavesOnlyWhatRunsShare(t *testing.T) {
 	s := newStore(t)
 	finish(t, begin(t, s, Batch{Results: []Result{okResult("f", 1)}, Traces: []Trace{{TraceKey: TraceKey{1, 1}}}}))
 	before := dump(t, s)
@@ -128,7 +130,11 @@ func TestDiscardLeavesTheDatabaseAsItWas(t *testing.T) {
 	must(t, w.Flush(ctx))
 	cancel()
 	must(t, w.Discard(ctx))
-	equal(t, "tables", dump(t, s), before)
+	after := dump(t, s)
+	for _, shared := range []string{"definition", "module", "outcome", "trace"} {
+		after[shared] = before[shared]
+	}
+	equal(t, "tables", after, before)
 	if w.Finish(t.Context()) == nil {
 		t.Error("a discarded run was finished")
 	}
@@ -145,7 +151,6 @@ func TestDiscardKeepsWhatAnotherRunShares(t *testing.T) {
 	got, err := s.Results(t.Context(), series)
 	must(t, err)
 	equal(t, "results", got, shared)
-	equal(t, "outcomes", table(t, s, `SELECT function FROM outcome`), []string{"f"})
 	_, err = s.Trace(t.Context(), series, TraceKey{1, 1})
 	must(t, err)
 }

@@ -24,10 +24,12 @@ CREATE TABLE run (
     worker_modified INTEGER NOT NULL,
     codegen         TEXT NOT NULL,
     jobs            INTEGER NOT NULL,
-    -- The last ids in use when the run began. What it added lies above them.
-    module_floor    INTEGER NOT NULL,
-    outcome_floor   INTEGER NOT NULL,
-    trace_floor     INTEGER NOT NULL,
+    shard           INTEGER NOT NULL,
+    shards          INTEGER NOT NULL, -- 0 for a whole run
+    source_digest   INTEGER NOT NULL,
+    program_digest  INTEGER NOT NULL,
+    resumable       INTEGER NOT NULL, -- unit says exactly what it holds
+    pruned          INTEGER NOT NULL, -- its samples are gone, or going
     config_tracked  INTEGER NOT NULL,
     config          TEXT NOT NULL
 );
@@ -40,6 +42,41 @@ CREATE TABLE workload (
     synthetic INTEGER NOT NULL,
     digest    INTEGER NOT NULL,
     PRIMARY KEY (run_id, name)
+) WITHOUT ROWID;
+
+-- The inputs that a run left out, because they could not be read.
+CREATE TABLE skipped (
+    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    workload TEXT NOT NULL,
+    module   TEXT NOT NULL,
+    cause    TEXT NOT NULL,
+    PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
+-- Where the times of a run were taken, if it was merged or moved to another machine.
+CREATE TABLE part (
+    run_id       INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    position     INTEGER NOT NULL,
+    uid          TEXT NOT NULL, -- of the shard; empty if the part was none
+    shard        INTEGER NOT NULL,
+    shards       INTEGER NOT NULL,
+    started      INTEGER NOT NULL,
+    jobs         INTEGER NOT NULL,
+    host         TEXT NOT NULL,
+    os           TEXT NOT NULL,
+    arch         TEXT NOT NULL,
+    cpu          TEXT NOT NULL,
+    cores        INTEGER NOT NULL,
+    memory_bytes INTEGER NOT NULL,
+    PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
+-- The units of work that an unfinished run has stored, each whole.
+CREATE TABLE unit (
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (run_id, number)
 ) WITHOUT ROWID;
 
 CREATE TABLE definition (
@@ -60,10 +97,11 @@ CREATE TABLE pipeline (
 
 -- One workload under one pipeline in one run.
 CREATE TABLE series (
-    id       INTEGER PRIMARY KEY,
-    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    workload TEXT NOT NULL,
-    pipeline TEXT NOT NULL,
+    id         INTEGER PRIMARY KEY,
+    run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    workload   TEXT NOT NULL,
+    pipeline   TEXT NOT NULL,
+    codegen_ns INTEGER, -- so far; nothing reads it by function, and there it would be a fifth of a sample
     UNIQUE (run_id, workload, pipeline)
 );
 
@@ -93,6 +131,10 @@ CREATE TABLE outcome (
     calls               INTEGER NOT NULL,
     guards              INTEGER NOT NULL,
     heap_allocations    INTEGER NOT NULL,
+    indirect_calls      INTEGER NOT NULL,
+    retains             INTEGER NOT NULL,
+    releases            INTEGER NOT NULL,
+    frame_state         INTEGER NOT NULL,
     spills              INTEGER NOT NULL,
     frame_bytes         INTEGER NOT NULL,
     verdict             TEXT NOT NULL,
@@ -111,7 +153,7 @@ CREATE TABLE sample (
     series_id  INTEGER NOT NULL REFERENCES series ON DELETE CASCADE,
     outcome_id INTEGER NOT NULL,
     compile_ns INTEGER,
-    codegen_ns INTEGER,
+    part       INTEGER NOT NULL,
     PRIMARY KEY (series_id, outcome_id)
 ) WITHOUT ROWID;
 
@@ -121,6 +163,7 @@ CREATE TABLE module_sample (
     compile_ns INTEGER,
     peak_bytes INTEGER,
     message    TEXT NOT NULL,
+    part       INTEGER NOT NULL,
     PRIMARY KEY (series_id, module_id)
 ) WITHOUT ROWID;
 
@@ -163,6 +206,10 @@ CREATE TABLE total (
     calls               INTEGER NOT NULL,
     guards              INTEGER NOT NULL,
     heap_allocations    INTEGER NOT NULL,
+    indirect_calls      INTEGER NOT NULL,
+    retains             INTEGER NOT NULL,
+    releases            INTEGER NOT NULL,
+    frame_state         INTEGER NOT NULL,
     code_bytes          INTEGER,
     spills              INTEGER NOT NULL,
     frame_bytes         INTEGER NOT NULL,
@@ -173,7 +220,6 @@ CREATE TABLE total (
     executed_before     INTEGER NOT NULL,
     executed            INTEGER NOT NULL,
     compile_ns          INTEGER,
-    codegen_ns          INTEGER,
     peak_bytes          INTEGER
 );
 
@@ -246,4 +292,4 @@ JOIN series  ON series.run_id = run.id
 JOIN sample  ON sample.series_id = series.id
 JOIN outcome ON outcome.id = sample.outcome_id
 JOIN module  ON module.id = outcome.module_id
-WHERE run.finished IS NOT NULL;
+WHERE run.finished IS NOT NULL AND run.shards = 0 AND NOT run.pruned;

@@ -92,7 +92,7 @@ func (c *Comparison) newSeries(base, head store.Series) *Series {
 }
 
 func (c *Comparison) timesCompare() bool {
-	return c.Base.Machine.Like(c.Head.Machine) && c.Base.Jobs == c.Head.Jobs
+	return c.Base.MachineKinds() == c.Head.MachineKinds() && c.Base.Jobs == c.Head.Jobs
 }
 
 func workloadOf(run store.Run, s store.Series) store.Workload {

@@ -33,7 +33,7 @@ type Point struct {
 type conditions struct {
 	corpus             uint64
 	toolchain, codegen string
-	machine            store.Machine
+	machine            string
 	jobs               int
 	failed, unsized    int64
 	settings           string
@@ -51,7 +51,7 @@ func conditionsOf(run *Run, s store.Series, m Metric) conditions {
 		c.codegen, c.unsized = run.Codegen, s.Unsized
 	}
 	if m.Noisy() {
-		c.machine, c.jobs = run.Machine, run.Jobs
+		c.machine, c.jobs = run.MachineKinds(), run.Jobs
 	}
 	return c
 }
@@ -61,7 +61,7 @@ func (c conditions) differ(other conditions) string {
 	switch {
 	case c.corpus != other.corpus:
 		return "corpus"
-	case !c.machine.Like(other.machine):
+	case c.machine != other.machine:
 		return "machine"
 	case c.toolchain != other.toolchain:
 		return "toolchain"

@@ -92,7 +92,7 @@ func (r Row) Figures() [3]Figure {
 func (r Row) sizesCompare() bool { return r.Base != nil && r.Base.Codegen == r.Run.Codegen }
 
 func (r Row) timesCompare() bool {
-	return r.Base != nil && r.Base.Machine.Like(r.Run.Machine) && r.Base.Jobs == r.Run.Jobs
+	return r.Base != nil && r.Base.MachineKinds() == r.Run.MachineKinds() && r.Base.Jobs == r.Run.Jobs
 }
 
 func (r Row) figure(total sql.NullInt64, spell func(int64) string, sums store.Sums, compares bool) Figure {

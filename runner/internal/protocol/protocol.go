@@ -155,6 +155,10 @@ type Counts struct {
 	Calls           int64 `json:"calls,omitempty"`
 	Guards          int64 `json:"guards,omitempty"`
 	HeapAllocations int64 `json:"heap_allocations,omitempty"`
+	IndirectCalls   int64 `json:"indirect_calls,omitempty"`
+	Retains         int64 `json:"retains,omitempty"`
+	Releases        int64 `json:"releases,omitempty"`
+	FrameState      int64 `json:"frame_state,omitempty"`
 }
 
 // Code describes the machine code of a function.
