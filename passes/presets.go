@@ -12,11 +12,26 @@ const o2 = "" +
 	// Simplify what that brought together, and shape the returns for the code generator.
 	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
 
+// managedSteps is O2 with the passes over runtime operations among its stages.
+const managedSteps = "" +
+	// Bring values out of memory, and give them a canonical form.
+	"sroa,merge-returns,combine,cleanup," +
+	// Use types: make operators, calls and casts specific.
+	// Remove what is computed, loaded, stored or tested again.
+	"jump-thread,gvn,memory-opt,sccp," +
+	// Remove the guards, checks, counts and allocations that this left without a purpose.
+	"hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
+	// Share code between paths, and turn small branches into selects.
+	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert," +
+	// Simplify what that brought together, and shape the returns for the code generator.
+	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
+
 // presets lists the built-in pipelines. Each may use those before it.
 func presets() []Preset {
 	return []Preset{
 		{"O0", "Change nothing", ""},
 		{"O1", "Build SSA form and tidy it, in one quick sweep", "copy-prop,mem2reg,sccp,cleanup"},
 		{"O2", "Every scalar optimisation that pays, in the best order measured", o2},
+		{"managed", "O2, and the passes that remove guards, checks, boxes and indirect calls", managedSteps},
 	}
 }
