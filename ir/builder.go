@@ -166,16 +166,6 @@ func (b Builder) Intrinsic(id Intrinsic, result Type, overloads []Type, args ...
 	return b.CallIndirect(m.InternSig(Signature{Type: fnType}), callee, args...)
 }
 
-// Runtime creates the managed operation op. overloads are the types that tell
-// its declaration from others of the same operation.
-func (b Builder) Runtime(op Op, result Type, overloads []Type, args ...Value) Value {
-	m, name := b.Func.Module, op.String()
-	for _, t := range overloads {
-		name += "." + m.Mangle(t)
-	}
-	return b.Call(m.Declare(name, m.InternSig(Signature{Type: b.typeOfCall(result, args)})), args...)
-}
-
 // Ret ends the block with a return of one value or of none.
 func (b Builder) Ret(x ...Value) Value { return b.Inst(OpRet, Void, x...) }
 

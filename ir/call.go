@@ -66,7 +66,8 @@ func (f *Func) NewCall(op Op, sig Sig, operands ...Value) Value {
 	n := &f.nodes[v]
 	n.aux = uint32(sig)
 	if g := m.GlobalInfo(f.GlobalOf(f.Callee(v))); op == OpCall && g.ValueType == fnType && g.IsDeclaration() {
-		n.op, n.sub = max(OpCall, g.op), uint8(g.intrinsic)
+		n.op, n.sub = max(OpCall, g.op), uint8(g.intrinsic)|uint8(g.operator)
+		f.runtimeOps |= n.op.bit()
 	}
 	return v
 }
@@ -127,8 +128,8 @@ func (m *Module) promises(site, callee Attrs) Promises {
 
 // CallPromises returns what is known of a call as a whole.
 func (f *Func) CallPromises(call Value) Promises {
-	if op := f.Op(call); op.IsRuntime() {
-		return Promises{Facts: op.runtime().facts, Memory: op.runtime().memory}
+	if f.Op(call).IsRuntime() {
+		return f.runtimePromises(call)
 	}
 	site := f.CallSignature(call)
 	p := f.Module.promises(site.Func, f.calleeSignature(call).Func)

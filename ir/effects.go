@@ -57,8 +57,10 @@ func (f *Func) AlwaysContinues(v Value) bool {
 // IsRemovable reports whether the instruction v may be erased once nothing uses it.
 func (f *Func) IsRemovable(v Value) bool {
 	switch op := f.Op(v); {
-	case op.IsPure(), op == OpPhi, op == OpAlloca, op.IsAllocation():
+	case op.IsPure(), op == OpPhi, op == OpAlloca, op.IsAllocation(), f.Operator(v).isConstructor():
 		return true
+	case op == OpUse, op == OpUnchecked:
+		return false
 	case op == OpLoad:
 		return !f.IsOrdered(v)
 	case op >= OpCall:

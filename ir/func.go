@@ -64,6 +64,7 @@ type counters struct {
 	numInsts    int
 	edits       uint64
 	flowEdits   uint64
+	runtimeOps  runtimeSet // those that were ever made
 }
 
 // NewFunc returns an empty body, with its parameters, for the function g.
@@ -166,6 +167,7 @@ func (f *Func) newNode(op Op, t Type) Value {
 // NewInst returns an instruction that is in no block yet. Most code wants a [Builder].
 func (f *Func) NewInst(op Op, t Type, args ...Value) Value {
 	v := f.newNode(op, t)
+	f.runtimeOps |= op.bit()
 	start := len(f.operands)
 	f.nodes[v].operands = span{uint32(start), uint32(len(args))}
 	for i, arg := range args {
@@ -183,6 +185,7 @@ func (f *Func) Op(v Value) Op { return f.nodes[v].op }
 func (f *Func) SetOp(v Value, op Op) {
 	f.edits++
 	f.nodes[v].op, f.nodes[v].flags = op, 0
+	f.runtimeOps |= op.bit()
 }
 
 // Type returns the type of v, which is [Void] if it has no result.

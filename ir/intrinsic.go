@@ -185,11 +185,11 @@ func (f *Func) Intrinsic(v Value) Intrinsic {
 	return NotIntrinsic
 }
 
-// IsMarker reports whether v is a lifetime, assume or scope marker. Those
-// make no code, and are left out of instruction counts.
+// IsMarker reports whether v is a lifetime, assume, scope or runtime marker.
+// Those make no code, and are left out of instruction counts.
 func (f *Func) IsMarker(v Value) bool {
 	id := f.Intrinsic(v)
-	return LifetimeStart <= id && id <= ScopeDecl
+	return LifetimeStart <= id && id <= ScopeDecl || f.Op(v) == OpUse || f.Op(v) == OpUnchecked
 }
 
 // IsLifetime reports whether v starts or ends the lifetime of an alloca.

@@ -134,6 +134,8 @@ type GlobalInfo struct {
 
 	op        Op
 	intrinsic Intrinsic
+	operator  Operator
+	builtin   Builtin
 }
 
 // IsDeclaration reports whether the global is defined in another module.
@@ -167,7 +169,10 @@ func (m *Module) AddGlobal(info GlobalInfo) Global {
 		if g.Sig != 0 {
 			g.ValueType = m.Signature(g.Sig).Type
 		}
-		g.op, g.intrinsic = runtimeOpNamed(g.Name), intrinsicNamed(g.Name)
+		g.op, g.intrinsic, g.builtin = runtimeOpNamed(g.Name), intrinsicNamed(g.Name), builtinNamed(g.Name)
+		if g.op == OpDynamic {
+			g.operator = operatorOfSymbol(g.Name)
+		}
 		return g
 	}))
 }

@@ -243,7 +243,7 @@ func (f *Func) callRule(v Value) string {
 	case !fits:
 		return "does not match its type, " + m.TypeString(sig.Type)
 	case f.Op(v).IsRuntime():
-		return unless(m.matchesForm(f.Op(v).runtime().form, fn) && f.fitsRuntimeOp(v), "is declared with the wrong type")
+		return f.runtimeRule(v)
 	case id == NotIntrinsic:
 		return ""
 	case !m.matchesForm(intrinsicTable[id].form, fn):

@@ -1,5 +1,5 @@
 // Package managed holds the passes over the operations of managed languages:
-// checks, boxes, interface values and closures. docs/runtime-operations.md
+// checks, boxes, interface values and closures. docs/ir.md
 // gives the meaning and the memory layout of each.
 package managed
 
