@@ -110,28 +110,6 @@ func (w *worker) inspect(p *pipeline, j job) {
 
 func (w *worker) hash(f *ir.Func) protocol.Hash { return protocol.Hash(w.hasher.Hash(f)) }
 
-func count(f *ir.Func) protocol.Counts {
-	counts := protocol.Counts{Instructions: int64(f.NumInsts())}
-	for b := range f.Blocks() {
-		counts.Blocks++
-		for v := range f.Insts(b) {
-			switch op := f.Op(v); {
-			case op == ir.OpLoad:
-				counts.Loads++
-			case op == ir.OpStore:
-				counts.Stores++
-			case op.IsCheck():
-				counts.Guards++
-			case op.IsAllocation():
-				counts.HeapAllocations++
-			case op == ir.OpCall && !f.IsMarker(v), op == ir.OpInvoke, op == ir.OpCallBr:
-				counts.Calls++
-			}
-		}
-	}
-	return counts
-}
-
 // failure describes an error of the driver, or returns nil for none.
 func failure(err error) *protocol.Failure {
 	if err == nil {

@@ -1,0 +1,64 @@
+package worker
+
+import (
+	"strings"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/runner/internal/protocol"
+)
+
+// count takes the static metrics that docs/metrics.md defines.
+func count(f *ir.Func) protocol.Counts {
+	counts := protocol.Counts{Instructions: int64(f.NumInsts())}
+	for b := range f.Blocks() {
+		counts.Blocks++
+		for v := range f.Insts(b) {
+			switch op := f.Op(v); {
+			case op == ir.OpLoad:
+				counts.Loads++
+			case op == ir.OpStore:
+				counts.Stores++
+			case op.IsRuntime():
+				countOperation(f, v, &counts)
+			case op.IsCall() && !f.IsMarker(v):
+				countCall(f, v, &counts)
+			}
+		}
+	}
+	return counts
+}
+
+func countOperation(f *ir.Func, v ir.Value, counts *protocol.Counts) {
+	switch op := f.Op(v); {
+	case op.IsCheck():
+		counts.Guards++
+	case op.IsGuard():
+		counts.Guards++
+		for frame := range f.Frames(v) {
+			for _, register := range f.Args(v)[frame.First:][:frame.Count] {
+				if !f.IsConst(register) {
+					counts.FrameState++
+				}
+			}
+		}
+	case op.IsAllocation() && !op.IsTemp() && op != ir.OpAppend, f.Operator(v).Allocates() && f.Type(v) == ir.Ptr:
+		counts.HeapAllocations++
+	case op == ir.OpRetain:
+		counts.Retains++
+	case op == ir.OpRelease:
+		counts.Releases++
+	}
+}
+
+// countCall counts a delegate as the closure that it is, so that recognising one is no loss.
+func countCall(f *ir.Func, call ir.Value, counts *protocol.Counts) {
+	counts.Calls++
+	callee := f.Callee(call)
+	symbol, _, _ := strings.Cut(f.Module.GlobalInfo(f.GlobalOf(callee)).Name, ".")
+	switch {
+	case !f.IsConst(callee), symbol == ir.InvokeSymbol, symbol == ir.CallBoundSymbol, symbol == ir.CallStaticSymbol:
+		counts.IndirectCalls++
+	case symbol == ir.MakeDelegateSymbol, symbol == ir.MakeStaticDelegateSymbol, symbol == ir.MakeVirtualDelegateSymbol:
+		counts.HeapAllocations++
+	}
+}
