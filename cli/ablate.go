@@ -26,6 +26,7 @@ is printed and goes into the report. It exits 1 if a pass crashed, hung or broke
 	}
 	pipelineFlag(cmd, &pipeline)
 	cmd.Flags().BoolVar(&o.noReport, "no-report", false, "leave the HTML report as it is")
+	inputFlags(cmd, &o.KeepGoing)
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 	return cmd

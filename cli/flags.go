@@ -37,6 +37,21 @@ func resultsFlag(cmd *cobra.Command, into *string) {
 	cmd.Flags().StringVar(into, "results", "results", "keep the database and the report in `DIR`")
 }
 
+// inputFlags are those of every command that reads the config's workloads.
+func inputFlags(cmd *cobra.Command, keepGoing *bool) {
+	cmd.Flags().BoolVar(keepGoing, "keep-going", false, "leave out the files that cannot be read, and list them")
+	// As a variable it also holds for the configs of other commits, and in the shards of a job array.
+	cmd.Flags().BoolFunc("optnone", "optimise functions marked optnone too", func(text string) error {
+		choice := config.SkipOptnone
+		if on, err := strconv.ParseBool(text); err != nil {
+			return errors.New("it takes true or false")
+		} else if on {
+			choice = config.OptimizeOptnone
+		}
+		return os.Setenv("OPTBENCH_OPTNONE", string(choice))
+	})
+}
+
 // withStore lends the database of a results folder, and never creates one.
 func withStore(ctx context.Context, results string, use func(*store.Store) error) error {
 	db, err := store.OpenExisting(ctx, filepath.Join(results, store.FileName))

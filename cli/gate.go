@@ -54,6 +54,7 @@ func (a *app) trackingFlags(cmd *cobra.Command, o *gate.Options) {
 	o.Progress, o.Warn, o.Output = a.console.Progress, a.console.Warn, a.console.Print
 	cmd.Flags().StringVar(&o.Keep, "keep", "", "build other commits in `DIR` and keep it, so that builds are incremental")
 	cmd.Flags().BoolVar(&o.Fresh, "fresh", false, "use no stored run")
+	inputFlags(cmd, &o.KeepGoing)
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 }

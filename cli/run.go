@@ -30,7 +30,7 @@ It exits 1 if a pass crashed, hung, broke the IR or changed what a function does
 	}
 	cmd.Flags().StringVar(&o.Label, "label", "", "give the run a `NAME`")
 	cmd.Flags().BoolVar(&o.noReport, "no-report", false, "leave the HTML report as it is")
-	cmd.Flags().BoolVar(&o.KeepGoing, "keep-going", false, "leave out the files that cannot be read, and list them")
+	inputFlags(cmd, &o.KeepGoing)
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 	return cmd

@@ -48,6 +48,7 @@ func Summary(ctx context.Context, w io.Writer, db *store.Store, runID int64) err
 	fmt.Fprintln(&out, strings.TrimSpace(overview.Describe(o.Run)+" "+text.Clip(o.Run.Commit.Subject, 72)))
 	for _, workload := range o.Workloads {
 		printWorkload(&out, workload)
+		printSkipped(&out, o.Run.Skipped, workload.Name)
 	}
 	fmt.Fprintf(&out, "\n%s\n", o.Verdict())
 	_, err = io.WriteString(w, out.String())
@@ -95,5 +96,15 @@ func printFailures(out *strings.Builder, row overview.Row) {
 	}
 	if more := row.MoreFailures(); more > 0 {
 		fmt.Fprintf(out, "  FAILED %s: and %s more\n", text.Clean(row.Pipeline), text.Count(more))
+	}
+}
+
+func printSkipped(out *strings.Builder, all []store.Skipped, workload string) {
+	files := slices.DeleteFunc(slices.Clone(all), func(s store.Skipped) bool { return s.Workload != workload })
+	for _, s := range files[:min(len(files), summaryFailures)] {
+		fmt.Fprintf(out, "  SKIPPED %s: %s\n", text.Clean(s.Module), text.Clip(s.Cause, 200))
+	}
+	if more := len(files) - summaryFailures; more > 0 {
+		fmt.Fprintf(out, "  SKIPPED and %s more\n", text.Count(int64(more)))
 	}
 }

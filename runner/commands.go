@@ -35,7 +35,8 @@ func newCommandEngine(ctx context.Context, s *session) (e commandEngine, err err
 		if err := s.findTool(ctx, fmt.Sprintf("pipelines[%d].command", i), p.Command); err != nil {
 			return nil, err
 		}
-		e = append(e, &commandPipeline{Command: Command{p.Command, s.checkout.Root, time.Duration(s.config.Timeout)}, session: s, name: p.Name})
+		run := Command{p.Command, s.checkout.Root, time.Duration(s.config.Timeout), s.config.Optnone == config.OptimizeOptnone}
+		e = append(e, &commandPipeline{Command: run, session: s, name: p.Name})
 	}
 	return e, nil
 }

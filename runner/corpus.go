@@ -28,6 +28,7 @@ type module struct {
 	workload, name string
 	file           protocol.Module
 	fileBytes      int64
+	usersOwn       bool // and not one that was built into the cache
 	survey         protocol.Survey
 }
 
@@ -51,7 +52,9 @@ func (s *session) resolve(ctx context.Context) error {
 		}
 		c := &corpus{Workload: w, toolchain: resolved.Toolchain}
 		for _, m := range resolved.Modules {
-			c.modules = append(c.modules, newModule(w.Name, m))
+			made := newModule(w.Name, m)
+			made.usersOwn = len(w.Files) > 0
+			c.modules = append(c.modules, made)
 		}
 		s.corpora = append(s.corpora, c)
 	}
@@ -103,7 +106,10 @@ func (s *session) survey(ctx context.Context) error {
 			if i >= len(modules) {
 				break
 			}
-			if errs[i] = modules[i].read(ctx, sl); errs[i] != nil {
+			if _, err := sl.worker(ctx); err != nil {
+				return err // which is no fault of the module
+			}
+			if errs[i] = modules[i].read(ctx, sl); errs[i] != nil && !(s.options.KeepGoing && modules[i].usersOwn) {
 				failed.Store(true)
 			} else {
 				s.advance(stage, 1, len(modules))
@@ -111,7 +117,22 @@ func (s *session) survey(ctx context.Context) error {
 		}
 		return ctx.Err()
 	})
-	if err := cmp.Or(err, cmp.Or(errs...)); err != nil {
+	if err != nil {
+		return err
+	}
+	faults := map[*module]error{}
+	for i, m := range modules {
+		switch {
+		case errs[i] == nil:
+		case !m.usersOwn:
+			return errs[i]
+		case !s.options.KeepGoing:
+			return fmt.Errorf("%w\n--keep-going leaves out the files that cannot be read", errs[i])
+		default:
+			faults[m] = errs[i]
+		}
+	}
+	if err := s.skipUnreadable(faults); err != nil {
 		return err
 	}
 	return s.reviewSurveys()
@@ -142,7 +163,7 @@ func (s *session) reviewSurveys() error {
 	}
 	if optnone > 0 && s.config.Optnone == config.SkipOptnone {
 		s.warnf("%d of %d functions are marked optnone (the first in %s), so passes leave them as they are. "+
-			"Set `optnone: optimize` in the config, or compile with `clang -O0 -Xclang -disable-O0-optnone`", optnone, all, example)
+			"Add --optnone, set `optnone: optimize` in the config, or compile with `clang -O0 -Xclang -disable-O0-optnone`", optnone, all, example)
 	}
 	return nil
 }

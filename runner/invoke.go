@@ -24,6 +24,7 @@ type Command struct {
 	Words   []string // with their placeholders
 	Root    string   // absolute
 	Timeout time.Duration
+	Optnone bool // it gets its input without the optnone attribute
 }
 
 // The files of a command, in its scratch folder.
@@ -53,6 +54,9 @@ func (c Command) invoke(ctx context.Context, scratch command.Scratch, m protocol
 	}
 	if m.Digest != 0 && m.Digest != protocol.Hash(xxhash.Sum64(text)) {
 		return command.Result{}, fmt.Errorf("%s changed during the run", m.Name)
+	}
+	if c.Optnone {
+		blankOptnone(text)
 	}
 	if err := os.WriteFile(in, text, 0o600); err != nil {
 		return command.Result{}, err

@@ -71,7 +71,10 @@ func (s *session) sizeWithLLC(ctx context.Context, sl *slot, file protocol.Modul
 	}
 	defer scratch.Remove()
 	var sizes *object.Sizes
-	if _, err = sl.call(ctx, protocol.Request{Op: protocol.OpEmit, Module: file, Pairs: pairs, Path: scratch.Path(inFile)}); err == nil {
+	if _, err = sl.call(ctx, protocol.Request{Op: protocol.OpEmit, Module: file, Pairs: pairs, Path: scratch.Path(inFile)}); err == nil && s.config.Optnone == config.OptimizeOptnone {
+		err = blankOptnoneIn(scratch.Path(inFile))
+	}
+	if err == nil {
 		sizes, err = s.runLLC(ctx, scratch)
 	}
 	if errors.Is(err, object.ErrSharedSection) {

@@ -92,7 +92,8 @@ func (s *session) command(pipeline string) Command {
 	if at < 0 {
 		return Command{}
 	}
-	return Command{s.config.Pipelines[at].Command, s.checkout.Root, s.slots[0].launcher.options.Timeout}
+	options := s.slots[0].launcher.options
+	return Command{s.config.Pipelines[at].Command, s.checkout.Root, options.Timeout, options.Setup.Optnone}
 }
 
 // DivergeFrom is [Diverge] for a function of the corpus. It finds no pass unless both sides run opt.

@@ -26,7 +26,7 @@ func (r *reduction) newSubject(pipeline *passes.Pipeline) (subject, error) {
 		return &passSubject{sl}, nil
 	}
 	here, err := os.Getwd()
-	return &commandSubject{Command{r.Command, here, r.Timeout}, sl}, err
+	return &commandSubject{Command{r.Command, here, r.Timeout, r.Optnone}, sl}, err
 }
 
 type passSubject struct{ *slot }

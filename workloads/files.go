@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -32,7 +35,7 @@ func resolveFiles(patterns []string, dir string) (Corpus, error) {
 		}
 	}
 	sortModules(modules)
-	return withoutRepeats(slices.Compact(modules))
+	return withoutRepeats(slices.Compact(modules)), nil
 }
 
 func sortModules(modules []Module) {
@@ -53,6 +56,7 @@ func expand(pattern, dir string) ([]string, error) {
 	}
 	base, glob := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
 	root := within(dir, base)
+	glob = extensions.ReplaceAllStringFunc(glob, inEitherCase)
 	// Following links to folders could go round in a circle.
 	matches, err := doublestar.Glob(os.DirFS(root), glob, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -61,11 +65,8 @@ func expand(pattern, dir string) ([]string, error) {
 	var paths []string
 	for _, match := range matches {
 		path := filepath.Join(root, match)
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if info.Mode().IsRegular() {
+		// A link that leads nowhere is a bad file like any other, and is named when it is read.
+		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 			paths = append(paths, path)
 		}
 	}
@@ -73,6 +74,22 @@ func expand(pattern, dir string) ([]string, error) {
 		return nil, fmt.Errorf("no file matches in %s", dir)
 	}
 	return paths, nil
+}
+
+// extensions matches those that end a glob, as in *.ll.gz and *.{ll,bc}.
+var extensions = regexp.MustCompile(`(?i)(?:\.(?:ll|bc|gz|zst)|\.\{[a-z.,]+\})+$`)
+
+// inEitherCase returns a glob that matches each letter of text, small or capital.
+func inEitherCase(text string) string {
+	var glob strings.Builder
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			fmt.Fprintf(&glob, "[%c%c]", unicode.ToLower(r), unicode.ToUpper(r))
+		} else {
+			glob.WriteRune(r)
+		}
+	}
+	return glob.String()
 }
 
 func within(dir, path string) string {
@@ -84,13 +101,13 @@ func within(dir, path string) string {
 
 // withoutRepeats keeps the first name of a file that links give several, so
 // that no function counts twice.
-func withoutRepeats(modules []Module) (Corpus, error) {
+func withoutRepeats(modules []Module) Corpus {
 	var corpus Corpus
 	first := map[string]string{}
 	for _, m := range modules {
 		target, err := filepath.EvalSymlinks(m.Path)
 		if err != nil {
-			return Corpus{}, err
+			target = m.Path
 		}
 		if name, seen := first[target]; seen {
 			corpus.Warnings = append(corpus.Warnings, fmt.Sprintf("%q is the same file as %q, and is measured once", m.Name, name))
@@ -99,5 +116,5 @@ func withoutRepeats(modules []Module) (Corpus, error) {
 		first[target] = m.Name
 		corpus.Modules = append(corpus.Modules, m)
 	}
-	return corpus, nil
+	return corpus
 }

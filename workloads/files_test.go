@@ -62,6 +62,17 @@ func TestFiles(t *testing.T) {
 	}
 }
 
+func TestExtensionsMatchInEitherCase(t *testing.T) {
+	dir := tree(t, map[string]string{"a.ll": "", "B.LL": "", "c.Ll.GZ": "", "d.BC": "", "e.ll.txt": ""})
+	for pattern, want := range map[string]string{
+		"*.ll": "B.LL a.ll", "*.LL": "B.LL a.ll", "**/*.ll.gz": "c.Ll.GZ", "*.{bc,ll.gz}": "c.Ll.GZ d.BC", "[ab].ll": "a.ll",
+	} {
+		if got := strings.Join(names(resolve(t, workloads.Spec{Files: []string{pattern}}, workloads.Options{Dir: dir})), " "); got != want {
+			t.Errorf("%s: got %s, want %s", pattern, got, want)
+		}
+	}
+}
+
 func TestLinkedFileCountsOnce(t *testing.T) {
 	dir := tree(t, map[string]string{"a.ll": ""})
 	must(t, os.Symlink("a.ll", filepath.Join(dir, "b.ll")))

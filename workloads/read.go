@@ -1,8 +1,8 @@
 package workloads
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -33,7 +33,7 @@ func ReadFile(path string) ([]byte, error) {
 	return decoder{MaxModuleBytes}.named(path, file, size)
 }
 
-// Decode returns the text of a module in UTF-8, without a byte order mark.
+// Decode returns the text of a module in UTF-8, without a byte order mark, and with lines that end in \n.
 // The contents decide how, not the name, which is for errors: gzip and zstd
 // are unpacked, UTF-16 is converted, and bitcode goes through llvm-dis.
 func Decode(name string, r io.Reader) ([]byte, error) {
@@ -43,7 +43,7 @@ func Decode(name string, r io.Reader) ([]byte, error) {
 type decoder struct{ limit int64 }
 
 func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
-	data, err := d.unpack(bufio.NewReader(r), size)
+	data, err := d.unpack(r, size)
 	if err == nil && isBitcode(data) {
 		data, err = d.disassemble(data)
 	}
@@ -53,7 +53,7 @@ func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return data, nil
+	return withNewlines(data), nil
 }
 
 func hasMagic(data []byte, magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
@@ -62,25 +62,47 @@ func isBitcode(data []byte) bool {
 	return hasMagic(data, "BC\xC0\xDE") || hasMagic(data, "\xDE\xC0\x17\x0B")
 }
 
-func (d decoder) unpack(r *bufio.Reader, size int64) ([]byte, error) {
-	head, _ := r.Peek(zstd.HeaderMaxSize) // a failure shows again on reading
+func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
+	data, err := d.readAll("reading", r, size)
+	if err != nil {
+		return nil, err
+	}
 	var frame zstd.Header
 	switch {
-	case hasMagic(head, "\x1F\x8B"):
-		unpacked, err := gzip.NewReader(r)
-		if err != nil {
-			return nil, fmt.Errorf("unpacking gzip: %w", err)
-		}
-		return d.readAll("unpacking gzip", unpacked, 0)
-	case frame.Decode(head) == nil:
-		unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxModuleBytes))
+	case hasMagic(data, "\x1F\x8B"):
+		unpacked := new(gzip.Reader)
+		return d.inflate("unpacking gzip", unpacked, 0, func() error { return unpacked.Reset(bytes.NewReader(data)) })
+	case frame.Decode(data) == nil:
+		unpacked, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxModuleBytes))
 		if err != nil {
 			return nil, err
 		}
 		defer unpacked.Close()
-		return d.readAll("unpacking zstd", unpacked, int64(min(frame.FrameContentSize, MaxModuleBytes+1)))
+		size = int64(min(frame.FrameContentSize, MaxModuleBytes+1))
+		return d.inflate("unpacking zstd", unpacked, size, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	}
-	return d.readAll("reading", r, size)
+	return data, nil
+}
+
+// inflate reads a stream that rewind starts anew, and whose size is known or 0.
+// A long one is measured before it is kept, so that refusing it takes little memory.
+func (d decoder) inflate(doing string, stream io.Reader, size int64, rewind func() error) ([]byte, error) {
+	if size > d.limit {
+		return nil, d.overLimit()
+	}
+	if err := rewind(); err != nil {
+		return nil, fmt.Errorf("%s: %w", doing, err)
+	}
+	trusted := max(size, d.limit/16)
+	data, err := d.readAll(doing, io.LimitReader(stream, trusted+1), size)
+	if err != nil || int64(len(data)) <= trusted {
+		return data, err
+	}
+	rest, err := io.Copy(io.Discard, io.LimitReader(stream, d.limit-trusted))
+	if err = cmp.Or(err, rewind()); err != nil {
+		return nil, fmt.Errorf("%s: %w", doing, err)
+	}
+	return d.readAll(doing, stream, trusted+1+rest)
 }
 
 // readAll takes the expected size, or 0, to allocate once.
@@ -95,7 +117,11 @@ func (d decoder) readAll(doing string, r io.Reader, size int64) ([]byte, error) 
 			return buffer.Bytes(), nil
 		}
 	}
-	return nil, fmt.Errorf("the module is over the limit of %d MiB; split it, with llvm-split for instance", d.limit>>20)
+	return nil, d.overLimit()
+}
+
+func (d decoder) overLimit() error {
+	return fmt.Errorf("the module is over the limit of %d MiB; split it, with llvm-split for instance", d.limit>>20)
 }
 
 func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
@@ -170,4 +196,16 @@ func toUTF8(data []byte) ([]byte, error) {
 		return nil, errors.New("the text is UTF-16, but ends in half a character")
 	}
 	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+}
+
+// withNewlines undoes other line ends. It goes by the first line, since in a
+// file with plain ones a carriage return may be part of a string.
+func withNewlines(text []byte) []byte {
+	switch end := bytes.IndexByte(text, '\n'); {
+	case end < 0:
+		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	case end > 0 && text[end-1] == '\r':
+		return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	return text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/optbench/optbench/internal/testenv"
 )
 
-const sample = "; größe\r\n@answer = global i32 42\n"
+const sample = "; größe\n@answer = global i32 42\n"
 
 func packed(t *testing.T, format, text string) string {
 	t.Helper()
@@ -36,6 +37,8 @@ func utf16(order unicode.Endianness, mark unicode.BOMPolicy) string {
 func TestDecode(t *testing.T) {
 	for name, input := range map[string]string{
 		"plain":             sample,
+		"crlf":              strings.ReplaceAll(sample, "\n", "\r\n"),
+		"cr":                strings.ReplaceAll(sample, "\n", "\r"),
 		"mark":              "\uFEFF" + sample,
 		"little-endian":     utf16(unicode.LittleEndian, unicode.UseBOM),
 		"big-endian":        utf16(unicode.BigEndian, unicode.UseBOM),
@@ -69,8 +72,31 @@ func TestDecodeFailures(t *testing.T) {
 			t.Errorf("got %v, want %q", err, c[1])
 		}
 	}
-	if _, err := (decoder{limit}).named("in.ll", strings.NewReader(long[1:]), 0); err != nil {
-		t.Errorf("at the limit: %v", err)
+	for _, size := range []int{limit / 16, limit/16 + 1, limit} {
+		for _, input := range []string{long[:size], packed(t, "gzip", long[:size]), packed(t, "zstd", long[:9]) + packed(t, "zstd", long[9:size])} {
+			if got, err := (decoder{limit}).named("in.ll", strings.NewReader(input), 0); string(got) != long[:size] {
+				t.Errorf("of %d bytes, within the limit, got %d and %v", size, len(got), err)
+			}
+		}
+	}
+}
+
+func TestRefusingABombTakesLittleMemory(t *testing.T) {
+	const limit = 64 << 20
+	bomb := strings.Repeat(packed(t, "gzip", strings.Repeat(" ", 1<<20)), 3000)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := decoder{limit}.named("in.ll.gz", strings.NewReader(bomb), int64(len(bomb)))
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") || taken > limit {
+		t.Errorf("got %v, after allocating %d bytes", err, taken)
+	}
+}
+
+func TestCarriageReturnInAStringStays(t *testing.T) {
+	const text = "; plain\n@s = global [2 x i8] c\"\r\n\"\n"
+	if got, err := Decode("in.ll", strings.NewReader(text)); string(got) != text {
+		t.Errorf("got %q and %v", got, err)
 	}
 }
 

@@ -99,6 +99,9 @@ func (c *checker) list(nodes []*yaml.Node, key string, elem reflect.Type) ([]any
 }
 
 func (c *checker) mapping(n *yaml.Node, key string, t reflect.Type) (map[string]any, error) {
+	if err := c.splitNumber(n); err != nil {
+		return nil, err
+	}
 	settings, err := c.merged(n, key, t)
 	if err != nil {
 		return nil, err
@@ -122,6 +125,18 @@ func (c *checker) mapping(n *yaml.Node, key string, t reflect.Type) (map[string]
 		}
 	}
 	return settings, nil
+}
+
+// splitNumber finds a number such as 0,1% inside braces, where YAML takes it for a value and a key.
+func (c *checker) splitNumber(n *yaml.Node) error {
+	for i := 1; i+2 < len(n.Content); i += 2 {
+		whole, fraction := n.Content[i], n.Content[i+1]
+		number := whole.Value + "," + fraction.Value
+		if isNull(n.Content[i+2]) && decimalComma.MatchString(strings.TrimRight(number, " %hms")) {
+			return c.errorf(whole, "%s: %w", n.Content[i-1].Value, commaError(number))
+		}
+	}
+	return nil
 }
 
 // merged returns what the << keys of a mapping bring in. Earlier ones win.

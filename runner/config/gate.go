@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -39,13 +41,25 @@ type Percent float64
 
 // UnmarshalText reads a percentage such as 0.1%.
 func (p *Percent) UnmarshalText(text []byte) error {
-	digits, signed := strings.CutSuffix(string(text), "%")
-	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if err != nil || !(n >= 0) || !signed && n != 0 {
+	digits, signed := strings.CutSuffix(strings.TrimSpace(string(text)), "%")
+	digits = strings.TrimSpace(digits)
+	n, err := strconv.ParseFloat(digits, 64)
+	switch {
+	case decimalComma.MatchString(digits):
+		return commaError(digits + "%")
+	case err != nil || !(n >= 0) || math.IsInf(n, 0):
 		return fmt.Errorf("%q is not a percentage, such as 0%%, 0.1%% or 2%%", text)
+	case !signed && n != 0:
+		return fmt.Errorf("%s has no %% sign, so it could mean %[1]s%% or %.10g%%; write the one that is meant", digits, 100*n)
 	}
 	*p = Percent(n)
 	return nil
+}
+
+var decimalComma = regexp.MustCompile(`^\d+,\d+$`)
+
+func commaError(number string) error {
+	return fmt.Errorf("%s has a comma; decimals take a point, as in %s, and thousands take nothing", number, strings.Replace(number, ",", ".", 1))
 }
 
 // MarshalText is the inverse of UnmarshalText.

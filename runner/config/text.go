@@ -36,8 +36,10 @@ func (p places) read(name string, data []byte, key string, t reflect.Type) (any,
 	src := &source{name, strings.Split(text, "\n")}
 	p[key] = place{source: src}
 	root, err := src.parse()
-	if err != nil || root == nil {
-		return nil, err
+	if err != nil {
+		return p.readTabbed(src, key, t, err)
+	} else if root == nil {
+		return nil, nil
 	}
 	return (&checker{source: src, places: p}).value(root, key, t)
 }
@@ -99,10 +101,6 @@ func (s *source) syntaxError(err error) error {
 		}
 		if strings.HasPrefix(s.lines[i], "```") {
 			return place{s, i + 1, 1}.blame(errors.New("this is a Markdown fence, and not YAML"))
-		}
-		rest := strings.TrimLeft(s.lines[i], " ")
-		if strings.HasPrefix(rest, "\t") {
-			return place{s, i + 1, len(s.lines[i]) - len(rest) + 1}.blame(errors.New("YAML is indented with spaces, and this is a tab"))
 		}
 	}
 	cause := "invalid YAML at or just after this line: " + parts[2]

@@ -20,6 +20,9 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	if n, err := strconv.ParseFloat(string(text), 64); err == nil && n > 0 {
 		return fmt.Errorf("%s has no unit; for seconds, write %ss", text, text)
 	}
+	if decimalComma.MatchString(strings.TrimRight(string(text), " hms")) {
+		return commaError(string(text))
+	}
 	parsed, err := time.ParseDuration(string(text))
 	if err != nil || parsed <= 0 {
 		return fmt.Errorf("%q is not a positive length of time, such as 500ms, 60s or 5m", text)

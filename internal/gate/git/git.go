@@ -44,12 +44,17 @@ var redirections = []string{
 }
 
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {
+	out, err := r.output(ctx, args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func (r Repo) output(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stderr, cmd.Env = r.Root, &stderr, append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0")
 	out, err := cmd.Output()
 	if err != nil {
-		return "", errors.Join(ctx.Err(), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String())))
+		return nil, errors.Join(ctx.Err(), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String())))
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return out, nil
 }

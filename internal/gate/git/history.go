@@ -84,8 +84,8 @@ func (r Repo) Log(ctx context.Context, span string, options ...string) ([]Commit
 
 // File returns what a commit has at a path from the root, if anything.
 func (r Repo) File(ctx context.Context, sha, path string) (data []byte, ok bool) {
-	text, err := r.run(ctx, "cat-file", "blob", sha+":"+path)
-	return []byte(text + "\n"), err == nil
+	data, err := r.output(ctx, "cat-file", "blob", sha+":"+path)
+	return data, err == nil
 }
 
 // Has reports whether a commit has a file or a folder at a path from the root.

@@ -17,6 +17,7 @@ type Data struct {
 	Base    runData      `json:"base"`
 	Head    runData      `json:"head"`
 	Notes   []string     `json:"notes"`
+	Skipped []Skipped    `json:"skipped"`
 	Series  []seriesData `json:"series"`
 }
 
@@ -72,6 +73,7 @@ type resultData struct {
 func (c *Comparison) Data() Data {
 	run := func(r store.Run) runData { return runData{r.ID, r.Label, r.Commit.SHA, r.Commit.Subject, r.Dirty} }
 	d := Data{Verdict: c.Verdict(), Base: run(c.Base), Head: run(c.Head), Notes: append([]string{}, c.Notes()...), Series: []seriesData{}}
+	d.Skipped = c.Skipped()
 	for _, s := range c.Series {
 		d.Series = append(d.Series, s.data())
 	}
@@ -140,7 +142,7 @@ func (c *Comparison) CSV(w io.Writer) error {
 				base[0], head[0], base[1], head[1], base[2], head[2]))
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return csv.NewWriter(w).WriteAll(append(rows, c.skippedRows()...))
 }
 
 func (m *metricData) cells() []string {

@@ -56,7 +56,7 @@ func (c *Comparison) Verdict() string {
 	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
 		parts = append(parts, text.Count(n)+" set apart")
 	}
-	sentence := strings.Join(parts, "; ") + "."
+	sentence := strings.Join(parts, "; ") + SkippedClause(len(c.Skipped())) + "."
 	return strings.ToUpper(sentence[:1]) + sentence[1:]
 }
 
@@ -77,6 +77,7 @@ func (c *Comparison) Page() *page.Page {
 // AddDetail adds the failures, the totals, and the functions behind them.
 func (c *Comparison) AddDetail(p *page.Page, storedTimes bool) {
 	p.Table(c.failures())
+	p.Table(c.skippedTable())
 	p.Table(c.totals(storedTimes))
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))

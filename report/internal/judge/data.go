@@ -54,7 +54,7 @@ func (v *Verdict) Data() Data {
 }
 
 // CSV writes a row for each check.
-func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.Checks()) }
+func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.checksAndSkipped()) }
 
 func writeCSV(w io.Writer, checks []Check) error {
 	rows := [][]string{{
@@ -101,9 +101,9 @@ type message struct {
 // JUnit writes a test case for each check.
 func (v *Verdict) JUnit(w io.Writer) error {
 	if v.Status() == Unjudged {
-		return writeJUnit(w, v.Checks(), v.Headline())
+		return writeJUnit(w, v.checksAndSkipped(), v.Headline())
 	}
-	return writeJUnit(w, v.Checks(), "")
+	return writeJUnit(w, v.checksAndSkipped(), "")
 }
 
 func writeJUnit(w io.Writer, checks []Check, trouble string) error {
@@ -115,6 +115,8 @@ func writeJUnit(w io.Writer, checks []Check, trouble string) error {
 		test := testCase{Class: c.series(), Name: c.what()}
 		if c.Function != "" {
 			test.Name += " " + text.Clean(c.Module+" "+c.Function)
+		} else if c.Metric == Input {
+			test.Class, test.Name = text.Clip(c.Workload, 60), test.Name+" "+text.Clean(c.Module)
 		}
 		switch c.Status {
 		case Fail:

@@ -35,7 +35,7 @@ func (v *Verdict) Headline() string {
 			sentence += fmt.Sprintf("; %s %s", text.Plural(int64(n), "check"), remark.words)
 		}
 	}
-	return sentence + "."
+	return sentence + compare.SkippedClause(len(v.sides[0].Skipped())) + "."
 }
 
 func (c Check) series() string { return text.Clip(c.Workload, 60) + " / " + text.Clip(c.Pipeline, 60) }

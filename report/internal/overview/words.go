@@ -27,6 +27,13 @@ func Describe(run *history.Run) string {
 // Verdict says in a sentence what matters most about the run. Failures come
 // first, and times are left out, since those of separate runs prove nothing.
 func (o *Overview) Verdict() string {
+	if n := int64(len(o.Run.Skipped)); n > 0 {
+		return o.verdictOnResults() + " " + text.Plural(n, "unreadable file") + " skipped."
+	}
+	return o.verdictOnResults()
+}
+
+func (o *Overview) verdictOnResults() string {
 	var results, failed, compared, larger, smaller, lostSize int64
 	var bytesGrew, bytesShrank bool
 	for _, w := range o.Workloads {

@@ -1,0 +1,50 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/store"
+)
+
+// skipUnreadable takes the modules that could not be read out of their workloads, and records them.
+func (s *session) skipUnreadable(faults map[*module]error) error {
+	const told = 5
+	for i, c := range s.corpora {
+		first := len(s.skipped)
+		for _, m := range c.modules {
+			if fault := faults[m]; fault != nil {
+				s.skipped = append(s.skipped, store.Skipped{Workload: c.Name, Module: m.name, Cause: m.cause(fault)})
+				if len(s.skipped) <= told {
+					s.warnf("skipping %v", fault)
+				}
+			}
+		}
+		c.modules = slices.DeleteFunc(c.modules, func(m *module) bool { return faults[m] != nil })
+		if len(c.modules) == 0 && len(s.skipped) > first {
+			return s.config.Blame(fmt.Sprintf("workloads[%d]", i),
+				fmt.Errorf("no file of workload %q can be read; the first is %s: %s", c.Name, s.skipped[first].Module, s.skipped[first].Cause))
+		}
+	}
+	if len(s.skipped) > told {
+		s.warnf("skipping %d more, which the report lists", len(s.skipped)-told)
+	}
+	return nil
+}
+
+// cause returns a fault as one line without the file's path, so that it reads alike on every machine.
+func (m *module) cause(fault error) string {
+	const longest = 400
+	line, _, _ := strings.Cut(fault.Error(), "\n")
+	for _, path := range []string{m.file.Path, m.file.Name} {
+		if _, rest, found := strings.Cut(line, path+": "); found {
+			line = rest
+			break
+		} else if rest, found := strings.CutPrefix(line, path+":"); found {
+			line = "line " + rest
+			break
+		}
+	}
+	return strings.ToValidUTF8(line[:min(len(line), longest)], "")
+}
