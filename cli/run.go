@@ -2,8 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +34,8 @@ It exits 1 if a pass crashed, hung, broke the IR or changed what a function does
 	cmd.Flags().StringVar(&o.Label, "label", "", "give the run a `NAME`")
 	cmd.Flags().BoolVar(&o.noReport, "no-report", false, "leave the HTML report as it is")
 	inputFlags(cmd, &o.KeepGoing)
+	cmd.Flags().BoolVar(&o.Resume, "resume", false, "finish an unfinished run of the same code, config and corpus")
+	cmd.Flags().Var((*shardFlag)(&o.Shard), "shard", "measure only share `I/N` of the corpus, with I from 0, for merge to join")
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 	return cmd
@@ -50,18 +55,66 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 		return err
 	}
 	a.console.Done()
-	err = withStore(ctx, o.Results, func(db *store.Store) error {
-		if err := report.Summary(ctx, os.Stdout, db, outcome.RunID); err != nil || o.noReport {
+	if o.Shard.Count > 0 {
+		fmt.Printf("Shard %s is stored in %s, with %s. `optbench merge` joins the shards into a run.\n", o.Shard, o.Results, plural(outcome.Results, "result"))
+		return findings("shard "+o.Shard.String(), int64(outcome.Failures))
+	}
+	return a.show(ctx, o.Results, outcome.RunID, o.noReport)
+}
+
+// show prints the summary of a new run, writes the report, and returns any finding.
+func (a *app) show(ctx context.Context, results string, run int64, noReport bool) error {
+	var failures int64
+	err := withStore(ctx, results, func(db *store.Store) error {
+		all, err := db.Series(ctx, run)
+		if err != nil {
+			return err
+		}
+		for _, series := range all {
+			failures += series.Failed
+		}
+		if err := report.Summary(ctx, os.Stdout, db, run); err != nil || noReport {
 			return err
 		}
 		fmt.Println()
-		return writeReport(ctx, db, o.Results)
+		return writeReport(ctx, db, results)
 	})
 	if err != nil {
-		return fmt.Errorf("run %d is stored, but showing it failed: %w", outcome.RunID, err)
+		return fmt.Errorf("run %d is stored, but showing it failed: %w", run, err)
 	}
-	if outcome.Failures > 0 {
-		return exitError{exitFinding, fmt.Errorf("run %d has %s", outcome.RunID, plural(outcome.Failures, "failure"))}
+	return findings(fmt.Sprint("run ", run), failures)
+}
+
+func findings(subject string, failures int64) error {
+	if failures == 0 {
+		return nil
 	}
+	return exitError{exitFinding, fmt.Errorf("%s has %s", subject, plural(int(failures), "failure"))}
+}
+
+type shardFlag store.Shard
+
+func (s *shardFlag) Type() string { return "shard" }
+
+func (s *shardFlag) String() string {
+	if s.Count == 0 {
+		return ""
+	}
+	return store.Shard(*s).String()
+}
+
+func (s *shardFlag) Set(text string) error {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	switch {
+	case indexErr != nil || countErr != nil:
+		return errors.New("it takes I/N, such as 0/4 for the first of four")
+	case count < 1 || count > runner.MaxShards:
+		return fmt.Errorf("there may be from 1 to %d shards", runner.MaxShards)
+	case index < 0 || index >= count:
+		return fmt.Errorf("shards count from 0, so these are 0/%d to %d/%[1]d", count, count-1)
+	}
+	*s = shardFlag{index, count}
 	return nil
 }

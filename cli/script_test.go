@@ -39,7 +39,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join("testdata", "common")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "sql": query, "functions": writeFunctions, "await": await, "gone": gone,
+			"exits": exits, "sql": query, "functions": writeFunctions, "await": await, "gone": gone, "same": same,
 		},
 	}
 	if err := gotooltest.Setup(&params); err != nil {

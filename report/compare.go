@@ -115,6 +115,11 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	default:
 		base, err = runBefore(ctx, db, head.ID)
 	}
+	for _, run := range []store.Run{base, head} {
+		if err == nil && run.Pruned {
+			err = fmt.Errorf("%w: run %d %w", ErrCannotJudge, run.ID, store.ErrPruned)
+		}
+	}
 	return base, head, err
 }
 

@@ -48,6 +48,11 @@ var exportedColumns = []string{
 // Export writes the results of some runs as CSV, JSON or benchmarks, a row at a time.
 // With totals there is one row for each workload and pipeline, and not for each function.
 func Export(ctx context.Context, w io.Writer, db *store.Store, runs []store.Run, format Format, totals bool) error {
+	for _, run := range runs {
+		if run.Pruned && !totals {
+			return fmt.Errorf("run %d %w; --totals exports what is left", run.ID, store.ErrPruned)
+		}
+	}
 	out := bufio.NewWriter(w)
 	var e exporter
 	var err error

@@ -39,7 +39,7 @@ func Runs(ctx context.Context, w io.Writer, db *store.Store) error {
 	for _, r := range runs {
 		rows = append(rows, []string{
 			fmt.Sprint(r.ID), r.Started.Format(dateLayout), r.Label, r.Where(),
-			text.Count(r.Results), text.Count(r.Failed), r.Took(), text.Clip(r.Subject, 60),
+			text.Count(r.Results), text.Count(r.Failed), r.Took(), r.remarks() + text.Clip(r.Subject, 60),
 		})
 	}
 	_, err = io.WriteString(w, text.Table("", runsColumns, rows))
@@ -75,6 +75,15 @@ type listedRun struct {
 	Pipelines []listedPipeline `json:"pipelines"`
 	Results   int64            `json:"results"`
 	Failed    int64            `json:"failed"`
+	Pruned    bool             `json:"pruned"`
+	Parts     []listedPart     `json:"parts,omitempty"`
+}
+
+type listedPart struct {
+	Shard   string        `json:"shard,omitempty"`
+	Started time.Time     `json:"started"`
+	Jobs    int           `json:"jobs"`
+	Machine listedMachine `json:"machine"`
 }
 
 type listedMachine struct {
@@ -114,7 +123,12 @@ func list(run *history.Run) listedRun {
 	r := listedRun{
 		ID: run.ID, Label: run.Label, Started: run.Started, Finished: run.Finished,
 		Commit: run.Commit.SHA, Parents: append([]string{}, run.Commit.Parents...), Subject: run.Commit.Subject, Dirty: run.Dirty,
-		Toolchain: run.Toolchain, Codegen: run.Codegen, Machine: listedMachine(run.Machine),
+		Toolchain: run.Toolchain, Codegen: run.Codegen, Machine: listedMachine(run.Machine), Pruned: run.Pruned,
+	}
+	for i, p := range run.Parts {
+		if r.Parts = append(r.Parts, listedPart{"", p.Started, p.Jobs, listedMachine(p.Machine)}); p.Shard.Count > 0 {
+			r.Parts[i].Shard = p.Shard.String()
+		}
 	}
 	for _, w := range run.Workloads {
 		r.Workloads = append(r.Workloads, listedWorkload{w.Name, w.Kind, w.Synthetic, fmt.Sprintf("%016x", w.Digest)})
@@ -127,6 +141,13 @@ func list(run *history.Run) listedRun {
 		r.Failed += s.Failed
 	}
 	return r
+}
+
+func (r listedRun) remarks() string {
+	if r.Pruned {
+		return "(pruned) "
+	}
+	return ""
 }
 
 // Where names the code that was measured.

@@ -58,12 +58,6 @@ func (s *site) request(ctx context.Context, o CompareOptions) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	detailed, err := s.db.DetailedRuns(ctx)
-	if err != nil {
-		return "", err
-	} else if !detailed[base.ID] || !detailed[head.ID] {
-		return "", fmt.Errorf("%w: only totals are stored of run %d or run %d", ErrCannotJudge, base.ID, head.ID)
-	}
 	c := comparison{comparisonName(base.ID, head.ID), base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName}, ample}
 	if c.options != (compare.Options{}) {
 		c.Name = fmt.Sprintf("compare-%d-%d-%08x.html", base.ID, head.ID, uint32(xxhash.Sum64String(fmt.Sprintf("%#v", c.options))))

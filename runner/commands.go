@@ -48,11 +48,14 @@ func (e commandEngine) pipelines() (described []store.Pipeline) {
 	return described
 }
 
-func (e commandEngine) units(m *module) (units []unit) {
-	weight := 0
-	for _, n := range m.survey.Instructions {
-		weight += n
-	}
+// Roughly what a command weighs against built-in passes. They only make shards more even.
+const (
+	commandFactor = 8
+	commandStart  = 5000
+)
+
+func (e commandEngine) units(m *module, _ int) (units []unit) {
+	weight := commandStart + commandFactor*m.instructions()
 	if len(m.survey.Instructions) == 0 {
 		return nil
 	}
@@ -119,6 +122,9 @@ func (c Command) optimise(ctx context.Context, scratch command.Scratch, inspecto
 			made.status, made.Failure = store.Invalid, scratch.Hide(err.Error())
 		}
 	}
+	if made.status != store.OK && ctx.Err() == nil {
+		return made, scratch.CheckRoom(made.Message())
+	}
 	return made, ctx.Err()
 }
 
@@ -164,6 +170,9 @@ func (p *commandPipeline) timePasses(ctx context.Context, scratch command.Scratc
 		return nil, err
 	}
 	if ended.Failure != "" {
+		if err := scratch.CheckRoom(ended.Message()); err != nil {
+			return nil, err
+		}
 		p.untimed.Do(func() {
 			p.session.warnf("pipeline %s has no times for the passes on %s: %s", p.name, m.name, ended.Message())
 		})

@@ -21,7 +21,7 @@ func (s *session) describe() (store.Run, error) {
 		Label: s.options.Label, Started: s.started, Commit: s.checkout.Commit, Dirty: s.checkout.Dirty,
 		Config: text, Toolchain: hello.Go, Machine: host.Machine(), Codegen: s.config.Codegen.String(), Jobs: len(s.slots),
 		Worker:  store.Worker{Hash: uint64(hello.Binary), Revision: hello.Revision, Modified: hello.Modified},
-		Skipped: s.skipped,
+		Skipped: s.skipped, Shard: s.options.Shard,
 	}
 	for _, c := range s.corpora {
 		run.Workloads = append(run.Workloads, c.describe())

@@ -12,12 +12,14 @@ type engine interface {
 	// pipelines describes those of the config that the engine runs.
 	pipelines() []store.Pipeline
 	// units cuts the work on a module into pieces that can run at the same time.
-	units(m *module) []unit
+	// Where it can, it keeps each to grain instructions.
+	units(m *module, grain int) []unit
 }
 
 // A unit is a piece of work for one slot.
 type unit struct {
-	weight  int // the instructions that it optimises
+	number  int // its place among all those of the run
+	weight  int // its cost: for built-in passes, the instructions that they optimise
 	results int // its functions times its pipelines
 
 	// run returns an error only if the whole run has to stop.

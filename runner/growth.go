@@ -16,12 +16,14 @@ func sizeTotals(passes []string, steps []protocol.Step, inputs []protocol.Input)
 		class.Instructions += in.Instructions
 	}
 	for i, step := range steps {
-		for class, ns := range step.BySize[:min(len(step.BySize), len(classes))] {
-			if t := classes[class]; t.Functions > 0 {
+		for class, t := range classes {
+			if t.Functions > 0 {
 				if slices.Index(passes, passes[i]) < i {
 					t = store.SizeTotal{} // its first step counted the functions
 				}
-				t.Pass, t.Class, t.NS = passes[i], class, ns
+				if t.Pass, t.Class = passes[i], class; class < len(step.BySize) {
+					t.NS = step.BySize[class]
+				}
 				totals = append(totals, t)
 			}
 		}

@@ -86,7 +86,7 @@ func (n *inspection) results() (results []store.Result) {
 // size measures the output as a module of its own, under the inspector's O0.
 func (n *inspection) size(ctx context.Context, results []store.Result, took *sql.NullInt64) error {
 	asItIs := &passEngine{session: n.session, described: []store.Pipeline{{}}}
-	for _, u := range asItIs.units(&module{name: n.module.name, file: n.output.file, survey: n.output.survey}) {
+	for _, u := range asItIs.units(&module{name: n.module.name, file: n.output.file, survey: n.output.survey}, batchInstructions) {
 		batches, err := u.run(ctx, n.inspector)
 		if err != nil {
 			return err

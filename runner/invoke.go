@@ -79,18 +79,14 @@ func (c Command) mentions(placeholder string) bool {
 // an LLVM from outside the checkout, it is part of the run's toolchain.
 func (s *session) findTool(ctx context.Context, key string, words []string) error {
 	root := s.checkout.Root
-	program := config.Expand(words[:1], config.Repo, root)[0]
-	if strings.ContainsRune(program, filepath.Separator) && !filepath.IsAbs(program) {
-		program = filepath.Join(root, program)
-	}
-	path, err := exec.LookPath(program)
+	path, err := lookPath(root, config.Expand(words[:1], config.Repo, root)[0])
 	if err != nil {
 		if len(words) == 1 && strings.Contains(words[0], " ") {
 			err = fmt.Errorf("%w; a command is a list of words, and no shell splits them", err)
 		}
 		return s.config.Blame(key+"[0]", err)
 	}
-	if inside, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(inside) || !llvmName.MatchString(filepath.Base(path)) {
+	if isInside(root, path) || !llvmName.MatchString(filepath.Base(path)) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
@@ -100,6 +96,14 @@ func (s *session) findTool(ctx context.Context, key string, words []string) erro
 		s.tools = append(s.tools, "LLVM "+string(match[1]))
 	}
 	return nil
+}
+
+// lookPath finds a program as a process in root would.
+func lookPath(root, program string) (string, error) {
+	if strings.ContainsRune(program, filepath.Separator) && !filepath.IsAbs(program) {
+		program = filepath.Join(root, program)
+	}
+	return exec.LookPath(program)
 }
 
 var llvmVersion = regexp.MustCompile(`(?:LLVM|clang) version (\S+)`)

@@ -21,8 +21,8 @@ const llcPatience = 10 * time.Minute
 // modules, so each is one unit.
 type llcEngine struct{ *passEngine }
 
-func (e llcEngine) units(m *module) []unit {
-	parts := e.passEngine.units(m)
+func (e llcEngine) units(m *module, _ int) []unit {
+	parts := e.passEngine.units(m, batchInstructions)
 	if len(parts) == 0 {
 		return nil
 	}
@@ -81,6 +81,9 @@ func (s *session) sizeWithLLC(ctx context.Context, sl *slot, file protocol.Modul
 		sizes, err = s.runLLC(ctx, scratch, "-function-sections")
 	}
 	if err != nil {
+		if full := scratch.CheckRoom(err.Error()); full != nil {
+			return full
+		}
 		first, _, _ := strings.Cut(scratch.Hide(err.Error()), "\n")
 		for _, r := range results {
 			r.NoSize = first

@@ -81,14 +81,14 @@ func elementAt(elements []string, column int) int {
 
 func (e *passEngine) pipelines() []store.Pipeline { return e.described }
 
-func (e *passEngine) units(m *module) (units []unit) {
+func (e *passEngine) units(m *module, grain int) (units []unit) {
 	if len(e.described) == 0 {
 		return nil
 	}
 	sizes := m.survey.Instructions
 	for start, end := 0, 0; start < len(sizes); start = end {
 		weight := sizes[start]
-		for end++; end < len(sizes) && end-start < batchFunctions && weight+sizes[end] <= batchInstructions; end++ {
+		for end++; end < len(sizes) && end-start < batchFunctions && weight+sizes[end] <= grain; end++ {
 			weight += sizes[end]
 		}
 		first, count := start, end-start

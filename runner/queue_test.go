@@ -25,7 +25,7 @@ func TestBatchesCoverAModule(t *testing.T) {
 	m := new(module)
 	m.survey.Instructions = append([]int{1, 3 * batchInstructions}, slices.Repeat([]int{1}, batchFunctions+1)...)
 	var got []int
-	for _, u := range (&passEngine{described: make([]store.Pipeline, 1)}).units(m) {
+	for _, u := range (&passEngine{described: make([]store.Pipeline, 1)}).units(m, batchInstructions) {
 		got = append(got, u.results)
 	}
 	if want := []int{1, 1, batchFunctions, 1}; !slices.Equal(got, want) {

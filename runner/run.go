@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,7 +36,9 @@ type Options struct {
 	Dir     string // a folder of the checkout to measure; "" is the current one
 	Built   bool   // the checkout is built already, so the config's `build` is not run
 
-	KeepGoing bool // leave out the inputs that cannot be read, and record them
+	Shard     store.Shard // the share of the corpus to measure; zero for all of it
+	Resume    bool        // for [Run]: finish an unfinished run of the same code, config and corpus, if there is one
+	KeepGoing bool        // leave out the inputs that cannot be read, and record them
 
 	Program  string   // runs the passes where the config names no worker; "" is the running program
 	CorpusOf *Session // if set, its workloads are measured, and not resolved again
@@ -46,9 +49,10 @@ type Options struct {
 	Output   func(text string) // what passes and the build print
 }
 
-// An Outcome is a finished run.
+// An Outcome is a finished run, or shard.
 type Outcome struct {
 	RunID    int64
+	Results  int
 	Failures int // results in which a pass crashed, hung, broke the IR or changed its behaviour
 }
 
@@ -57,7 +61,8 @@ type Outcome struct {
 // argument "worker", and the program must then call Serve.
 func Serve(registry *passes.Registry) error { return worker.Main(registry) }
 
-// Run measures what cfg describes. If it returns an error, no run was stored.
+// Run measures what cfg describes. If it returns an error, no run was finished,
+// but what it had measured is kept for [Options.Resume].
 func Run(ctx context.Context, cfg *config.Config, options Options) (Outcome, error) {
 	if err := store.Available(); err != nil {
 		return Outcome{}, err
@@ -71,7 +76,7 @@ func Run(ctx context.Context, cfg *config.Config, options Options) (Outcome, err
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome, err := s.record(ctx, db)
+	outcome, err := s.record(ctx, db, true)
 	return outcome, errors.Join(err, db.Close())
 }
 
@@ -115,6 +120,9 @@ func (s *session) start(ctx context.Context) error {
 	for _, warning := range s.config.Warnings {
 		s.warnf("%s", warning)
 	}
+	if shard := s.options.Shard; shard != (store.Shard{}) && (shard.Index < 0 || shard.Index >= shard.Count || shard.Count > MaxShards) {
+		return fmt.Errorf("there is no shard %s", shard)
+	}
 	dir, err := filepath.Abs(s.options.Dir)
 	if err != nil {
 		return err
@@ -134,36 +142,14 @@ func (s *session) start(ctx context.Context) error {
 	return err
 }
 
-func (s *session) record(ctx context.Context, db *store.Store) (Outcome, error) {
-	run, err := s.describe()
-	if err != nil {
-		return Outcome{}, err
-	}
-	run.ConfigTracked = host.Tracked(ctx, s.config.Dir, filepath.Base(s.config.Path))
-	if s.writer, err = db.Begin(ctx, run); err != nil {
-		return Outcome{}, err
-	}
-	err = s.measure(ctx)
-	s.stopWorkers()
-	if err == nil {
-		err = s.writer.Finish(ctx)
-	}
-	if err != nil {
-		return Outcome{}, errors.Join(err, s.writer.Discard(ctx))
-	}
-	return Outcome{RunID: s.writer.RunID(), Failures: s.failures}, nil
-}
-
 func (s *session) measure(ctx context.Context) error {
 	const stage = "measuring"
-	var groups [][]unit
-	total := 0
-	for _, m := range s.modules() {
-		var units []unit
-		for _, e := range s.engines {
-			units = append(units, e.units(m)...)
+	groups, total := s.plan(), 0
+	for i := range groups {
+		groups[i] = slices.DeleteFunc(groups[i], func(u unit) bool { return s.writer != nil && s.writer.HasUnit(u.number) })
+		for _, u := range groups[i] {
+			total += u.results
 		}
-		groups, total = append(groups, units), total+len(m.survey.Instructions)*len(s.config.Pipelines)
 	}
 	q := newQueue(groups)
 	s.begin(stage, total)
@@ -171,7 +157,7 @@ func (s *session) measure(ctx context.Context) error {
 		for u := range q.units() {
 			batches, err := u.run(ctx, sl)
 			if err == nil {
-				err = s.store(ctx, batches)
+				err = s.store(ctx, u.number, batches)
 			}
 			if err != nil {
 				return err
@@ -182,16 +168,13 @@ func (s *session) measure(ctx context.Context) error {
 	})
 }
 
-func (s *session) store(ctx context.Context, batches []store.Batch) error {
+func (s *session) store(ctx context.Context, unit int, batches []store.Batch) error {
 	if s.writer == nil {
 		s.sink(batches)
+	} else if err := s.writer.AddUnit(ctx, unit, batches); err != nil {
+		return err
 	}
 	for _, batch := range batches {
-		if s.writer != nil {
-			if err := s.writer.Add(ctx, batch); err != nil {
-				return err
-			}
-		}
 		for i := range batch.Results {
 			if batch.Results[i].Status.Failed() {
 				s.noteFailure(batch.Pipeline, &batch.Results[i])

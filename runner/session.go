@@ -64,7 +64,7 @@ func (o *Session) Describe() (store.Run, error) { return o.s.describe() }
 func (o *Session) Record(ctx context.Context, db *store.Store) (store.Run, error) {
 	defer o.s.stopWorkers()
 	o.s.started, o.s.failures = time.Now(), 0
-	outcome, err := o.s.record(ctx, db)
+	outcome, err := o.s.record(ctx, db, false)
 	if err != nil {
 		return store.Run{}, err
 	}
@@ -75,6 +75,9 @@ func (o *Session) Record(ctx context.Context, db *store.Store) (store.Run, error
 // its commit would give now, with cfg on the session's corpus. Whether its
 // programs came from that commit is another question.
 func (o *Session) Repeats(run store.Run, cfg *config.Config) bool {
+	if run.Pruned {
+		return false
+	}
 	for _, c := range o.s.corpora {
 		if !slices.Contains(run.Workloads, c.describe()) {
 			return false

@@ -6,20 +6,37 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
+
+	"github.com/optbench/optbench/internal/claim"
 )
 
-// Begin records the start of a run. The caller must finish or discard the
-// writer; if it dies first, the run stays in the database, unseen.
+// Begin records the start of a run. The caller must finish, suspend or discard
+// the writer. If it dies first, the run stays unfinished: until the next Begin,
+// unless it is resumable.
 func (s *Store) Begin(ctx context.Context, run Run) (*Writer, error) {
-	run.UID, run.Finished = rand.Text(), time.Time{}
+	if shard := run.Shard; shard != (Shard{}) && (shard.Index < 0 || shard.Index >= shard.Count) {
+		return nil, fmt.Errorf("there is no shard %s", shard)
+	}
+	if err := s.tidy(ctx); err != nil {
+		return nil, err
+	}
+	run.UID, run.Finished, run.Pruned = rand.Text(), time.Time{}, false
 	if run.Started.IsZero() {
 		run.Started = time.Now()
 	}
-	run.Workloads, run.Pipelines = slices.Clone(run.Workloads), slices.Clone(run.Pipelines)
-	w := &Writer{store: s, run: run, series: map[[2]string]*pending{}, definitions: map[string]int64{}, flushed: time.Now()}
+	c, err := s.claim(ctx, run.UID, patience)
+	if err != nil {
+		return nil, err
+	}
+	return s.begin(ctx, run, c)
+}
+
+// begin takes over the claim.
+func (s *Store) begin(ctx context.Context, run Run, c *claim.Claim) (*Writer, error) {
+	w := s.newWriter(ctx, run, c)
 	err := s.write(ctx, func(tx *sql.Tx) error {
 		if err := insertRun(ctx, tx, &w.run); err != nil {
 			return err
@@ -33,6 +50,7 @@ func (s *Store) Begin(ctx context.Context, run Run) (*Writer, error) {
 		return w.insertWorkloads(ctx, tx)
 	})
 	if err != nil {
+		w.end()
 		return nil, err
 	}
 	return w, nil
@@ -44,13 +62,13 @@ func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs,
 			config_tracked, shard, shards, source_digest, program_digest, pruned, resumable)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id`,
 		r.UID, r.Label, r.Started.UnixNano(), r.Commit.SHA, strings.Join(r.Commit.Parents, " "), r.Commit.Subject,
 		committed, r.Dirty, r.Config, r.Toolchain,
 		r.Machine.Host, r.Machine.OS, r.Machine.Arch, r.Machine.CPU, r.Machine.Cores, r.Machine.MemoryBytes,
 		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs, r.ConfigTracked,
-		r.Shard.Index, r.Shard.Count, int64(r.Sources), int64(r.Programs), r.Pruned,
+		r.Shard.Index, r.Shard.Count, int64(r.Sources), int64(r.Programs), r.Pruned, r.Resumable,
 	).Scan(&r.ID)
 }
 

@@ -20,9 +20,17 @@ type CachedCheck struct {
 	Check
 }
 
+const checkColumns = `input_hash, output_hash, checker, scope, verdict, reason, blocks, blocks_reached, executed_before, executed`
+
+func checkFields(c *CachedCheck) []any {
+	return []any{
+		(*hash)(&c.Input), (*hash)(&c.Output), &c.Checker, (*hash)(&c.Scope),
+		(*string)(&c.Verdict), &c.Reason, &c.Blocks, &c.BlocksReached, &c.ExecutedBefore, &c.Executed,
+	}
+}
+
 func writeChecks(ctx context.Context, tx *sql.Tx, checks []CachedCheck) error {
-	return insert(ctx, tx, `INSERT OR IGNORE INTO verdict (input_hash, output_hash, checker, scope,
-		verdict, reason, blocks, blocks_reached, executed_before, executed)`, "", checks,
+	return insert(ctx, tx, `INSERT OR IGNORE INTO verdict (`+checkColumns+`)`, "", checks,
 		func(args []any, c *CachedCheck) []any {
 			return append(args, int64(c.Input), int64(c.Output), c.Checker, int64(c.Scope),
 				string(c.Verdict), c.Reason, c.Blocks, c.BlocksReached, c.ExecutedBefore, c.Executed)

@@ -9,6 +9,9 @@ import (
 // exactly, times aside, in the order of [Store.EachResult]. Between two commits
 // these are few, and the rest is never read.
 func (s *Store) ResultsNotIn(ctx context.Context, series, other Series) ([]Result, error) {
+	if err := needDetail(series, other); err != nil {
+		return nil, err
+	}
 	all, err := collect(ctx, s.db, resultFields, selectResults+`
 		WHERE NOT EXISTS (SELECT 1 FROM sample AS twin WHERE twin.series_id = ?2 AND twin.outcome_id = sample.outcome_id)
 		ORDER BY module.name, function`, series.ID, other.ID)
@@ -17,6 +20,9 @@ func (s *Store) ResultsNotIn(ctx context.Context, series, other Series) ([]Resul
 
 // EachSharedTime calls visit with the compile times of each result that both series have, and both timed.
 func (s *Store) EachSharedTime(ctx context.Context, base, head Series, visit func(baseNS, headNS int64)) error {
+	if err := needDetail(base, head); err != nil {
+		return err
+	}
 	var b, h int64
 	return s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
 		if err := rows.Scan(&b, &h); err != nil {

@@ -8,12 +8,13 @@ import (
 // use or for a prune to collect. Once the writer has ended it does nothing, so it
 // can be deferred. It works even if ctx is cancelled.
 func (w *Writer) Discard(ctx context.Context) error {
+	w.cancel()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.ended {
 		return nil
 	}
-	w.ended = true
+	defer w.end()
 	return w.store.discard(context.WithoutCancel(ctx), w.run.ID)
 }
 

@@ -156,19 +156,62 @@ func (w *Writer) HasListings(ctx context.Context, hashes []uint64) ([]bool, erro
 
 // Listing returns the text of the output with a hash, or an error that matches [ErrNotFound].
 func (s *Store) Listing(ctx context.Context, hash uint64) (string, error) {
-	var data []byte
-	var start, end int
-	err := s.db.QueryRowContext(ctx, `SELECT data, start, start + length FROM listing JOIN pack ON pack.id = pack_id WHERE hash = ?`,
-		int64(hash)).Scan(&data, &start, &end)
+	var at place
+	err := s.db.QueryRowContext(ctx, selectPlaces+` WHERE hash = ?`, int64(hash)).Scan(placeFields(&at)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("listing of %016x: %w", hash, ErrNotFound)
 	}
 	if err != nil {
 		return "", s.wrap(err)
 	}
-	if data, err = unpacker().DecodeAll(data, nil); err != nil || start < 0 || start > end || end > len(data) {
-		return "", s.wrap(errDamagedListing)
-	}
-	text, err := absolute(data[start:end])
+	text, err := (&packReader{q: s.db}).text(ctx, at)
 	return text, s.wrap(err)
+}
+
+// A place is where a listing lies.
+type place struct {
+	pack int64
+	packEntry
+}
+
+const selectPlaces = `SELECT hash, pack_id, start, start + length FROM listing`
+
+func placeFields(p *place) []any { return []any{(*hash)(&p.hash), &p.pack, &p.start, &p.end} }
+
+// A packReader keeps the last pack that it unpacked.
+type packReader struct {
+	q     querier
+	pack  int64
+	plain []byte
+}
+
+func (r *packReader) text(ctx context.Context, at place) (string, error) {
+	if r.pack != at.pack {
+		var data []byte
+		// A prune may have moved the listing since its place was read.
+		err := r.q.QueryRowContext(ctx, `SELECT data FROM listing JOIN pack ON id = pack_id WHERE hash = ? AND id = ?`, int64(at.hash), at.pack).Scan(&data)
+		if errors.Is(err, sql.ErrNoRows) {
+			err = fmt.Errorf("listing of %016x: %w", at.hash, ErrNotFound)
+		}
+		if err != nil {
+			return "", err
+		}
+		if r.plain, err = unpacker().DecodeAll(data, r.plain[:0]); err != nil {
+			return "", errDamagedListing
+		}
+		r.pack = at.pack
+	}
+	if at.start < 0 || at.start > at.end || at.end > len(r.plain) {
+		return "", errDamagedListing
+	}
+	return absolute(r.plain[at.start:at.end])
+}
+
+// unpackedSize reads the start of a pack. It is 0 if that does not say.
+func unpackedSize(head []byte) int64 {
+	var header zstd.Header
+	if header.Decode(head) != nil {
+		return 0
+	}
+	return int64(header.FrameContentSize)
 }

@@ -85,6 +85,9 @@ func (s *Store) wrap(err error) error {
 	if err == nil {
 		return nil
 	}
+	if isFull(err) {
+		return fmt.Errorf("database %s: there is no room to write, but what was stored is safe: %w", s.path, err)
+	}
 	return fmt.Errorf("database %s: %w", s.path, err)
 }
 

@@ -56,6 +56,9 @@ const pairModules = sides + `,
 
 // Pair compares two series, without loading either into memory.
 func (s *Store) Pair(ctx context.Context, base, head Series) (Pairing, error) {
+	if err := needDetail(base, head); err != nil {
+		return Pairing{}, err
+	}
 	var p Pairing
 	err := s.db.QueryRowContext(ctx, pairFunctions, base.ID, head.ID).Scan(
 		&p.Functions, &p.Smaller, &p.Larger, &p.InputChanged, &p.NewlyFailing, &p.LostSize,

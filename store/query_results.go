@@ -16,6 +16,9 @@ func resultFields(r *Result) []any {
 // function in the order of their bytes, so that two series can be merged. It
 // stops at visit's first error.
 func (s *Store) EachResult(ctx context.Context, series Series, visit func(Result) error) error {
+	if err := needDetail(series); err != nil {
+		return err
+	}
 	var r Result
 	into := resultFields(&r)
 	return s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
@@ -48,6 +51,9 @@ func (s *Store) Failures(ctx context.Context, series Series, limit int) ([]Resul
 
 // Modules returns what a command cost on each module of a series, by module.
 func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, error) {
+	if err := needDetail(series); err != nil {
+		return nil, err
+	}
 	all, err := collect(ctx, s.db,
 		func(m *ModuleResult) []any { return []any{&m.Module, &m.CompileNS, &m.PeakBytes, &m.Message, &m.Part} },
 		`SELECT name, compile_ns, peak_bytes, message, part FROM module_sample CROSS JOIN module ON id = module_id

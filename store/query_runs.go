@@ -45,11 +45,12 @@ func (s *Store) runs(ctx context.Context, condition string, first, last int64) (
 		return err
 	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked,
-			shard, shards, source_digest, program_digest, pruned
+			shard, shards, source_digest, program_digest, pruned, resumable
 		FROM run WHERE id BETWEEN ? AND ? AND (`+condition+`) ORDER BY id`, first, last)
-	if err != nil {
+	if err != nil || len(runs) == 0 {
 		return nil, err
 	}
+	first, last = runs[0].ID, runs[len(runs)-1].ID
 	byID := make(map[int64]*Run, len(runs))
 	for i := range runs {
 		byID[runs[i].ID] = &runs[i]
@@ -67,7 +68,7 @@ func scanRun(rows *sql.Rows) (Run, error) {
 		&r.Dirty, &r.Config, &r.Toolchain,
 		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
 		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked,
-		&r.Shard.Index, &r.Shard.Count, (*hash)(&r.Sources), (*hash)(&r.Programs), &r.Pruned)
+		&r.Shard.Index, &r.Shard.Count, (*hash)(&r.Sources), (*hash)(&r.Programs), &r.Pruned, &r.Resumable)
 	if r.Started = time.Unix(0, started).UTC(); finished.Valid {
 		r.Finished = time.Unix(0, finished.Int64).UTC()
 	}

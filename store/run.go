@@ -35,6 +35,8 @@ type Run struct {
 	// every binary as it was.
 	Sources, Programs uint64
 
+	Resumable bool // it is unfinished, and its results are added with [Writer.AddUnit]
+
 	Shard  Shard  // zero for a whole run
 	Parts  []Part // empty if Machine took every time
 	Pruned bool   // it has totals, but no results of single functions
@@ -82,7 +84,11 @@ func (r *Run) MachineOf(part int) Machine {
 func (r *Run) MachineKinds() string {
 	var kinds []string
 	for _, p := range r.parts() {
-		kinds = append(kinds, fmt.Sprintf("%s/%s, %d × %s", p.Machine.OS, p.Machine.Arch, p.Machine.Cores, p.Machine.CPU))
+		kind := fmt.Sprintf("%s/%s, %d × %s", p.Machine.OS, p.Machine.Arch, p.Machine.Cores, p.Machine.CPU)
+		if p.Jobs != r.Jobs {
+			kind += fmt.Sprintf(", %d jobs", p.Jobs)
+		}
+		kinds = append(kinds, kind)
 	}
 	slices.Sort(kinds)
 	return strings.Join(slices.Compact(kinds), "; ")
@@ -117,7 +123,7 @@ type Workload struct {
 	Name      string
 	Kind      string // "go", "files" or "generate"
 	Synthetic bool
-	Digest    uint64 // changes whenever the corpus does; see also [Writer.SetDigest]
+	Digest    uint64 // changes whenever the corpus does
 }
 
 // A Pipeline is a named way to optimise.

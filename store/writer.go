@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,17 +9,22 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/optbench/optbench/internal/claim"
 )
 
 const (
-	// flushRows bounds the results and traces of one transaction, and so the
-	// time for which other writers wait.
-	flushRows = 4096
-	// flushInterval bounds how much of a slow run is lost if it is killed.
-	flushInterval = 5 * time.Second
+	// flushRows and flushText bound one transaction, and so the time for which
+	// other writers wait, unless a single call adds more.
+	flushRows = 4096     // results and traces
+	flushText = 16 << 20 // bytes of listings
+
+	// What is added is written within an eighth of the time that the run has
+	// taken, held between these. No more than that is lost if it is killed.
+	shortestDelay, longestDelay = 50 * time.Millisecond, 5 * time.Second
 )
 
-var errEnded = errors.New("the run has been finished or discarded")
+var errEnded = errors.New("the run has been finished, suspended or discarded")
 
 // A Writer records one run. It is safe for concurrent use. Once a write has
 // failed, every later one fails too, so a run with a hole cannot be finished.
@@ -28,13 +34,38 @@ type Writer struct {
 	definitions map[string]int64       // by pipeline
 	series      map[[2]string]*pending // by workload and pipeline
 	order       []*pending
+	resumed     []int // the units that were stored before, in order
+	part        int   // added to that of each result
+	opened      time.Time
+	claim       *claim.Claim
+
+	background context.Context // of the writes that no call waits for
+	cancel     context.CancelFunc
 
 	mu       sync.Mutex
 	rows     int // results and traces in all that is pending
+	text     int // bytes in listings
 	listings []Listing
-	flushed  time.Time
+	units    []int
+	due      *time.Timer // nil while nothing is pending
 	err      error
 	ended    bool
+}
+
+func (s *Store) newWriter(ctx context.Context, run Run, c *claim.Claim) *Writer {
+	run.Workloads, run.Pipelines = slices.Clone(run.Workloads), slices.Clone(run.Pipelines)
+	w := &Writer{store: s, run: run, claim: c, series: map[[2]string]*pending{}, definitions: map[string]int64{}, opened: time.Now()}
+	w.background, w.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	return w
+}
+
+// end lets go of the run.
+func (w *Writer) end() {
+	if !w.ended {
+		w.ended = true
+		w.cancel()
+		w.claim.Remove()
+	}
 }
 
 // pending is what has been added to a series, and not yet written.
@@ -54,20 +85,32 @@ type pending struct {
 // RunID returns the id of the run.
 func (w *Writer) RunID() int64 { return w.run.ID }
 
-// Add records a batch, of any size; the writer gathers small ones and splits
-// large ones. It keeps none of the batch's slices. A function may have only one
-// result in a series.
-func (w *Writer) Add(ctx context.Context, b Batch) error {
-	p := w.series[[2]string{b.Workload, b.Pipeline}]
-	if p == nil {
-		return fmt.Errorf("run %d has no workload %q with a pipeline %q", w.run.ID, b.Workload, b.Pipeline)
-	}
-	for i := range b.Results {
-		if r := &b.Results[i]; !slices.Contains([]Status{OK, Crash, Timeout, Invalid, Miscompile, Removed}, r.Status) {
-			return fmt.Errorf("function %q of %q has the unknown status %q", r.Function, r.Module, r.Status)
+// Add records a batch. The writer gathers small ones, and keeps none of their
+// slices. A function may have only one result in a series.
+func (w *Writer) Add(ctx context.Context, b Batch) error { return w.addAll(ctx, []Batch{b}) }
+
+// AddUnit records the batches of one unit of work. They are written all or not
+// at all, and if the run is resumed, [Writer.HasUnit] says which.
+func (w *Writer) AddUnit(ctx context.Context, number int, batches []Batch) error {
+	return w.addAll(ctx, batches, number)
+}
+
+func (w *Writer) addAll(ctx context.Context, batches []Batch, units ...int) error {
+	series := make([]*pending, len(batches))
+	for i, b := range batches {
+		if series[i] = w.series[[2]string{b.Workload, b.Pipeline}]; series[i] == nil {
+			return fmt.Errorf("run %d has no workload %q with a pipeline %q", w.run.ID, b.Workload, b.Pipeline)
+		}
+		for j := range b.Results {
+			if r := &b.Results[j]; !slices.Contains([]Status{OK, Crash, Timeout, Invalid, Miscompile, Removed}, r.Status) {
+				return fmt.Errorf("function %q of %q has the unknown status %q", r.Function, r.Module, r.Status)
+			}
 		}
 	}
-	return w.locked(func() error { return w.add(ctx, p, b) })
+	return w.locked(func() error {
+		w.units = append(w.units, units...)
+		return w.add(ctx, series, batches)
+	})
 }
 
 // locked runs one operation on a run that is still whole and open.
@@ -83,43 +126,39 @@ func (w *Writer) locked(operation func() error) error {
 	return w.err
 }
 
-func (w *Writer) add(ctx context.Context, p *pending, b Batch) error {
-	// Flush first, so that a batch that fits in a transaction is not split.
-	if w.rows+len(b.Traces)+len(b.Results) > flushRows {
-		if err := w.flush(ctx); err != nil {
-			return err
+func (w *Writer) add(ctx context.Context, series []*pending, batches []Batch) error {
+	for i, b := range batches {
+		series[i].add(b, w.part)
+		w.rows, w.listings = w.rows+len(b.Traces)+len(b.Results), append(w.listings, b.Listings...)
+		for _, l := range b.Listings {
+			w.text += len(l.Text)
 		}
 	}
-	w.listings = append(w.listings, b.Listings...) // no later than the traces, which say that an output is not new
-	for _, t := range b.Traces {
-		if err := w.makeRoom(ctx); err != nil {
-			return err
-		}
-		p.traces = append(p.traces, encodedTrace{t.TraceKey, encodeSteps(t.Input, t.Steps)})
+	if w.due == nil {
+		delay := min(max(time.Since(w.opened)/8, shortestDelay), longestDelay)
+		w.due = time.AfterFunc(delay, func() { _ = w.Flush(w.background) }) // the next call returns its error
 	}
-	for i := range b.Results {
-		if err := w.makeRoom(ctx); err != nil {
-			return err
-		}
-		p.results = append(p.results, b.Results[i])
-	}
-	p.modules, p.checks = append(p.modules, b.Modules...), append(p.checks, b.Checks...)
-	p.addPasses(b)
-	p.addSizes(b.Sizes)
-	p.codegen = plus(p.codegen, b.CodegenNS)
-	if time.Since(w.flushed) > flushInterval {
+	if w.rows >= flushRows || w.text >= flushText {
 		return w.flush(ctx)
 	}
 	return nil
 }
 
-// makeRoom counts one more pending row.
-func (w *Writer) makeRoom(ctx context.Context) (err error) {
-	if w.rows == flushRows {
-		err = w.flush(ctx)
+func (p *pending) add(b Batch, part int) {
+	for _, t := range b.Traces {
+		p.traces = append(p.traces, encodedTrace{t.TraceKey, encodeSteps(t.Input, t.Steps)})
 	}
-	w.rows++
-	return err
+	for _, r := range b.Results {
+		r.Part += part
+		p.results = append(p.results, r)
+	}
+	for _, m := range b.Modules {
+		m.Part += part
+		p.modules = append(p.modules, m)
+	}
+	p.checks, p.codegen = append(p.checks, b.Checks...), plus(p.codegen, b.CodegenNS)
+	p.addPasses(b)
+	p.addSizes(b.Sizes)
 }
 
 // Flush writes all that has been added. Finish does so too.
@@ -128,6 +167,10 @@ func (w *Writer) Flush(ctx context.Context) error {
 }
 
 func (w *Writer) flush(ctx context.Context) error {
+	if w.due == nil {
+		return nil
+	}
+	w.due.Stop()
 	groups := make([][]moduleGroup, len(w.order))
 	for i, p := range w.order {
 		groups[i] = groupByModule(p.results) // hashing needs no lock
@@ -139,12 +182,16 @@ func (w *Writer) flush(ctx context.Context) error {
 				return err
 			}
 		}
+		err := insert(ctx, tx, `INSERT INTO unit (run_id, number)`, "", w.units, func(args []any, n *int) []any { return append(args, w.run.ID, *n) })
+		if err != nil {
+			return err
+		}
 		return writePacks(ctx, tx, packs)
 	})
 	for _, p := range w.order {
 		*p = pending{id: p.id, definition: p.definition}
 	}
-	w.rows, w.listings, w.flushed = 0, nil, time.Now()
+	w.rows, w.text, w.listings, w.units, w.due = 0, 0, nil, nil, nil
 	return err
 }
 
@@ -172,29 +219,25 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) e
 	return p.writePasses(ctx, tx)
 }
 
-// SetDigest records a workload's digest, for a corpus that is known in full only after it has been read.
-func (w *Writer) SetDigest(ctx context.Context, workload string, digest uint64) error {
-	if !slices.ContainsFunc(w.run.Workloads, func(load Workload) bool { return load.Name == workload }) {
-		return fmt.Errorf("run %d has no workload %q", w.run.ID, workload)
+// Finish adds up each series and makes the run visible, in one step. It then
+// removes any earlier try at the same config, label and shard that was abandoned.
+func (w *Writer) Finish(ctx context.Context) error {
+	if err := w.finish(ctx, nil, time.Time{}); err != nil {
+		return err
 	}
-	return w.locked(func() error {
-		return w.store.write(ctx, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, `UPDATE workload SET digest = ? WHERE run_id = ? AND name = ?`, int64(digest), w.run.ID, workload)
-			return err
-		})
-	})
+	_ = w.store.removeUnfinished(ctx, w.run.supersedes) // the run is stored in any case, and a prune removes the others
+	return nil
 }
 
-// Finish adds up each series and makes the run visible, in one step.
-func (w *Writer) Finish(ctx context.Context) error {
+// finish takes the totals and the date of a run that is copied.
+func (w *Writer) finish(ctx context.Context, totals []Series, date time.Time) error {
 	return w.locked(func() error {
 		if err := w.flush(ctx); err != nil {
 			return err
 		}
-		totals := make([]Series, len(w.order))
-		for i, p := range w.order {
-			totals[i].ID = p.id
-			if err := addUp(ctx, w.store.db, &totals[i]); err != nil {
+		for _, p := range w.order[len(totals):] {
+			totals = append(totals, Series{ID: p.id})
+			if err := addUp(ctx, w.store.db, &totals[len(totals)-1]); err != nil {
 				return w.store.wrap(err)
 			}
 		}
@@ -202,10 +245,13 @@ func (w *Writer) Finish(ctx context.Context) error {
 			if err := writeTotals(ctx, tx, totals); err != nil {
 				return err
 			}
-			_, err := tx.ExecContext(ctx, `UPDATE run SET finished = ? WHERE id = ?`, time.Now().UnixNano(), w.run.ID)
+			_, err := tx.ExecContext(ctx, `UPDATE run SET finished = ?, resumable = 0 WHERE id = ?; DELETE FROM unit WHERE run_id = ?`,
+				cmp.Or(date, time.Now()).UnixNano(), w.run.ID, w.run.ID)
 			return err
 		})
-		w.ended = err == nil
+		if err == nil {
+			w.end()
+		}
 		return err
 	})
 }

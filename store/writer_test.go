@@ -44,14 +44,13 @@ func TestRunRoundTrip(t *testing.T) {
 	s, want := newStore(t), fullRun()
 	w, err := s.Begin(t.Context(), want)
 	must(t, err)
-	must(t, w.SetDigest(t.Context(), "a", 42))
 	must(t, w.Finish(t.Context()))
 	got, err := s.Run(t.Context(), w.RunID())
 	must(t, err)
 	if got.UID == "" || got.Finished.Before(got.Started) {
 		t.Errorf("UID %q, finished %v", got.UID, got.Finished)
 	}
-	want.ID, want.UID, want.Finished, want.Workloads[1].Digest = 1, got.UID, got.Finished, 42
+	want.ID, want.UID, want.Finished = 1, got.UID, got.Finished
 	equal(t, "run", got, want)
 	series, err := s.Series(t.Context(), 1)
 	must(t, err)

@@ -11,11 +11,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/optbench/optbench/internal/claim"
 	"github.com/optbench/optbench/internal/gate/git"
 	"github.com/optbench/optbench/runner"
 	"github.com/optbench/optbench/runner/config"
@@ -40,7 +40,7 @@ type tracker struct {
 	db         *store.Store
 	runs       []store.Run // those that were stored before
 
-	scratch   string // a temporary folder
+	scratch   *claim.Claim // a temporary folder
 	checkouts map[string]*git.Checkout
 }
 
@@ -55,10 +55,7 @@ func newTracker(ctx context.Context, cfg *config.Config, options Options) (*trac
 	t := &tracker{Options: options, config: cfg, repo: repo, program: ownProgram(ctx, repo), checkouts: map[string]*git.Checkout{}}
 	t.configPath, _ = t.inRepo(filepath.Join(cfg.Dir, filepath.Base(cfg.Path)))
 	t.Dir = repo.Root
-	if t.scratch, err = os.MkdirTemp("", "optbench-"); err != nil {
-		return nil, err
-	}
-	t.scratch, err = filepath.Abs(t.scratch)
+	t.scratch, err = claim.TempDir()
 	return t, err
 }
 
@@ -79,14 +76,8 @@ func (t *tracker) close() {
 	for _, c := range t.checkouts {
 		errs = append(errs, c.Close())
 	}
-	// Some builds make their outputs read-only.
-	_ = filepath.WalkDir(t.scratch, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // if it fails, so does the removal
-		}
-		return nil
-	})
-	if err := errors.Join(append(errs, os.RemoveAll(t.scratch))...); err != nil {
+	t.scratch.Remove()
+	if err := errors.Join(errs...); err != nil {
 		t.Warn(err.Error())
 	}
 }
@@ -166,7 +157,7 @@ func (t *tracker) checkout(name string) (checkout *git.Checkout, err error) {
 		t.checkouts[name] = checkout
 	default:
 		// Under the user's name for it, since a build may take its own from the folder.
-		t.checkouts[name] = t.repo.Temporary(filepath.Join(t.scratch, name, filepath.Base(t.repo.Root)))
+		t.checkouts[name] = t.repo.Temporary(filepath.Join(t.scratch.Path(), name, filepath.Base(t.repo.Root)))
 	}
 	return t.checkouts[name], nil
 }
@@ -191,7 +182,7 @@ func (t *tracker) openAt(ctx context.Context, cfg *config.Config, root, name str
 	}
 	if t.program != nil && usesOwnWorker(cfg) {
 		t.say("building %s in %s", t.program.path, root)
-		options.Program = filepath.Join(t.scratch, name+"-worker")
+		options.Program = filepath.Join(t.scratch.Path(), name+"-worker")
 		if err := t.program.build(ctx, root, options.Program); err != nil {
 			return nil, err
 		}

@@ -26,13 +26,14 @@ var mayImport = map[string][]string{
 	"cmd":              {"cli"},
 	"examples":         {"ir", "passes", "cli"},
 	"scripts":          {"ir", "passes"},
+	"internal/claim":   {},
 	"internal/layout":  {},
 	"internal/suggest": {},
 	"internal/testenv": {},
 }
 
 // leaves import nothing of ours, so any part may use them.
-var leaves = []string{"internal/suggest", "internal/testenv"}
+var leaves = []string{"internal/claim", "internal/suggest", "internal/testenv"}
 
 func partOf(t *testing.T, importPath string) string {
 	path := strings.TrimPrefix(importPath, module)

@@ -293,3 +293,24 @@ JOIN sample  ON sample.series_id = series.id
 JOIN outcome ON outcome.id = sample.outcome_id
 JOIN module  ON module.id = outcome.module_id
 WHERE run.finished IS NOT NULL AND run.shards = 0 AND NOT run.pruned;
+
+CREATE VIEW times AS
+SELECT run.id                        AS run_id,
+       series.workload               AS workload,
+       module.name                   AS module,
+       outcome.function              AS function,
+       series.pipeline               AS pipeline,
+       sample.compile_ns             AS compile_ns,
+       ifnull(part.host, run.host)   AS host,
+       ifnull(part.os, run.os)       AS os,
+       ifnull(part.arch, run.arch)   AS arch,
+       ifnull(part.cpu, run.cpu)     AS cpu,
+       ifnull(part.cores, run.cores) AS cores,
+       CASE WHEN part.shards > 0 THEN part.shard END AS shard
+FROM run
+JOIN series  ON series.run_id = run.id
+JOIN sample  ON sample.series_id = series.id
+JOIN outcome ON outcome.id = sample.outcome_id
+JOIN module  ON module.id = outcome.module_id
+LEFT JOIN part ON part.run_id = run.id AND part.position = sample.part
+WHERE run.finished IS NOT NULL AND run.shards = 0 AND NOT run.pruned;

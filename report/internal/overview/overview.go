@@ -60,7 +60,7 @@ func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err e
 			return err
 		}
 	}
-	if r.Base != nil {
+	if r.Base != nil && !r.Base.Pruned && !r.Pruned {
 		base, _ := r.Base.Find(r.Workload, r.Pipeline)
 		r.Pairing, err = db.Pair(ctx, base, r.Series)
 	}

@@ -92,6 +92,9 @@ func (r Row) changeNotes() []string {
 	if r.Base == nil {
 		return nil
 	}
+	if r.Base.Pruned || r.Pruned {
+		return []string{"there is no change against " + Describe(r.Base) + " to show, since `optbench prune` dropped the results of single functions"}
+	}
 	p := r.Pairing
 	notes := []string{fmt.Sprintf("change is against %s, over the %s with the same input and ok in both",
 		Describe(r.Base), text.Plural(p.Functions, "function"))}

@@ -10,12 +10,15 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/optbench/optbench/internal/claim"
 	"github.com/optbench/optbench/runner/internal/crash"
+	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
@@ -58,12 +61,16 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 }
 
 func (p *Process) start(ctx context.Context) error {
-	file, err := os.CreateTemp("", "optbench-status-")
+	dir, err := claim.TempDir()
 	if err != nil {
 		return err
 	}
-	// Once both sides have mapped the file it needs no name, and so is never left behind.
-	defer func() { _, _ = file.Close(), os.Remove(file.Name()) }()
+	defer dir.Remove() // once both sides have mapped the file, it needs no name
+	file, err := os.Create(filepath.Join(dir.Path(), "status"))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // it is only read through the mapping
 	// Written, not truncated, so that a full disk is an error now and not a fault later.
 	if _, err := file.Write(make([]byte, protocol.StatusBytes)); err != nil {
 		return err
@@ -175,6 +182,7 @@ func (p *Process) Close() {
 
 func (p *Process) end() {
 	if p.cmd != nil && !p.ended {
+		host.KillDescendants(p.cmd.Process.Pid)
 		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
 		_ = p.cmd.Wait()                                      // ProcessState says how
 	}

@@ -9,49 +9,50 @@ package command
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
+	"github.com/optbench/optbench/internal/claim"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
 // A Scratch is a temporary folder for the files of a command, and its TMPDIR.
-type Scratch string
+type Scratch struct{ dir *claim.Claim }
 
 // NewScratch makes a folder, which must be removed.
 func NewScratch() (Scratch, error) {
-	dir, err := os.MkdirTemp("", "optbench-")
-	if err != nil {
-		return "", err
-	}
-	dir, err = filepath.Abs(dir)
-	return Scratch(dir), err
+	dir, err := claim.TempDir()
+	return Scratch{dir}, err
 }
 
 // Path returns the path of a file in the folder.
-func (s Scratch) Path(name string) string { return filepath.Join(string(s), name) }
+func (s Scratch) Path(name string) string { return filepath.Join(s.dir.Path(), name) }
 
 // Hide takes the folder's name out of a message, so that equal failures read alike.
 func (s Scratch) Hide(message string) string {
-	return strings.ReplaceAll(message, string(s)+string(filepath.Separator), "")
+	return strings.ReplaceAll(message, s.dir.Path()+string(filepath.Separator), "")
 }
 
-// Remove deletes the folder, even where a command made parts of it read-only.
-func (s Scratch) Remove() {
-	if os.RemoveAll(string(s)) == nil {
-		return
-	}
-	_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // if it fails, so does the removal
+// Remove deletes the folder.
+func (s Scratch) Remove() { s.dir.Remove() }
+
+// CheckRoom returns an error if a failure with that message may be the fault of
+// a full disk, and so is no finding. The message counts too, because a program
+// that fails often deletes what it had written.
+func (s Scratch) CheckRoom(message string) error {
+	const probeBytes = 16 << 10
+	err := os.WriteFile(s.Path(".optbench-probe"), make([]byte, probeBytes), 0o600)
+	for _, full := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT} {
+		if errors.Is(err, full) || strings.Contains(strings.ToLower(message), full.Error()) {
+			return fmt.Errorf("a command failed for want of disk space; its files are in %s, or wherever TMPDIR says: %w", filepath.Dir(s.dir.Path()), full)
 		}
-		return nil
-	})
-	_ = os.RemoveAll(string(s)) // nothing more can be done
+	}
+	return nil
 }
 
 // A Result is how a command ended.
@@ -86,9 +87,9 @@ func (s Scratch) Run(ctx context.Context, dir string, timeout time.Duration, e p
 		return Result{}, err
 	}
 	output.Reset() // of what this program prints as it starts
-	e.Env = append(e.Env, "TMPDIR="+string(s))
+	e.Env = append(e.Env, "TMPDIR="+s.dir.Path())
 	reply, err := starter.Call(ctx, protocol.Request{Op: protocol.OpExec, Exec: e})
-	starter.Close() // and with it the whole process group
+	starter.Close() // and with it all that the command started
 	result := Result{Exit: reply.Exit, Output: shorten(s.Hide(output.String()))}
 	if death, died := errors.AsType[*client.Death](err); died {
 		result.Failure, result.TimedOut, err = s.Hide(death.Message), death.TimedOut, nil

@@ -76,6 +76,18 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
+// Edited returns the tracked files that differ from the commit, by their paths from root.
+func Edited(ctx context.Context, root string) ([]string, error) {
+	list, err := git(ctx, root, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=untracked")
+	var names []string
+	for entry := range strings.SplitSeq(list, "\x00") {
+		if status := len("XY "); len(entry) > status {
+			names = append(names, entry[status:])
+		}
+	}
+	return names, err
+}
+
 // Tracked reports whether git tracks the file of that name in dir.
 func Tracked(ctx context.Context, dir, name string) bool {
 	listed, err := git(ctx, dir, "--literal-pathspecs", "ls-files", "--", name)

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
@@ -33,6 +34,7 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 	}
 	cmd := exec.Command(e.Words[0], e.Words[1:]...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), e.Env...), streams[0], streams[1], streams[2]
+	cmd.SysProcAttr = host.DieWithParent()
 	w.executing.Store(true)
 	w.status.Enter(protocol.PhasePasses, protocol.Pair{})
 	if err := cmd.Run(); cmd.ProcessState == nil {
@@ -54,8 +56,9 @@ func exitOf(state *os.ProcessState) protocol.Exit {
 	return exit
 }
 
-// killCommand ends all that exec started, when the runner is no longer there to do so.
+// killCommand ends all that exec or a pass started, when the runner is no longer there to do so.
 func (w *worker) killCommand() {
+	host.KillDescendants(os.Getpid())
 	if self := os.Getpid(); w.executing.Load() && syscall.Getpgrp() == self {
 		_ = syscall.Kill(-self, syscall.SIGKILL) // which ends this process too
 	}

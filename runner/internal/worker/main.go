@@ -40,6 +40,7 @@ func Main(registry *passes.Registry) error {
 	runtime.GOMAXPROCS(2) // one to work, and one to notice that the runner has gone
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(heapBackstop)
+	host.AdoptOrphans()
 	binary, err := host.Binary()
 	if err != nil {
 		return err

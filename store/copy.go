@@ -1,0 +1,175 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// copy fills a run from pieces in any databases, and finishes it.
+func (w *Writer) copy(ctx context.Context, pieces []piece) error {
+	var kept []Series // the totals of a run that has nothing left to add up
+	for _, p := range pieces {
+		all, err := p.from.Series(ctx, p.ID)
+		if err != nil {
+			return err
+		}
+		if len(all) != len(w.order) {
+			return p.from.wrap(errSourceChanged)
+		}
+		for i, series := range all {
+			if err := w.copySeries(ctx, p.from, series); err != nil {
+				return err
+			}
+			if p.Pruned {
+				kept = append(kept, Series{ID: w.order[i].id, Totals: series.Totals})
+			}
+		}
+		if err := w.copyShared(ctx, p); err != nil {
+			return err
+		}
+		if err := errors.Join(w.Flush(ctx), p.from.checkUnchanged()); err != nil {
+			return err
+		}
+		w.part += len(p.parts())
+	}
+	return w.finish(ctx, kept, w.run.Finished)
+}
+
+func (w *Writer) copySeries(ctx context.Context, from *source, series Series) error {
+	b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, CodegenNS: series.CodegenNS}
+	var errs [4]error
+	b.Passes, errs[0] = from.Passes(ctx, series)
+	b.Rewrites, errs[1] = from.Rewrites(ctx, series)
+	b.Sizes, errs[2] = from.Sizes(ctx, series)
+	if !w.run.Pruned {
+		b.Modules, errs[3] = from.Modules(ctx, series)
+	}
+	if err := errors.Join(errs[:]...); err != nil {
+		return err
+	}
+	if err := w.Add(ctx, b); err != nil || w.run.Pruned {
+		return err
+	}
+	var copied int64
+	err := inChunks(ctx, from.Store, resultFields, func(results []Result) error {
+		copied += int64(len(results))
+		return w.Add(ctx, Batch{Workload: b.Workload, Pipeline: b.Pipeline, Results: results})
+	}, selectResults, series.ID)
+	if err == nil && copied != series.Functions {
+		err = from.wrap(fmt.Errorf("run %d has %d of its %d results: it is damaged, or is being pruned", series.RunID, copied, series.Functions))
+	}
+	if err != nil || from.own {
+		return err
+	}
+	return w.copyTraces(ctx, from, series)
+}
+
+func (w *Writer) copyTraces(ctx context.Context, from *source, series Series) error {
+	fields := func(t *encodedTrace) []any { return []any{(*hash)(&t.Input), (*hash)(&t.Output), &t.steps} }
+	return inChunks(ctx, from.Store, fields, func(encoded []encodedTrace) (err error) {
+		b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, Traces: make([]Trace, len(encoded))}
+		for i, t := range encoded {
+			b.Traces[i].TraceKey = t.TraceKey
+			if b.Traces[i].Steps, err = decodeSteps(t.Input, t.steps); err != nil {
+				return from.wrap(err)
+			}
+		}
+		return w.Add(ctx, b)
+	}, `SELECT input_hash, output_hash, steps FROM `+detail+` CROSS JOIN trace USING (input_hash, output_hash)
+		WHERE definition_id = (SELECT definition_id FROM pipeline WHERE run_id = ?2 AND name = ?3)`, series.ID, series.RunID, series.Pipeline)
+}
+
+// copyShared copies the listings of a piece, and the first time, what its database holds for all runs.
+func (w *Writer) copyShared(ctx context.Context, p piece) error {
+	if p.from.own {
+		return nil
+	}
+	add := func(b Batch) error { return w.locked(func() error { return w.add(ctx, w.order[:1], []Batch{b}) }) }
+	if len(w.order) > 0 {
+		if err := w.copyListings(ctx, p, add); err != nil {
+			return err
+		}
+	}
+	if p.from.shared {
+		return nil
+	}
+	p.from.shared = true
+	err := inChunks(ctx, p.from.Store, checkFields, func(checks []CachedCheck) error {
+		return w.store.write(ctx, func(tx *sql.Tx) error { return writeChecks(ctx, tx, checks) })
+	}, `SELECT `+checkColumns+` FROM verdict`)
+	if err != nil {
+		return err
+	}
+	return w.store.copyAblations(ctx, p.from.Store)
+}
+
+func (w *Writer) copyListings(ctx context.Context, p piece, add func(Batch) error) error {
+	reader := packReader{q: p.from.db}
+	return inChunks(ctx, p.from.Store, placeFields, func(places []place) error {
+		hashes := make([]uint64, len(places))
+		for i, at := range places {
+			hashes[i] = at.hash
+		}
+		has, err := w.HasListings(ctx, hashes)
+		if err != nil {
+			return err
+		}
+		var b Batch
+		for i, at := range places {
+			if has[i] {
+				continue
+			}
+			text, err := reader.text(ctx, at)
+			if err != nil {
+				return p.from.wrap(err)
+			}
+			b.Listings = append(b.Listings, Listing{at.hash, text})
+		}
+		return add(b)
+	}, selectPlaces+` WHERE hash IN (SELECT output_hash FROM series CROSS JOIN sample ON series_id = series.id
+		CROSS JOIN outcome ON outcome.id = outcome_id WHERE run_id = ?) ORDER BY pack_id, start`, p.ID)
+}
+
+// copyAblations keeps the later of two for one workload and pipeline.
+func (s *Store) copyAblations(ctx context.Context, from *Store) error {
+	theirs, theirErr := from.Ablations(ctx)
+	ours, ourErr := s.Ablations(ctx)
+	err := errors.Join(theirErr, ourErr)
+	for _, a := range theirs {
+		later := true
+		for _, b := range ours {
+			later = later && (b.Workload.Name != a.Workload.Name || b.Pipeline != a.Pipeline || a.Started.After(b.Started))
+		}
+		if err == nil && later {
+			err = s.PutAblation(ctx, a)
+		}
+	}
+	return err
+}
+
+// inChunks is like collect, but hands over the rows a few at a time. The errors of use are returned as they are.
+func inChunks[T any](ctx context.Context, s *Store, fields func(*T) []any, use func([]T) error, query string, args ...any) error {
+	const size = 512
+	var chunk []T
+	var row T
+	var useErr error
+	into := fields(&row)
+	err := each(ctx, s.db, func(rows *sql.Rows) error {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if chunk = append(chunk, row); len(chunk) == size {
+			chunk, useErr = chunk[:0], use(chunk)
+		}
+		return useErr
+	}, query, args...)
+	switch {
+	case useErr != nil:
+		return useErr
+	case err != nil || len(chunk) == 0:
+		return s.wrap(err)
+	}
+	return use(chunk)
+}
