@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/report/internal/overview"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -36,6 +37,27 @@ var ablationHeadings = []string{
 
 // Headings names the cells of a row.
 func (ablationTable) Headings() []string { return ablationHeadings }
+
+// managedHeading names one more column, which only managed code has.
+const managedHeading = "other counts"
+
+// ManagedHeading returns the heading of [ablationRow.ManagedCell], or "" if no row has one.
+func (t ablationTable) ManagedHeading() string {
+	if slices.ContainsFunc(t.Rows, func(r ablationRow) bool { return r.ManagedCell() != "" }) {
+		return managedHeading
+	}
+	return ""
+}
+
+// ManagedCell spells how the metrics of managed code change without the pass.
+func (r ablationRow) ManagedCell() string {
+	return overview.ManagedCounts(r.Managed, func(n int64) string {
+		if n > 0 {
+			return "+" + text.Count(n)
+		}
+		return text.Count(n)
+	})
+}
 
 // Note says what the table leaves out, if anything.
 func (t ablationTable) Note() string {
@@ -69,9 +91,13 @@ func Ablation(w io.Writer, a store.Ablation) error {
 	for i, heading := range ablationHeadings {
 		columns = append(columns, text.Column{Heading: heading, Right: i > 0})
 	}
+	t := newAblationTable(a)
+	if t.ManagedHeading() != "" {
+		columns = append(columns, text.Column{Heading: managedHeading})
+	}
 	var rows [][]string
-	for _, row := range newAblationTable(a).Rows {
-		rows = append(rows, row.Cells())
+	for _, row := range t.Rows {
+		rows = append(rows, append(row.Cells(), row.ManagedCell())[:len(columns)])
 	}
 	var title strings.Builder
 	fmt.Fprintf(&title, "%s, %s", text.Clean(a.Workload.Name), text.Clean(a.Pipeline))
@@ -79,7 +105,7 @@ func Ablation(w io.Writer, a store.Ablation) error {
 		title.WriteString(" (synthetic)")
 	}
 	table := text.Table("  ", columns, rows)
-	if note := newAblationTable(a).Note(); note != "" {
+	if note := t.Note(); note != "" {
 		table += "  " + note + "\n"
 	}
 	_, err := fmt.Fprintf(w, "%s: the change when each pass is left out\n%s\n", &title, table)

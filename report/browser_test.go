@@ -143,7 +143,7 @@ func TestInABrowser(t *testing.T) {
 	writeSite(t, storeWithRegression(t), dir, SiteOptions{})
 
 	b.open(filepath.Join(dir, IndexName))
-	b.shows("h1", "2 gained instructions")
+	b.shows("h1", "2 grew")
 	b.click("a.action")
 	b.click(firstRow + " a")
 	b.shows(".function:target", "shape::area(int)", "First diverges at\ncombine")
@@ -162,7 +162,7 @@ func TestInABrowser(t *testing.T) {
 	b.shows(firstRow, "shape::area(int)")
 
 	b.click(`nav a[href="passes.html"]`)
-	b.shows(".sortable tbody tr", "gvn", "2.00, faster than linear")
+	b.shows(".sortable tbody tr", "gvn", "2.00, too steep")
 	b.shows(".readout", "29", "-3.33%")
 	b.click(".sortable th:nth-child(4) button")
 	b.shows(".sortable tbody tr", "combine")

@@ -71,7 +71,8 @@ func TestSummaryOfASecondRun(t *testing.T) {
 		want    string
 	}{
 		"same":           {nil, same, "No failures, and no instruction count changed in 1 comparable result."},
-		"smaller":        {nil, []store.Result{ok("f", 9)}, "0 gained instructions and 1 lost some; code bytes fell."},
+		"smaller":        {nil, []store.Result{ok("f", 9)}, "Better, with no failures: of 1 comparable result, 0 grew and 1 shrank in instructions; code bytes fell."},
+		"larger":         {nil, []store.Result{ok("f", 11)}, "Worse, with no failures"},
 		"other function": {nil, []store.Result{ok("g", 9)}, "no function has the same input as in run 1"},
 		"all fail":       {nil, crashes, "FAILED O2: and 2 more"},
 		"other pipeline": {func(r *store.Run) { r.Pipelines[0].Name = "O1" }, same, "nothing earlier to compare with"},

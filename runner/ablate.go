@@ -135,10 +135,20 @@ func addOmission(o *store.Omission, whole, variant store.Batch) {
 			o.Failed++
 		default:
 			add(&o.Instructions, base.Instructions, head.Instructions)
+			addManaged(&o.Managed, &base.Counts, &head.Counts)
 			add(&o.CompileNS, base.CompileNS.Int64, head.CompileNS.Int64)
 			if base.CodeBytes.Valid && head.CodeBytes.Valid {
 				add(&o.CodeBytes, base.CodeBytes.Int64, head.CodeBytes.Int64)
 			}
 		}
 	}
+}
+
+func addManaged(sum, base, head *store.Counts) {
+	sum.Guards += head.Guards - base.Guards
+	sum.HeapAllocations += head.HeapAllocations - base.HeapAllocations
+	sum.IndirectCalls += head.IndirectCalls - base.IndirectCalls
+	sum.Retains += head.Retains - base.Retains
+	sum.Releases += head.Releases - base.Releases
+	sum.FrameState += head.FrameState - base.FrameState
 }

@@ -23,9 +23,10 @@ type Ablation struct {
 type Omission struct {
 	Pass                               string
 	Instructions, CodeBytes, CompileNS Sums
-	PassNS                             int64 // in the whole pipeline
-	FailedWith                         int64 // functions that fail under the whole pipeline
-	Failed                             int64 // functions that fail only without the pass
+	Managed                            Counts // how many more of each metric of managed code are left without the pass
+	PassNS                             int64  // in the whole pipeline
+	FailedWith                         int64  // functions that fail under the whole pipeline
+	Failed                             int64  // functions that fail only without the pass
 }
 
 // PutAblation stores an ablation in place of any earlier one of its workload and pipeline.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
 )
 
 // Describe names a run and the code that it measured.
@@ -52,8 +53,8 @@ func (o *Overview) verdictOnResults() string {
 	}
 	verdict := "No failures, and no instruction count changed in " + text.Plural(compared, "comparable result")
 	if larger+smaller > 0 {
-		verdict = fmt.Sprintf("No failures; of %s, %s gained instructions and %s lost some",
-			text.Plural(compared, "comparable result"), text.Count(larger), text.Count(smaller))
+		verdict = fmt.Sprintf("%s, with no failures: of %s, %s grew and %s shrank in instructions",
+			direction(larger > 0 || bytesGrew || lostSize > 0, smaller > 0 || bytesShrank), text.Plural(compared, "comparable result"), text.Count(larger), text.Count(smaller))
 	}
 	switch {
 	case bytesGrew && bytesShrank:
@@ -67,6 +68,16 @@ func (o *Overview) verdictOnResults() string {
 		verdict += "; " + text.Count(lostSize) + " no longer got a size"
 	}
 	return verdict + "."
+}
+
+func direction(worse, better bool) string {
+	switch {
+	case worse && better:
+		return "Mixed"
+	case worse:
+		return "Worse"
+	}
+	return "Better"
 }
 
 // Notes returns what is to be said about the workload's rows. What holds for
@@ -128,10 +139,30 @@ func (r Row) ownNotes() []string {
 	if r.PeakBytes.Valid {
 		notes = append(notes, fmt.Sprintf("the time is the command's CPU time over whole modules, and its peak memory is %s MiB", text.Count(r.PeakBytes.Int64>>20)))
 	}
+	if r.Guards+r.HeapAllocations+r.Retains+r.Releases > 0 { // plain code has indirect calls too
+		notes = append(notes, ManagedCounts(r.Counts, text.Count))
+	}
 	if r.Checked+r.Inconclusive > 0 {
 		notes = append(notes, r.checkNote())
 	}
 	return notes
+}
+
+// ManagedCounts lists the metrics of managed code that are not zero.
+func ManagedCounts(c store.Counts, spell func(int64) string) string {
+	var parts []string
+	for _, metric := range []struct {
+		name string
+		n    int64
+	}{
+		{"guards", c.Guards}, {"heap allocations", c.HeapAllocations}, {"indirect calls", c.IndirectCalls},
+		{"retains", c.Retains}, {"releases", c.Releases}, {"frame state", c.FrameState},
+	} {
+		if metric.n != 0 {
+			parts = append(parts, metric.name+" "+spell(metric.n))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (r Row) checkNote() string {
