@@ -2,6 +2,8 @@ package workloads
 
 import (
 	"context"
+	"embed"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -11,7 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/optbench/optbench/internal/suggest"
+	"github.com/optbench/optbench/workloads/internal/dynamic"
+	"github.com/optbench/optbench/workloads/internal/jit"
+	"github.com/optbench/optbench/workloads/internal/programs"
 	"github.com/optbench/optbench/workloads/internal/scalar"
+	"github.com/optbench/optbench/workloads/internal/script"
 )
 
 const (
@@ -21,21 +27,27 @@ const (
 
 // A generator makes one kind of synthetic module.
 type generator struct {
-	source string // its own, so that editing it renews the cache
+	sources []embed.FS // its own, so that editing it renews the cache
 	// module makes the functions numbered from first. Asking for more changes none of them.
 	module func(name string, seed int64, first, count int) ([]byte, error)
 }
 
 var generators = map[string]generator{
-	"scalar": {scalar.Source, scalar.Module},
+	"scalar":  {[]embed.FS{scalar.Source}, scalar.Module},
+	"dynamic": {[]embed.FS{dynamic.Source, script.Source, jit.Source}, dynamic.Module},
 }
 
+// programsKind is the one kind that is written out, and so has no seed or size.
+const programsKind = "programs"
+
 func (g Generate) validate() error {
-	if _, ok := generators[g.Kind]; !ok {
-		kinds := slices.Sorted(maps.Keys(generators))
+	kinds := append(slices.Sorted(maps.Keys(generators)), programsKind)
+	switch {
+	case !slices.Contains(kinds, g.Kind):
 		return fmt.Errorf("generate: there is no kind %q; did you mean %q? (kinds: %s)", g.Kind, suggest.Nearest(g.Kind, kinds), strings.Join(kinds, ", "))
-	}
-	if g.Functions < 1 || g.Functions > maxFunctions {
+	case g.Kind == programsKind && g != Generate{Kind: programsKind}:
+		return errors.New("generate: the programs are a fixed set, so they take no seed or functions")
+	case g.Kind != programsKind && (g.Functions < 1 || g.Functions > maxFunctions):
 		return fmt.Errorf("generate: functions must be from 1 to %d, not %d", maxFunctions, g.Functions)
 	}
 	return nil
@@ -46,13 +58,25 @@ type generated struct {
 	generator
 }
 
-func (g Generate) recipe() recipe { return generated{g, generators[g.Kind]} }
+func (g Generate) recipe() recipe {
+	if g.Kind == programsKind {
+		return written(programs.Files())
+	}
+	return generated{g, generators[g.Kind]}
+}
 
 // Describe has a sample, to cover the builder and the printer.
 func (g generated) Describe(_ context.Context, w io.Writer) error {
 	const sampleSize = 40
 	sample, err := g.module("sample", 0, 0, sampleSize)
-	fmt.Fprintf(w, "%v %d\n%s\n%s", g.Generate, functionsPerModule, g.source, sample)
+	fmt.Fprintf(w, "%v %d\n%s", g.Generate, functionsPerModule, sample)
+	for _, source := range g.sources {
+		files, _ := source.ReadDir(".") // embedded files cannot fail
+		for _, file := range files {
+			text, _ := source.ReadFile(file.Name())
+			fmt.Fprintf(w, "%s\n", text)
+		}
+	}
 	return err
 }
 
@@ -75,4 +99,30 @@ func (g generated) Build(ctx context.Context, jobs int, emit func(name string, t
 		return err
 	}
 	return ctx.Err()
+}
+
+// written is the recipe of the programs in these files.
+type written []string
+
+// Describe has the modules themselves, which are few.
+func (files written) Describe(ctx context.Context, w io.Writer) error {
+	return files.Build(ctx, 1, func(name string, text []byte) error {
+		_, err := fmt.Fprintf(w, "%s\n%s", name, text)
+		return err
+	})
+}
+
+func (files written) Len() int { return len(files) }
+
+func (files written) Build(_ context.Context, _ int, emit func(name string, text []byte) error) error {
+	for _, file := range files {
+		name, text, err := programs.Module(file)
+		if err == nil {
+			err = emit(name, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -24,7 +24,7 @@ type Spec struct {
 
 // Generate describes a synthetic workload. Equal values give equal modules.
 type Generate struct {
-	Kind      string // "scalar"
+	Kind      string // "scalar", "dynamic", or "programs", which takes neither of the rest
 	Seed      int64
 	Functions int // from 1 to a million
 }

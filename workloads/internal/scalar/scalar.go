@@ -10,45 +10,16 @@ package scalar
 import (
 	"embed"
 	"fmt"
-	"math/bits"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/workloads/internal/random"
 	"github.com/optbench/optbench/workloads/internal/target"
 )
 
+// Source is the text of this generator, for the keys of cached workloads.
+//
 //go:embed scalar.go statement.go expression.go
-var ownSource embed.FS
-
-// Source is the text of this generator.
-var Source = func() (text string) {
-	files, _ := ownSource.ReadDir(".") // embedded files cannot fail
-	for _, file := range files {
-		data, _ := ownSource.ReadFile(file.Name())
-		text += string(data)
-	}
-	return text
-}()
-
-// random is SplitMix64. It is written out because the ranged methods of
-// math/rand may change between releases of Go.
-type random uint64
-
-func (r *random) next() uint64 {
-	*r += 0x9E3779B97F4A7C15
-	x := uint64(*r)
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
-}
-
-func (r *random) below(n int) int {
-	high, _ := bits.Mul64(r.next(), uint64(n))
-	return int(high)
-}
-
-func (r *random) oneIn(n int) bool { return r.below(n) == 0 }
-
-func pick[T any](r *random, choices ...T) T { return choices[r.below(len(choices))] }
+var Source embed.FS
 
 const (
 	arrayLen = 8       // a power of two, so that a mask keeps an index in range
@@ -68,7 +39,7 @@ type callee struct {
 // A generator writes the functions of one module.
 type generator struct {
 	ir.Builder
-	random
+	random.Source
 	module  *target.Module
 	table   ir.Global // constant
 	state   ir.Global // mutable
@@ -93,12 +64,11 @@ type body struct {
 
 // Module returns the text of count functions, numbered from first.
 func Module(name string, seed int64, first, count int) ([]byte, error) {
-	g := &generator{random: random(seed), module: target.NewModule(name)}
-	g.random = random(g.next() ^ uint64(first))
+	g := &generator{Source: random.New(seed, first), module: target.NewModule(name)}
 	m := g.module
 	words := make([]ir.Const, arrayLen)
 	for i := range words {
-		words[i] = m.IntConst(ir.I32, int64(g.below(1000)))
+		words[i] = m.IntConst(ir.I32, int64(g.Below(1000)))
 	}
 	array := m.ArrayType(ir.I32, arrayLen)
 	g.table = m.AddGlobal(ir.GlobalInfo{Name: "table", Linkage: ir.Private, Constant: true, ValueType: array, Align: 4, Init: m.AggregateConst(array, words...)})
@@ -110,18 +80,18 @@ func Module(name string, seed int64, first, count int) ([]byte, error) {
 }
 
 func (g *generator) intType() ir.Type {
-	return pick(&g.random, ir.I8, ir.I16, ir.I32, ir.I32, ir.I32, ir.I64, ir.I64)
+	return random.Pick(&g.Source, ir.I8, ir.I16, ir.I32, ir.I32, ir.I32, ir.I64, ir.I64)
 }
 
 func (g *generator) anyType() ir.Type {
-	if g.oneIn(6) {
-		return pick(&g.random, ir.Float, ir.Double)
+	if g.OneIn(6) {
+		return random.Pick(&g.Source, ir.Float, ir.Double)
 	}
 	return g.intType()
 }
 
 func (g *generator) function(name string) {
-	params := make([]ir.Type, 1+g.below(5))
+	params := make([]ir.Type, 1+g.Below(5))
 	for i := range params {
 		params[i] = g.anyType()
 	}
@@ -130,16 +100,16 @@ func (g *generator) function(name string) {
 	g.Builder = g.module.Begin(symbol)
 	f := g.Func
 	// Most functions are short, and a few are long.
-	g.body = body{exit: f.ReserveBlock(), budget: 2 + g.below(4<<g.below(5)), weight: 1}
+	g.body = body{exit: f.ReserveBlock(), budget: 2 + g.Below(4<<g.Below(5)), weight: 1}
 	g.result = g.slot(result)
 	for i, t := range params {
 		g.declare(t, f.Param(i))
 	}
-	for range 1 + g.below(6) {
+	for range 1 + g.Below(6) {
 		t := g.anyType()
 		g.declare(t, g.expression(t, 1))
 	}
-	if g.oneIn(4) {
+	if g.OneIn(4) {
 		g.declareArray()
 	}
 	for g.budget > 0 {
@@ -179,8 +149,8 @@ func (g *generator) declareArray() {
 func (g *generator) summary() ir.Value {
 	sum := g.Func.Int(ir.I64, 0)
 	for _, v := range g.variables {
-		if !g.oneIn(4) {
-			sum = g.Binary(pick(&g.random, ir.OpAdd, ir.OpXor), sum, g.convert(g.load(v), ir.I64))
+		if !g.OneIn(4) {
+			sum = g.Binary(random.Pick(&g.Source, ir.OpAdd, ir.OpXor), sum, g.convert(g.load(v), ir.I64))
 		}
 	}
 	return g.convert(sum, g.result.typ)
