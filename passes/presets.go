@@ -17,6 +17,7 @@ const managedSteps = "" +
 	// Bring values out of memory, and give them a canonical form.
 	"sroa,merge-returns,combine,cleanup," +
 	// Use types: make operators, calls and casts specific.
+	"simplify," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.

@@ -6,6 +6,7 @@ import (
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
+	"github.com/optbench/optbench/passes/internal/simplify"
 	"github.com/optbench/optbench/passes/internal/ssa"
 	"github.com/optbench/optbench/passes/internal/switches"
 	"github.com/optbench/optbench/passes/managed"
@@ -57,6 +58,8 @@ func table() []pass.Info {
 		memory.ArrayInit,
 
 		// Managed languages.
+		simplify.ReflowTypes,
+		simplify.Simplify,
 		managed.LowerRuntime,
 	}
 }

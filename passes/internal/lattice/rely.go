@@ -74,13 +74,14 @@ func (ts *Types) sources(v ir.Value) []ir.Value {
 }
 
 func mark(f *ir.Func, guard ir.Value) {
-	next := f.Next(guard)
-	if f.Op(next) == ir.OpUse && f.Arg(next, 0) == guard {
-		return
+	for user := range f.Users(guard) {
+		if f.Op(user) == ir.OpUse && f.BlockOf(user) == f.BlockOf(guard) {
+			return
+		}
 	}
 	var overloads []ir.Type
 	if t := f.Type(guard); t != ir.Ptr {
 		overloads = []ir.Type{t}
 	}
-	f.Before(next).Runtime(ir.OpUse, ir.Void, overloads, guard)
+	f.Before(f.Next(guard)).Runtime(ir.OpUse, ir.Void, overloads, guard)
 }
