@@ -12,7 +12,7 @@ import (
 
 // In the file, the name of a value ends in the type that it must get.
 func TestInfer(t *testing.T) {
-	text, err := os.ReadFile("testdata/types.ll")
+	text, err := os.ReadFile("testdata/infer/types.ll")
 	if err != nil {
 		t.Fatal(err)
 	}
