@@ -44,6 +44,8 @@ var badInputs = []struct{ src, place, cause string }{
 	{`target datalayout = "e-i64:7"`, "1:21", `malformed part "i64:7"`},
 	{"!0 = !{!1}", "1:8", "!1 is not defined"},
 	{"!0 = !DILocation(scope: !9)", "1:25", "!9 is not defined"},
+	{"declare void @f() memory(#)", "1:26", "expected a name after '#'"},
+	{"@g = global ptr getelementptr inrange(?) (i8, ptr @g)", "1:39", "unexpected character"},
 	{"/* open", "1:1", "never closed"},
 	{"declare void @f() nounwnd", "1:19", "unknown attribute or clause 'nounwnd'"},
 	{"define void @f() {\n  ret void\n", "1:18", "never closed"},

@@ -64,7 +64,7 @@ func (p *parser) skipAttr() {
 func (p *parser) parseAttrList(place attrPlace) []ir.Attr {
 	p.attrs = p.attrs[:0]
 	for p.atAttr(place) {
-		start, nameEnd := p.start, p.pos
+		nameEnd := p.pos
 		attr := ir.Attr{Name: p.spelling()}
 		typed := p.word.roles&takesType != 0
 		if p.skipAttr(); typed && p.previous > nameEnd {
@@ -73,22 +73,22 @@ func (p *parser) parseAttrList(place attrPlace) []ir.Attr {
 			attr.Type = p.parseType()
 			p.expect(')')
 		} else {
-			attr.Arg = tidyAttrArg(p.since(start)[nameEnd-start:])
+			attr.Arg = p.tidySince(nameEnd)
 		}
 		p.attrs = append(p.attrs, attr)
 	}
 	return p.attrs
 }
 
-// tidyAttrArg respaces an argument as LLVM writes it, so that layout cannot reach a hash.
-func tidyAttrArg(arg string) string {
-	if arg == "" || strings.HasPrefix(arg, `="`) {
+// tidySince respaces the argument just read as LLVM writes it, so that layout cannot reach a hash.
+func (p *parser) tidySince(start int) string {
+	if arg := p.since(start); arg == "" || strings.HasPrefix(arg, `="`) {
 		return arg
 	}
-	s := scanner{src: arg}
+	s := scanner{name: p.name, src: p.src, pos: start}
 	var out strings.Builder
 	last := tWord
-	for s.next(); s.kind != tEOF; s.next() {
+	for s.next(); s.start < p.previous; s.next() {
 		if last == ',' || last == tLabel || last < ' ' && s.kind < ' ' {
 			out.WriteByte(' ')
 		}

@@ -10,6 +10,9 @@ import (
 func (p *parser) parseTypedConst() ir.Const { return p.parseConst(p.parseValueType()) }
 
 func (p *parser) parseConst(t ir.Type) ir.Const {
+	if t.IsInt() && t.Bits() > hugeIntBits {
+		p.countHugeInt(t)
+	}
 	switch p.kind {
 	case tInt:
 		return p.parseInt(t)
@@ -53,9 +56,6 @@ func (p *parser) smallInt(t ir.Type) (n int64, ok bool) {
 	}
 	return n, t.Bits() <= 64 && p.number != saturated
 }
-
-// maxDigits bounds a literal, since converting one takes more than linear time.
-const maxDigits = 100_000
 
 func (p *parser) parseInt(t ir.Type) ir.Const {
 	defer p.next()
@@ -324,7 +324,7 @@ func (p *parser) parseConstExpr() ir.ConstInfo {
 func (p *parser) parseConstGEP(c *ir.ConstInfo) {
 	if start := p.pos; p.acceptWord("inrange") && p.kind == '(' {
 		p.skipGroup()
-		c.Data = tidyAttrArg(p.since(start))
+		c.Data = p.tidySince(start)
 	}
 	p.expect('(')
 	c.ElemType = p.parseElemType()

@@ -10,6 +10,7 @@ import (
 type mdIndex struct {
 	dense  []ir.MD
 	sparse map[uint64]ir.MD
+	count  uint64
 }
 
 func (x *mdIndex) get(number uint64) ir.MD {
@@ -21,10 +22,11 @@ func (x *mdIndex) get(number uint64) ir.MD {
 
 func (x *mdIndex) set(number uint64, md ir.MD) {
 	const slack = 1 << 10
-	if gap := int64(number) - int64(len(x.dense)); gap > slack {
+	if x.count++; number > 2*x.count+slack {
 		x.sparse[number] = md
 		return
-	} else if gap >= 0 {
+	}
+	if gap := int(number) - len(x.dense); gap >= 0 {
 		x.dense = append(x.dense, make([]ir.MD, gap+1)...)
 	}
 	x.dense[number] = md

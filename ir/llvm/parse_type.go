@@ -2,10 +2,6 @@ package llvm
 
 import "github.com/optbench/optbench/ir"
 
-// maxNesting bounds the recursion of the reader, and so of all that walks
-// types, constants and metadata after it.
-const maxNesting = 500
-
 // A parser reads what is the same inside and outside functions. It belongs to
 // one goroutine, and remembers what the source text that it has seen came to,
 // so that the module's locks stay out of the common path.
@@ -171,9 +167,6 @@ func (p *parser) parseAggregateType() ir.Type {
 	p.expect('>')
 	return p.m.VectorType(elem, n, scalable)
 }
-
-// maxLanes keeps a few bytes of text, such as a splat, from standing for gigabytes.
-const maxLanes = 1 << 16
 
 // parseStructBody reads {...} or <{...}>, if that is what follows. The fields
 // are valid until the next type is read.

@@ -33,6 +33,7 @@ type File struct {
 	globals      map[string]ir.Global
 	comdats      map[string]bool
 	metadata     mdIndex
+	hugeInts     hugeInts
 	hasDebugInfo bool
 	labels       map[string][]labelUse // by function: what blockaddress constants name
 	labelNumbers map[[2]string]uint64
