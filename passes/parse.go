@@ -16,6 +16,9 @@ const (
 
 	// maxNesting is how deep fixpoints may nest, counting those of presets.
 	maxNesting = 4
+
+	maxTextBytes = 256 << 10
+	maxSteps     = 10_000 // with presets expanded
 )
 
 // A SyntaxError is a fault in the text of a pipeline.
@@ -26,7 +29,17 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("pipeline %q, column %d: %s", e.Text, e.Column, e.Cause)
+	const reach = 60 // characters shown on each side of the fault
+	text := []rune(e.Text)
+	from, to := min(max(0, e.Column-reach), len(text)), min(max(0, e.Column+reach), len(text))
+	shown := string(text[from:to])
+	if from > 0 {
+		shown = "..." + shown
+	}
+	if to < len(text) {
+		shown += "..."
+	}
+	return fmt.Sprintf("pipeline %q, column %d: %s", shown, e.Column, e.Cause)
 }
 
 // Parse reads a pipeline. Any error is a [*SyntaxError].
@@ -35,7 +48,10 @@ func (e *SyntaxError) Error() string {
 //	element = preset | pass [ "<" option { ( ";" | "," ) option } ">" ] | "fixpoint(" list ")"
 //	option  = name [ "=" ( integer | "true" | "false" ) ]
 func (r *Registry) Parse(text string) (*Pipeline, error) {
-	elements, err := (&parser{registry: r, text: text}).all(0)
+	if len(text) > maxTextBytes {
+		return nil, &SyntaxError{text, 1, fmt.Sprintf("a pipeline can have at most %d KiB of text", maxTextBytes>>10)}
+	}
+	elements, err := (&parser{registry: r, text: text, steps: new(int)}).all(0)
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +62,7 @@ type parser struct {
 	registry *Registry
 	text     string
 	pos      int
+	steps    *int // so far, in the whole pipeline
 }
 
 func (p *parser) all(depth int) ([]element, *SyntaxError) {
@@ -81,14 +98,17 @@ func (p *parser) element(depth int) ([]element, *SyntaxError) {
 	case name == fixpointKeyword:
 		return p.fixpoint(at, depth)
 	case r.findPass(name) >= 0:
+		if *p.steps++; *p.steps > maxSteps {
+			return nil, p.fail(at, "a pipeline can have at most %d passes", maxSteps)
+		}
 		step, err := p.step(r.findPass(name))
 		return []element{{step: step}}, err
 	case r.findPreset(name) < 0:
-		return nil, p.fail(at, "unknown pass %q; did you mean %q?", name, suggest.Nearest(name, r.names()))
+		return nil, p.fail(at, "unknown pass %.60q; did you mean %q?", name, suggest.Nearest(name, r.names()))
 	case p.accept('<'):
 		return nil, p.fail(at, "%s is a preset, and takes no options", name)
 	}
-	elements, err := (&parser{registry: r, text: r.presets[r.findPreset(name)].Passes}).all(depth)
+	elements, err := (&parser{registry: r, text: r.presets[r.findPreset(name)].Passes, steps: p.steps}).all(depth)
 	if err != nil {
 		return nil, p.fail(at, "in %s: %s", name, err.Cause)
 	}
@@ -154,7 +174,7 @@ func (p *parser) option(info pass.Info, values []int, seen []bool) *SyntaxError 
 	case name == "":
 		return p.expected("an option")
 	case i < 0:
-		return p.fail(at, "%s has no option %q; did you mean %q?", info.Name, name, suggest.Nearest(name, names))
+		return p.fail(at, "%s has no option %.60q; did you mean %q?", info.Name, name, suggest.Nearest(name, names))
 	case seen[i]:
 		return p.fail(at, "the option %s is set twice", name)
 	}
@@ -167,7 +187,7 @@ func (p *parser) option(info pass.Info, values []int, seen []bool) *SyntaxError 
 		n, err = truth, nil
 	}
 	if o := info.Options[i]; err != nil || n < o.Min || n > o.Max {
-		return p.fail(at, "the option %s takes an integer from %d to %d, not %q", name, o.Min, o.Max, text)
+		return p.fail(at, "the option %s takes an integer from %d to %d, not %.60q", name, o.Min, o.Max, text)
 	}
 	values[i], seen[i] = n, true
 	return nil

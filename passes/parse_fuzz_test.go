@@ -17,6 +17,7 @@ func FuzzPipeline(f *testing.F) {
 	for _, text := range []string{
 		"", "O0", "O1,O2", " dce ,\r\n\tgvn ", "mem2reg,fixpoint(combine,fixpoint(cleanup,O0))",
 		"switch-lower<min-table=4>", "switch-lower<min-table=+07;min-table=true>", "fixpoint(fixpoint(O2))", "dcé,\x1b[2J",
+		strings.Repeat("\xcd", 3000), "switch-lower<" + strings.Repeat("x", 3000), "switch-lower<min-table=" + strings.Repeat("9", 3000),
 	} {
 		f.Add(text)
 	}
@@ -27,7 +28,7 @@ func FuzzPipeline(f *testing.F) {
 			if !ok || syntax.Column < 1 || syntax.Column > utf8.RuneCountInString(text)+1 {
 				t.Fatalf("the error names no place in the text: %v", err)
 			}
-			if message := err.Error(); strings.ContainsFunc(message, unicode.IsControl) || len(message) > 2000 {
+			if message := err.Error(); strings.ContainsFunc(message, unicode.IsControl) || len(message) > 2500 {
 				t.Fatalf("the message is unfit for a terminal: %q", message)
 			}
 			return

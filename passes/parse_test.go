@@ -82,7 +82,9 @@ func TestSyntaxErrors(t *testing.T) {
 		{"fixpoint", 9, `expected "("`},
 		{"fixpoint()", 10, "expected a pass"},
 		{"fixpoint(dce", 13, `or ")"`},
-		{strings.Repeat("fixpoint(", 100_000), 37, "nest at most"},
+		{strings.Repeat("fixpoint(", 10_000), 37, "nest at most"},
+		{strings.Repeat("mine,", 5000) + "dce", 25_001, "at most 10000 passes"},
+		{strings.Repeat(" ", 256<<10+1), 1, "at most 256 KiB"},
 		{strings.Repeat("fixpoint(", 4) + "mine))))", 37, "in mine: fixpoints nest"},
 	} {
 		_, err := r.Parse(c.text)
