@@ -18,6 +18,7 @@ import (
 type runOptions struct {
 	runner.Options
 	noReport bool
+	on       string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -36,6 +37,8 @@ It exits 1 if a pass crashed, hung, broke the IR or changed what a function does
 	inputFlags(cmd, &o.KeepGoing)
 	cmd.Flags().BoolVar(&o.Resume, "resume", false, "finish an unfinished run of the same code, config and corpus")
 	cmd.Flags().Var((*shardFlag)(&o.Shard), "shard", "measure only share `I/N` of the corpus, with I from 0, for merge to join")
+	cmd.Flags().StringVar(&o.on, "on", "", "with `slurm`, measure the shards as a job array, and merge them")
+	cmd.Flags().BoolVar(&o.Built, "no-build", false, "take the checkout as built, and do not run the config's build")
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 	return cmd
@@ -50,6 +53,15 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 		return err
 	}
 	o.Progress, o.Warn, o.Output = a.console.Progress, a.console.Warn, a.console.Print
+	switch {
+	case o.on == "":
+	case o.on != "slurm":
+		return fmt.Errorf("--on takes slurm, not %q", o.on)
+	case o.Shard.Count > 0:
+		return errors.New("--on slurm runs every shard, and so takes no --shard; slurm.shards in the config says how many")
+	default:
+		return a.runOnSlurm(ctx, args, cfg, o)
+	}
 	outcome, err := runner.Run(ctx, cfg, o.Options)
 	if err != nil {
 		return err

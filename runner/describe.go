@@ -45,7 +45,7 @@ func (s *session) describe() (store.Run, error) {
 // effectiveText returns the config with its defaults and overrides, as JSON,
 // which is YAML too. It leaves out the keys that change no result.
 func effectiveText(cfg config.Config) (string, error) {
-	cfg.Jobs, cfg.Cache, cfg.Gate = 0, "", config.Gate{}
+	cfg.Jobs, cfg.Cache, cfg.Gate, cfg.Slurm = 0, "", config.Gate{}, config.Slurm{}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

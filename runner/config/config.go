@@ -31,6 +31,7 @@ type Config struct {
 	Timeout   Duration   `json:"timeout"`
 	Optnone   Optnone    `json:"optnone"`
 	Gate      Gate       `json:"gate,omitzero"`
+	Slurm     Slurm      `json:"slurm,omitzero"`
 	Jobs      int        `json:"jobs,omitempty"`  // 0 is one for each core
 	Cache     string     `json:"cache,omitempty"` // absolute; "" is the user's cache folder
 
@@ -95,6 +96,8 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	v.SetDefault("timeout", "60s")
 	v.SetDefault("gate.rounds", 8)
 	v.SetDefault("gate.time_budget", "40s")
+	v.SetDefault("slurm.shards", 8)
+	v.SetDefault("slurm.retries", 2)
 	v.SetDefault("optnone", string(SkipOptnone))
 	settings, _ := checked.(map[string]any) // nil for an empty file
 	if err := v.MergeConfigMap(settings); err != nil {

@@ -41,7 +41,7 @@ func (c *Config) validate() error {
 	if err := c.validateWorkloads(); err != nil {
 		return err
 	}
-	return cmp.Or(c.validatePipelines(), c.validateGate())
+	return cmp.Or(c.validatePipelines(), c.validateGate(), c.validateSlurm())
 }
 
 func (c *Config) validateWorkloads() error {
