@@ -57,6 +57,9 @@ func (c *combiner) beforeUnreachable(in *inst) ir.Value {
 	if op := f.Op(previous); previous == 0 || op.IsPad() || f.Type(previous) == ir.Token || !f.AlwaysContinues(previous) || f.IsOrdered(previous) {
 		return 0
 	}
+	if f.Op(previous) == ir.OpUse { // it keeps the guard that stops control from getting here
+		return 0
+	}
 	c.erase(previous)
 	return in.v
 }

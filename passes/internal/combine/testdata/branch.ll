@@ -55,6 +55,14 @@ define void @before_unreachable(ptr %p) {
   unreachable
 }
 
+declare void @rt.use(ptr)
+
+; unchanged
+define void @marker_before_unreachable(ptr %p) {
+  call void @rt.use(ptr %p)
+  unreachable
+}
+
 ; never: before-unreachable
 define void @not_before_unreachable() {
   call void @quiet()
