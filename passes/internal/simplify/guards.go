@@ -9,6 +9,7 @@ var guardRules = []rule{
 	{name: "nil-check", ops: []ir.Op{ir.OpCheckNil}, apply: nilCheck},
 	{name: "passed-check", ops: []ir.Op{ir.OpCheck}, apply: passedCheck},
 	{name: "error-constant", ops: []ir.Op{ir.OpFailed}, apply: errorConstant},
+	{name: "error-length", ops: []ir.Op{ir.OpFailed}, apply: errorLength},
 	{name: "satisfied-guard", ops: []ir.Op{ir.OpGuardType}, apply: satisfied},
 	{name: "satisfied-refinement", ops: []ir.Op{ir.OpRefine}, apply: satisfied},
 	{name: "passed-guard", ops: []ir.Op{ir.OpGuard}, apply: passedGuard},
@@ -45,6 +46,15 @@ func errorConstant(b *builder, v ir.Value) ir.Value {
 	}
 	if g := f.Module.LookupGlobal(ir.ErrorSymbol); known && g != 0 && !f.Module.GlobalInfo(g).OnDemand {
 		return b.Cmp(ir.NE, b.Load(ir.Ptr, f.Address(g)), f.Zero(ir.Ptr))
+	}
+	return 0
+}
+
+// errorLength knows that the length of a container is not negative.
+func errorLength(b *builder, v ir.Value) ir.Value {
+	f, n := b.f, b.f.Arg(v, 0)
+	if op := f.Op(n); (op == ir.OpLoad || op == ir.OpUnbox) && b.is(f.Arg(n, 0), lattice.Sized) {
+		return f.Bool(false)
 	}
 	return 0
 }

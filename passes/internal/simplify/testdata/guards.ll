@@ -5,6 +5,7 @@
 @runtime$False = external constant i8
 @runtime$Float = external constant i8
 @runtime$Int = external constant i8
+@runtime$List = external constant i8
 @runtime$None = external constant i8
 @runtime$NoneType = external constant i8
 @runtime$True = external constant i8
@@ -29,6 +30,7 @@ declare ptr @rt.guard.type(ptr, ptr, i32)
 declare ptr @rt.instance(ptr)
 declare i1 @rt.isa(ptr, ptr, i32)
 declare ptr @rt.refine(ptr, ptr, i32)
+declare i64 @rt.unbox(ptr)
 declare void @rt.use(ptr)
 declare void @sink(ptr)
 
@@ -95,6 +97,24 @@ define i1 @negative(ptr %a) {
   store ptr %a, ptr @runtime$error
   %t = call i1 @rt.failed(i64 -1)
   ret i1 %t
+}
+
+; fires: error-length
+define ptr @length(ptr %a) {
+  %x = call ptr @rt.guard.type(ptr %a, ptr @runtime$List, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
+  %v = load i64, ptr %x
+  %t = call i1 @rt.failed(i64 %v)
+  %r = select i1 %t, ptr @runtime$True, ptr @runtime$False
+  ret ptr %r
+}
+
+; unchanged
+define ptr @any_int(ptr %a) {
+  %x = call ptr @rt.guard.type(ptr %a, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
+  %v = call i64 @rt.unbox(ptr %x)
+  %t = call i1 @rt.failed(i64 %v)
+  %r = select i1 %t, ptr @runtime$True, ptr @runtime$False
+  ret ptr %r
 }
 
 ; unchanged
