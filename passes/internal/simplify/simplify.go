@@ -32,7 +32,7 @@ type rule struct {
 const erased = ^ir.Value(0)
 
 // rules are tried in this order, and counted after the rewrites below.
-var rules = slices.Concat(guardRules, branchRules, compareRules, numberRules, containerRules, boxRules, classRules)
+var rules = slices.Concat(guardRules, branchRules, compareRules, numberRules, containerRules, recordRules, boxRules, classRules)
 
 const (
 	reflowed pass.Rewrite = iota
@@ -158,7 +158,7 @@ func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 	if f.Op(v) == ir.OpDynamic {
 		candidates = s.byOperator[f.Operator(v)]
 	}
-	if old == lattice.Bottom || len(candidates) == 0 {
+	if old == lattice.Bottom {
 		return
 	}
 	firstNew := ir.Value(f.NumValues())
@@ -181,9 +181,9 @@ func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 		default:
 			s.assertWithin(s.rules[i].name, v, with, old)
 			f.Replace(v, with)
-			if with >= firstNew {
-				s.remember(with)
-			}
+		}
+		for emitted := firstNew; emitted < s.untyped; emitted++ {
+			s.remember(emitted)
 		}
 		return
 	}
