@@ -14,9 +14,11 @@ type argument struct {
 
 // A callSite is a call, with what is known of the function that it called last.
 type callSite struct {
-	args   span
-	callee int32 // a register
-	bound  uint64
+	args    span
+	bundled span  // the operands of its bundles that are compared
+	callee  int32 // a register
+	routine routine
+	bound   uint64
 	target
 
 	result *promise
@@ -29,7 +31,8 @@ type target struct {
 	builtin  bool // an intrinsic that package ir lists, or a managed operation
 	model    model
 	body     *ir.Func
-	mismatch bool // it is declared with another calling convention
+	inverse  string // the function that it undoes
+	mismatch bool   // it is declared with another calling convention
 }
 
 // A model stands in for a function whose meaning is known.
@@ -38,7 +41,13 @@ type model func(m *machine, result, args []cell)
 func (m *machine) compileCall(p *program, in *inst) action {
 	f, v := p.f, in.value
 	args := f.CallArgs(v)
+	if m.recording && in.op.IsRuntime() {
+		m.learnOperation(p, in)
+	}
 	switch id := f.Intrinsic(v); {
+	case in.op.IsGuard():
+		in.goal = m.addGoals(managedGoals)
+		return doGuard
 	case in.op == ir.OpCallBr:
 		return doUnsupported
 	case in.op.IsCheck():
@@ -59,16 +68,47 @@ func (m *machine) compileCall(p *program, in *inst) action {
 		p.args = append(p.args, argument{slot: m.slot(p, arg), shape: p.unit.shape(f.Type(arg))})
 	}
 	site := callSite{args: since(start, p.args), callee: m.slot(p, f.Callee(v))}
+	site.bundled = m.compileBundles(p, v)
 	if id := p.regs[site.callee].object; id.isSymbol() {
+		site.routine = routineOf(p.unit, f, v)
 		count := &m.symbols.list[id.index()].count[m.side]
 		if count.calls++; f.IsUsed(v) {
 			count.used++
 		}
 	}
+	if in.op == ir.OpDynamic {
+		site.routine = routine{op: in.op, operator: f.Operator(v)}
+	}
+	if m.recording && (site.routine.op == ir.OpDynamic || site.routine.op == ir.OpDeopt) {
+		m.dynamic, m.hasClasses = true, true
+	}
 	in.list.start, in.goal = int32(len(p.calls)), m.addGoals(1)
+	if in.op > ir.OpUnchecked && in.op.IsRuntime() || site.routine.op != 0 {
+		m.addGoals(managedGoals - 1)
+	}
 	in.shape, in.note = p.unit.shape(f.Type(v)), p.unit.annotation(f.Attachments(v))
 	p.calls = append(p.calls, site)
 	return doCall
+}
+
+// droppedBundles are those that an optimiser may remove, or rewrite beyond comparing.
+var droppedBundles = wordSet("kcfi ptrauth cfguardtarget gc-live clang.arc.attachedcall")
+
+// compileBundles leaves out a frame state whose code is known, since that may be trimmed.
+func (m *machine) compileBundles(p *program, call ir.Value) span {
+	f, start := p.f, len(p.args)
+	operands := f.Args(call)[len(f.CallArgs(call)):]
+	for _, b := range f.CallSignature(call).Bundles {
+		own := operands[:b.Len]
+		operands = operands[b.Len:]
+		if droppedBundles[b.Tag] || b.Tag == "deopt" && b.Len > 0 && f.ObjectOf(own[0]).Global != 0 && m.bytecodeOf(p.reg(own[0])[0]) != nil {
+			continue
+		}
+		for _, v := range own {
+			p.args = append(p.args, argument{slot: m.slot(p, v), shape: p.unit.shape(f.Type(v))})
+		}
+	}
+	return since(start, p.args)
 }
 
 // bind looks a callee up. It is done as the call runs, so that an indirect call
@@ -101,6 +141,9 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 	}
 	for i := range cut(p.args, site.args) {
 		p.args[int(site.args.start)+i].promise = u.promise(sig.Param(i), declared.Param(i))
+	}
+	if info != nil && site.memory == ir.NoMemory && !site.builtin {
+		site.inverse = u.inverseOf(info)
 	}
 	switch {
 	case info == nil || site.builtin:
@@ -194,6 +237,8 @@ func (m *machine) call(p *program, in *inst) (unwound bool) {
 	}
 	z, promised := p.regs[in.dst:in.dst+in.cells], site.result
 	switch {
+	case site.routine.op != 0:
+		return m.callRoutine(p, in, site.routine, z)
 	case site.builtin && in.op.IsRuntime():
 		m.runtimeOp(p, in, z)
 	case site.builtin:
@@ -271,6 +316,9 @@ func (m *machine) describeArguments(p *program, site *callSite) {
 			borrowed := arg.promise.Has(ir.NoCapture) || p.f.Intrinsic(m.at.value) != ir.NotIntrinsic
 			m.references = append(m.references, reference{cells[0], through & arg.promise.Memory, borrowed, arg.promise.initializes})
 		}
+	}
+	for _, operand := range cut(p.args, site.bundled) {
+		m.values = append(m.values, p.regs[operand.slot:][:len(operand.shape.leaves)]...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 1
+const Version = 2
 
 // A Verdict is what a check concludes.
 type Verdict uint8
@@ -30,6 +31,7 @@ type Result struct {
 	Input   string // on which it differs
 
 	Inputs        int // on which the two agree
+	Deoptimised   int // of those, the ones on which a guard failed, in either function
 	BlocksReached int // of the original, by those inputs
 	Blocks        int
 
@@ -106,6 +108,18 @@ func countBlocks(f *ir.Func) (n int) {
 	return n
 }
 
+// isUnchecked reports whether f has the marker rt.unchecked.
+func isUnchecked(f *ir.Func) bool {
+	if f.MayHave(ir.OpUnchecked) {
+		for v := range f.Insts(f.Entry()) {
+			if f.Op(v) == ir.OpUnchecked {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // incomparable returns why two functions cannot be run on the same inputs, or "".
 func incomparable(units [2]*unit, before, after *ir.Func) string {
 	a, b := units[original], units[optimised]
@@ -160,10 +174,17 @@ func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions 
 	m.forgetFollowed(optimised)
 	m.enter(optimised)
 	m.compile(&m.roots[optimised], after)
+	unchecked := isUnchecked(after) && !isUnchecked(before)
 	for _, t := range m.traces[:m.kept] {
+		if unchecked && t.events[len(t.events)-1].kind == eventFail {
+			r.Reason = cmp.Or(r.Reason, "the original fails a check, and the optimised function is marked unchecked")
+			continue
+		}
 		switch end := m.replay(t); end.kind {
 		case endComplete:
-			r.Inputs++
+			if r.Inputs++; t.deoptimised || m.deoptimised {
+				r.Deoptimised++
+			}
 			r.BlocksReached += t.blocks
 			r.ExecutedBefore += int64(t.events[len(t.events)-1].steps)
 			r.ExecutedAfter += int64(m.steps)

@@ -36,6 +36,7 @@ const (
 	inResult
 	inPureResult
 	inUnwinding
+	inClass
 )
 
 // A style is a way to make up the values that no override sets.
@@ -177,6 +178,11 @@ func (m *machine) chooseFloat(l leaf, p *promise) uint64 {
 func (m *machine) choosePointer(key choiceKey, p *promise, forced *override, where origin) cell {
 	nullable := !p.Has(ir.NonNull) && p.Dereferenceable == 0 && !p.Has(ir.ByVal)
 	var address uint64
+	if forced = m.favoured(key, where.place, forced); m.dynamic {
+		if c, ok := m.chooseSingleton(forced); ok {
+			return c
+		}
+	}
 	switch r := m.random(); {
 	case forced != nil && (forced.kind == choiceFresh || forced.kind == choiceFrozen):
 		return m.freshPointer(p, forced, where)
@@ -202,6 +208,7 @@ func (m *machine) choosePointer(key choiceKey, p *promise, forced *override, whe
 	case id == 0 && (address == 0 && nullable || address != 0 && p.Dereferenceable == 0 && magnitude(signed(address, m.pointerBits())) < 4096):
 		return cell{bits: address}
 	case id == 0 || id.class() == classLocal || isExclusive(p) || m.followCalls && !id.isSymbol() || !m.object(id).public || m.object(id).dead:
+	case m.hasClasses && !m.mayBeObject(id, address):
 	case forced != nil && forced.kind == choiceHollow && p.Dereferenceable == 0 && id.class() == classMadeUp:
 		return cell{bits: address, object: hollow}
 	default:

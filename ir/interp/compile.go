@@ -73,6 +73,9 @@ func (m *machine) slot(p *program, v ir.Value) int32 {
 			return 0
 		}
 	}
+	if len(s.leaves) == 1 {
+		m.learnConstant(p.regs[slot])
+	}
 	p.slots[v] = slot + 1
 	return slot
 }

@@ -82,6 +82,10 @@ func (m *machine) addressOf(s side, g ir.Global, into []cell, depth int) bool {
 	if info := m.symbols.units[s].GlobalInfo(g); info.Kind == ir.GlobalAlias && !info.IsInterposable() {
 		return m.constant(s, info.Init, into, depth+1)
 	}
+	if b := runtimeVariable(m.symbols.units[s], g); b != 0 {
+		into[0] = m.builtin(b)
+		return true
+	}
 	id := m.symbols.lookup(s, g).id
 	into[0] = m.pointerTo(id)
 	return m.fits(id)

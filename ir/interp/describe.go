@@ -13,6 +13,8 @@ func (m *machine) objectName(s side, id objectID) string {
 	switch id.class() {
 	case classMadeUp:
 		return fmt.Sprintf("object%d", id.index()+1)
+	case classRuntime:
+		return runtimeName(ir.Builtin(id.index()))
 	case classLocal:
 		for i, tw := range m.twins {
 			if s == optimised && tw.id == id && tw.exact {
@@ -36,6 +38,14 @@ func (m *machine) describePointer(s side, id objectID, offset int64) string {
 
 func (m *machine) describeCell(s side, c cell, l leaf) string {
 	id := c.object
+	if id.class() == classContents {
+		return m.describeContents(m.trace.contents[id.index()])
+	}
+	if s == optimised && m.dynamic && id.class() != classMadeUp {
+		if class := m.valueClass(c); class != 0 {
+			return m.describeContents(m.contentsOf(c, class))
+		}
+	}
 	if id == 0 || id == hollow {
 		if id = m.objectAt(c.bits); id.class() == classLocal && s == original || m.wordSize == 4 && !l.scalar.IsPtr() {
 			id = 0
@@ -104,7 +114,7 @@ func (m *machine) leavesOf(s side, e *event) (leaves []leaf) {
 func (m *machine) describeEvent(s side, e *event, values []cell) string {
 	leaves, parts := m.leavesOf(s, e), make([]string, len(values))
 	for i, c := range values {
-		l := leaf{scalar: ir.I64, width: 64}
+		l := intLeaf
 		if i < len(leaves) {
 			l = leaves[i]
 		}
@@ -118,6 +128,10 @@ func (m *machine) describeEvent(s side, e *event, values []cell) string {
 		return fmt.Sprintf("calls %s(%s)", parts[0], joinSome(parts[1:]))
 	case eventVolatile, eventAtomic:
 		return describeAccess(e, values, parts)
+	case eventOperator:
+		return fmt.Sprintf("calls @%s%s(%s)", runtimePrefix, ir.Operator(e.detail), joinSome(parts))
+	case eventDeopt:
+		return "deoptimises with " + joinSome(parts)
 	case eventFence:
 		return "has a fence"
 	case eventVarArg:
@@ -176,6 +190,8 @@ func (m *machine) describeInput() string {
 				text += fmt.Sprintf(" after event %d", o.when)
 			}
 			world = append(world, text)
+		case inClass:
+			world = append(world, fmt.Sprintf("the class of %s is %s", m.objectName(original, id), m.describeClass(c.value, value)))
 		case inResult:
 			world = append(world, fmt.Sprintf("event %d gives %s", o.when, value))
 		case inPureResult:
@@ -191,6 +207,16 @@ func (m *machine) describeInput() string {
 		text += "; " + joinSome(world)
 	}
 	return text
+}
+
+func (m *machine) describeClass(class cell, name string) string {
+	if class.object.class() != classMadeUp {
+		return name
+	}
+	if parent, _ := m.settled(class.bits+ir.ParentOffset, 0); parent.bits != 0 {
+		return name + ", a subclass of " + m.describeWord(original, parent)
+	}
+	return name
 }
 
 // describeEnding says how a replay failed.

@@ -29,6 +29,8 @@ const (
 	choiceHollow              // the address in value, or else a new one, without its provenance
 	choiceMisaligned
 	choicePoison
+	choiceSubclass // of the class in value
+	choiceBool     // True or False
 
 	lastComparison // no override, but a way to repair: make that come out otherwise
 )
@@ -64,15 +66,16 @@ const (
 
 // An explorer searches for inputs on which the original is defined, and which between them reach all of it.
 type explorer struct {
-	traces    []*trace // beyond kept, for their memory
-	kept      int
-	failure   string // why the first input was of no use
-	goals     []goal
-	sites     []siteState // one for each instruction, and site 0 for the arguments
-	overrides []override
-	queues    [priorities][]input
-	useful    []input // those of the traces that were kept
-	constants []uint64
+	traces     []*trace // beyond kept, for their memory
+	kept       int
+	failure    string // why the first input was of no use
+	goals      []goal
+	sites      []siteState // one for each instruction, and site 0 for the arguments
+	overrides  []override
+	queues     [priorities][]input
+	useful     []input // those of the traces that were kept
+	constants  []uint64
+	favourites map[habit]*override
 
 	// Of the current run.
 	input      input
@@ -96,6 +99,8 @@ const (
 	maxTries       = 3
 	maxRepairs     = 6
 	followedInsts  = 400 // added to the size of a function whose calls are followed
+	resumedInsts   = 200 // and to that of one with dynamic objects
+	dynamicFactor  = 4   // an operator or a guard stands for several instructions
 )
 
 func (m *machine) addGoals(n int) int32 {
@@ -173,12 +178,17 @@ func (m *machine) explore(f *ir.Func) {
 		traces: m.traces, goals: resized(m.goals, 1), sites: resized(m.sites, 1), overrides: resized(m.overrides, 1),
 		useful: m.useful[:0], constants: m.constants[:0], reached: m.reached, repeated: m.repeated,
 	}
+	m.vocabulary = vocabulary{classes: m.classes[:0], shapes: m.shapes[:0]}
 	root := &m.roots[original]
 	m.compile(root, f)
+	m.symbols.addressesMatter = m.hasClasses
 	m.gatherConstants(root)
 	size := f.NumInsts()
 	if m.followCalls {
 		size += followedInsts
+	}
+	if m.dynamic {
+		size = dynamicFactor*size + resumedInsts
 	}
 	s := search{m: m, left: min(baseEffort+effortPerInst*size, maxEffort), runLimit: baseRunEffort + runEffortShare*size}
 	reserve := s.left / 4
@@ -186,7 +196,9 @@ func (m *machine) explore(f *ir.Func) {
 		s.try(input{seed: uint64(i + 1), style: style, keep: true})
 	}
 	s.drain(reserve)
-	s.tryPoison(root)
+	if !m.dynamic { // bytecode has no poison
+		s.tryPoison(root)
+	}
 	for round := 0; round < 12+2*min(m.kept, 12) && s.open(0); round++ {
 		if seed := uint64(round + 5); round%2 == 0 || m.kept == 0 {
 			s.try(input{seed: seed, style: [...]style{wild, mixed, wild, aliasing}[round/2%4], keep: true})
@@ -335,10 +347,10 @@ func (m *machine) keep(t *trace, goals int) {
 	for i, o := range m.madeUp {
 		t.madeUp = append(t.madeUp, object{
 			low: o.low, high: o.high, reachedLow: o.reachedLow, reachedHigh: o.reachedHigh, public: o.public, immutable: o.immutable,
-			backing: backing{backedByWorld, 0, newObjectID(classMadeUp, i)},
+			backing: backing{backedByWorld, 0, newObjectID(classMadeUp, i)}, reachedEpoch: o.reachedEpoch, layout: o.layout, reusable: o.reusable,
 		})
 	}
-	t.effort = m.steps + m.effort
+	t.effort, t.deoptimised = m.steps+m.effort, m.deoptimised
 	t.callees, t.usedInternal, t.aliasedLocal = append(t.callees, m.callees...), m.usedInternal, m.aliasedLocal
 	m.kept++
 	m.useful = append(m.useful, m.input)

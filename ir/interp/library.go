@@ -55,7 +55,7 @@ func init() {
 		"realloc": {form: "ppi", always: true, model: func(m *machine, z, args []cell) { z[0] = m.reallocate(args[0], args[1]) }},
 		"free":    {form: "vp", always: true, model: free},
 
-		ir.AllocSymbol: {form: "ppi", always: true, model: func(m *machine, z, args []cell) { z[0] = m.allocate(args[1], backedByZeros) }},
+		ir.AllocSymbol: {form: "ppi", always: true, model: func(m *machine, z, args []cell) { z[0] = m.newZeroed(args[0], args[1]) }},
 		ir.FailSymbol:  {form: "vi", always: true, model: func(m *machine, _, args []cell) { m.leave(eventFail, args[0]) }},
 	}
 	for form, names := range map[string]string{

@@ -11,6 +11,7 @@ import (
 type machine struct {
 	addressSpace
 	explorer
+	vocabulary
 	symbols  symbolTable
 	roots    [2]program
 	followed [2]map[ir.Global]*program
@@ -36,6 +37,16 @@ type machine struct {
 	events    int
 	exception exception
 
+	frameStart  int  // the first local object of the running function
+	resuming    int  // frames of bytecode that are running
+	deoptimised bool // a guard has failed
+	keeping     bool // the outside may hold on to the value that is being compared
+	wantedShape uint64
+	runtime     [runtimeObjects]object
+	improvised  wordTable // what a replay has made up
+	conversions []conversion
+	converted   []cell
+
 	memory      wordTable
 	accesses    []pastAccess
 	locals      []object
@@ -49,10 +60,10 @@ type machine struct {
 	reliance
 
 	// Scratch space.
-	args, values, result, saved, painted, staged []cell
-	references                                   []reference
-	fragments                                    []fragment
-	blockStarts                                  []int32
+	args, values, result, saved, painted, staged, members []cell
+	references                                            []reference
+	fragments                                             []fragment
+	blockStarts                                           []int32
 }
 
 // An ending says why a run stopped. It travels by panic, from wherever that is found.
@@ -117,7 +128,8 @@ func (m *machine) resetRun(t *trace, limit int) {
 	m.memory.reset()
 	m.accesses = append(m.accesses[:0], pastAccess{})
 	m.locals, m.madeUp, m.stack, m.dirty, m.escaped = m.locals[:0], m.madeUp[:0], m.stack[:0], m.dirty[:0], m.escaped[:0]
-	m.saved, m.twins = m.saved[:0], m.twins[:0]
+	m.saved, m.twins, m.conversions, m.converted = m.saved[:0], m.twins[:0], m.conversions[:0], m.converted[:0]
+	m.resuming, m.deoptimised, m.wantedShape, m.improvised.words = 0, false, 0, m.improvised.words[:0]
 	m.reliance = reliance{callees: m.callees[:0]}
 	m.roots[m.side].active = 0
 	for _, p := range m.followed[m.side] {
@@ -160,7 +172,8 @@ func (m *machine) invoke(p *program, args []cell) (unwound bool) {
 		m.spend(len(p.regs) / 8)
 		m.saved = append(m.saved, p.regs...)
 	}
-	m.program = p
+	frameStart := m.frameStart
+	m.program, m.frameStart = p, len(m.locals)
 	m.receive(p, args)
 	if unwound = m.execute(p); unwound && p.f.Attrs().Has(ir.NoUnwind) {
 		m.undefined("a nounwind function unwinds", cell{from: m.exception.pointer.from})
@@ -170,7 +183,7 @@ func (m *machine) invoke(p *program, args []cell) (unwound bool) {
 		copy(p.regs, m.saved[saved:])
 		m.saved = m.saved[:saved]
 	}
-	m.program, m.at = caller, at
+	m.program, m.at, m.frameStart = caller, at, frameStart
 	m.depth--
 	return unwound
 }
@@ -218,6 +231,9 @@ func (m *machine) execute(p *program) (unwound bool) {
 				m.noteComparison(comparison{in, p, in.pred, in.width, r[in.a], r[in.b]})
 			}
 			r[in.dst] = m.compare(in.pred, in.flags, in.width, r[in.a], r[in.b])
+			if m.dynamic && m.recording && m.identityIsOpen(r[in.a], r[in.b]) {
+				r[in.dst].open = 1
+			}
 		case doCast:
 			if in.goal != 0 {
 				m.probeOperand(p, in, r[in.a])
@@ -253,6 +269,10 @@ func (m *machine) execute(p *program) (unwound bool) {
 			m.setLifetime(r[in.a], int64(in.size), in.c != 0)
 		case doCheck:
 			m.check(p, in)
+		case doGuard:
+			if !m.passes(p, in) {
+				return m.deoptimise(stateOf(p, in.value))
+			}
 		case doCall:
 			raised := m.call(p, in)
 			switch {

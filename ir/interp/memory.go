@@ -16,6 +16,7 @@ func (m *machine) wordAt(o *object, address uint64) *word {
 	w := &m.memory.words[i]
 	if added {
 		m.back(w, m.side, o.backing)
+		w.layout = o.layout
 	}
 	return w
 }
@@ -32,6 +33,9 @@ func (m *machine) back(w *word, s side, b backing) {
 	case backedByInitialiser:
 		initial := m.initialWord(s, w.address)
 		w.bits, w.open, w.poison, w.object = initial.bits, initial.open, initial.poison, initial.object
+	case backedByRuntime:
+		c := m.runtimeWord(w.address)
+		w.bits, w.object = c.bits, c.object
 	}
 }
 
@@ -95,7 +99,9 @@ func integerLeaf(size uint64) leaf {
 func (m *machine) consultWorld(w *word, start, size uint64, l leaf, p *promise) {
 	world, bytes := &m.trace.world, byteMask(start, size)&w.unread
 	var source word
-	if m.recording {
+	if w.layout != 0 {
+		source = m.laidOutWord(w)
+	} else if m.recording {
 		i, added := world.get(w.source, w.sourceEpoch)
 		if added {
 			world.words[i].unread = byteMask(0, m.wordSize)
@@ -182,7 +188,7 @@ func (m *machine) storeLeaf(o *object, pointer cell, l leaf, class accessClass, 
 }
 
 func (m *machine) load(pointer cell, s *shape, align uint64, a *annotation, into []cell) {
-	if s.size == 0 {
+	if s.size == 0 || m.offset(pointer) == ir.TypeOffset && m.loadType(pointer, s, into) {
 		return
 	}
 	if a.invariant {
@@ -301,7 +307,7 @@ func (m *machine) copyMemory(to, from, size cell, toAlign, fromAlign uint64, may
 		}
 		if f.size == m.wordSize {
 			w.bits, w.open, w.object, w.from, w.poison = f.bits, f.open, f.object, f.from, f.poison
-			w.source, w.sourceEpoch, w.unread = f.source, f.sourceEpoch, f.unread
+			w.source, w.sourceEpoch, w.unread, w.layout = f.source, f.sourceEpoch, f.unread, f.layout
 		} else {
 			m.put(w, start, f.size, m.take(&f.word, f.start, f.size, integerLeaf(f.size), noPromise))
 			w.poison = w.poison&^byteMask(start, f.size) | f.poison&byteMask(f.start, f.size)>>f.start<<start

@@ -9,8 +9,12 @@ type objectID uint32
 const (
 	classGlobal  objectID = 1
 	classMadeUp  objectID = 2 // what an argument, a load or a call pointed at
+	classRuntime objectID = 3 // one of the runtime's own, from index 1
 	classLocal   objectID = 4 // allocated by the function, on the stack or the heap
 	classLiteral objectID = 5 // a private constant
+
+	// classContents is no memory. In a trace, it indexes the values that have no identity.
+	classContents objectID = 6
 
 	classBits = 3
 
@@ -44,6 +48,7 @@ const (
 	backedByZeros
 	backedByWorld
 	backedByInitialiser
+	backedByRuntime
 )
 
 type object struct {
@@ -69,6 +74,13 @@ type object struct {
 	unwinds   bool // and also after unwinding
 	listed    bool // in machine.dirty
 	called    bool // in machine.callees
+
+	typed    bool       // typeWord is its header
+	reusable bool       // rt.append may take the String over
+	shared   bool       // the outside may hold the String
+	layout   ir.Builtin // the class that says what the world may put in it
+	typeWord uint64
+	maker    ir.Value // of a temp
 
 	madeBy   choiceID
 	exposure int32  // its place among the trace's exposures, plus one
@@ -107,7 +119,8 @@ func (m *machine) objectAt(address uint64) objectID {
 	switch i := id.index(); {
 	case id.isSymbol() && i < len(m.symbols.list) && m.symbols.list[i].id == id,
 		id.class() == classMadeUp && i < len(m.madeUp),
-		id.class() == classLocal && i < len(m.locals):
+		id.class() == classLocal && i < len(m.locals),
+		id.class() == classRuntime && 0 < i && i < len(m.runtime):
 		return id
 	}
 	return 0
@@ -131,6 +144,8 @@ func (m *machine) object(id objectID) *object {
 		return &m.locals[id.index()]
 	case classMadeUp:
 		o = &m.madeUp[id.index()]
+	case classRuntime:
+		o = m.runtimeObject(id)
 	default:
 		o = m.symbolObject(id)
 	}
@@ -290,7 +305,8 @@ const startsDead = ir.Cleanup
 // popStack ends the stack slots of the frames that are being left.
 func (m *machine) popStack(depth int) {
 	for _, id := range m.stack[depth:] {
-		m.locals[id.index()].dead = true
+		o := &m.locals[id.index()]
+		o.dead = o.dead || o.onStack // or else it has moved to the heap
 	}
 	m.stack = m.stack[:depth]
 }

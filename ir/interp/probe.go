@@ -33,7 +33,7 @@ func (m *machine) probeFloats(goal int32, x, y cell) {
 // probeProvenance makes two pointers equal that still cannot stand for each other, one way and then the other.
 func (m *machine) probeProvenance(c *comparison) {
 	goal := c.in.goal + 3
-	if c.in.op != ir.OpICmp || !c.pred.IsEquality() || c.x.object.class() != classMadeUp || c.y.object.class() != classMadeUp ||
+	if c.in.op != ir.OpICmp || m.dynamic || !c.pred.IsEquality() || c.x.object.class() != classMadeUp || c.y.object.class() != classMadeUp ||
 		c.x.object == c.y.object || !m.wants(goal) {
 		return
 	}
@@ -78,7 +78,7 @@ type touch struct {
 // probeAccess asks for an input on which an access meets one shortly before it, through
 // another pointer; and for one on which it is no more aligned than it says.
 func (m *machine) probeAccess(in *inst, pointer cell) {
-	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.followCalls || !m.object(pointer.object).public {
+	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.followCalls || m.dynamic || !m.object(pointer.object).public {
 		return
 	}
 	if o := m.object(pointer.object); in.align() < min(in.shape.size, 16) && o.madeBy != 0 {

@@ -23,6 +23,7 @@ const (
 	doOrdered
 	doLifetime
 	doCheck
+	doGuard
 	doCall
 	doLandingPad
 	doJump

@@ -17,6 +17,9 @@ func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwo
 	if m.returnsArgument(p, site, z) {
 		return false
 	}
+	if site.inverse != "" && m.undoConversion(site.inverse, key, z) {
+		return false
+	}
 	known := true
 	for i, l := range in.shape.leaves {
 		w, added := m.outcome(key + uint64(i))
@@ -27,6 +30,9 @@ func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwo
 		if z[i] = (cell{bits: w.bits, object: w.object, from: w.from[0]}); w.generation != pureEpoch {
 			z[i].bits, known = scramble(key, uint64(i))&ones(l.width), false
 		}
+	}
+	if site.memory == ir.NoMemory && site.args.end-site.args.start == 1 {
+		m.noteConversion(p.regs[site.callee], z)
 	}
 	if known {
 		m.checkResult(in, site.result, z)
@@ -62,6 +68,9 @@ func (m *machine) pureKey() (key uint64) {
 	}
 	for _, ref := range m.references {
 		id := ref.pointer.object
+		if m.dynamic && m.valueClass(ref.pointer) != 0 {
+			continue
+		}
 		if ref.access&ir.AnyRead == 0 || id == 0 || id == hollow || id.class() == classMadeUp && m.object(id).dead {
 			continue
 		}
@@ -87,6 +96,11 @@ const maxMovable = 1 << 20
 func (m *machine) fingerprint(c cell) uint64 {
 	if m.recording && !c.defined() {
 		m.stop(ending{kind: endUnknown, reason: "a pure function is given an unspecified value", culprit: c.from})
+	}
+	if m.dynamic {
+		if class := m.valueClass(c); class != 0 {
+			return m.valueFingerprint(c, class)
+		}
 	}
 	id := objectID(c.bits >> m.shift)
 	if id.movable() && id.index() < maxMovable || m.objectAt(c.bits).isSymbol() && m.symbols.info(m.side, id).HasKnownContents() {

@@ -56,8 +56,12 @@ func (m *machine) expect(got event) {
 	if want.kind == eventVolatile && got.kind == eventVolatile && ir.Op(want.detail) == ir.OpCall && ir.Op(got.detail) != ir.OpCall {
 		m.giveUp("a volatile memcpy or memset has become loads and stores")
 	}
+	if (want.kind == eventDeopt || got.kind == eventDeopt) && (want.kind != got.kind || want.detail != got.detail) {
+		m.giveUp("only one side deoptimises at a place whose code cannot be read")
+	}
 	same := got.kind == want.kind && got.detail == want.detail && len(values) == len(m.values)
 	for i := 0; same && i < len(values); i++ {
+		m.keeping = m.dynamic && m.isKept(m.values[i])
 		same = m.refines(values[i], m.values[i])
 	}
 	if !same {
@@ -83,6 +87,8 @@ func (m *machine) refines(want, got cell) bool {
 		return true
 	case got.poison:
 		return false
+	case want.object.class() == classContents:
+		return m.sameContents(m.trace.contents[want.object.index()], got)
 	case want.object.class() == classLocal:
 		return m.pair(want, got)
 	case want.object.movable() && want.open != 0:
@@ -93,6 +99,9 @@ func (m *machine) refines(want, got cell) bool {
 		return floatClass(ir.Double, []cell{got})&classNaN != 0
 	case (want.bits^got.bits)&^want.open == 0:
 		return got.object != hollow || want.object == hollow || want.object == 0
+	}
+	if m.sameValue(want, got) {
+		return true
 	}
 	a, b := m.objectAt(want.bits), m.objectAt(got.bits)
 	return want.bits-m.base(a) == got.bits-m.base(b) && m.sameConstant(original, a, optimised, b, 0)
@@ -111,6 +120,8 @@ func (m *machine) pair(want, got cell) bool {
 	o := m.object(id)
 	tw.id, tw.base, tw.exact = id, base, id.class() == classLocal && base == m.base(id) && o.high == x.size
 	switch {
+	case x.escaped && o.maker != 0 && !x.temp:
+		return false
 	case tw.exact:
 		o.escaped = o.escaped || x.escaped
 		return true
@@ -141,6 +152,7 @@ func (m *machine) compareObject(e *event, x *exposure) {
 	}
 	if tw.exact {
 		o.exposure = e.exposures.end
+		m.compareHeader(e, x, o)
 	}
 	if !x.read {
 		return
@@ -167,7 +179,7 @@ func (m *machine) compareWritten(e *event, x *exposure, tw twin) {
 
 func (m *machine) compareUnwritten(e *event, x *exposure, tw twin, address uint64) {
 	if m.wordAt(m.object(tw.id), address).compared != int32(m.events+1) {
-		want := word{address: address - tw.base + m.base(x.id)}
+		want := word{address: address - tw.base + m.base(x.id), layout: m.object(tw.id).layout}
 		m.back(&want, original, x.backing)
 		m.compareWord(e, x, tw, want)
 	}
@@ -190,7 +202,7 @@ func (m *machine) compareWord(e *event, x *exposure, tw twin, want word) {
 	if a.bits &= ones(m.pointerBits()); a.open != 0 && a.object.class() == classLocal {
 		return
 	}
-	if !m.refines(a, b) {
+	if m.keeping = x.isShared(); !m.refines(a, b) {
 		m.differ("when the original %s, the word at %s holds %s, but in the optimised function it holds %s",
 			m.describeWanted(e), m.describePointer(original, x.id, offset), m.describeWord(original, a), m.describeWord(optimised, b))
 	}

@@ -32,12 +32,15 @@ func (m *machine) runtimeOp(p *program, in *inst, z []cell) {
 	u, args := p.unit, m.args
 	switch in.op {
 	case ir.OpNew:
-		z[0] = m.allocate(args[1], backedByZeros)
+		z[0] = m.newZeroed(args[0], args[1])
 	case ir.OpBox:
-		z[0] = m.seal(p, p.f.CallArgs(in.value)[1:], args[1:])
+		z[0] = m.head(m.seal(p, p.f.CallArgs(in.value)[1:], args[1:]), args[0])
 	case ir.OpClosureMake:
-		z[0] = m.seal(p, p.f.CallArgs(in.value), args)
+		z[0] = m.head(m.seal(p, p.f.CallArgs(in.value), args), cell{})
 	case ir.OpUnbox, ir.OpClosureCode:
+		if m.dynamic && in.op == ir.OpUnbox {
+			m.expectBox(args[0], p.f.Type(in.value))
+		}
 		m.readFixed(args[0], u.shape(p.f.Type(in.value)), z)
 	case ir.OpIfaceMake, ir.OpIfaceTable:
 		copy(z, args)
@@ -52,8 +55,91 @@ func (m *machine) runtimeOp(p *program, in *inst, z []cell) {
 		entry.bits += (1 + m.definite(args[2])) * m.wordSize
 		m.readFixed(entry, u.shape(ir.Ptr), z)
 	default:
-		m.giveUp(in.op.String() + " is not supported")
+		m.objectOp(p, in, in.op, z)
 	}
+}
+
+// objectOp carries out the operations on classes, temps and dynamic objects.
+func (m *machine) objectOp(p *program, in *inst, op ir.Op, z []cell) {
+	switch args := m.args; op {
+	case ir.OpUse, ir.OpUnchecked:
+		m.steps--
+	case ir.OpInlineEnter, ir.OpInlineLeave:
+	case ir.OpInstance:
+		z[0] = m.newZeroed(args[0], m.classField(args[0], ir.SizeOffset, ir.I64))
+	case ir.OpTuple:
+		z[0] = m.newTuple(args)
+	case ir.OpConcat:
+		z[0] = m.concat(args[0], args[1])
+	case ir.OpAppend:
+		z[0] = m.concat(args[0], args[1])
+		m.consume(args[0])
+	case ir.OpTempNew:
+		z[0] = m.makeTemp(in, z[0], m.newZeroed(args[0], args[1]))
+	case ir.OpTempBox:
+		z[0] = m.makeTemp(in, z[0], m.head(m.seal(p, p.f.CallArgs(in.value)[1:], args[1:]), args[0]))
+	case ir.OpItem:
+		z[0] = m.tupleItem(args[0], args[1])
+	case ir.OpTypeOf:
+		z[0] = m.typeOf(args[0], wish{})
+	case ir.OpIsA:
+		z[0] = boolCell(m.isInstance(in, args[0], args[1], ir.Mode(args[2].bits), false), 0)
+	case ir.OpRefine:
+		m.refine(in, args)
+		copy(z, args)
+	case ir.OpConvert:
+		z[0] = args[0]
+	case ir.OpBridge:
+		z[0] = m.bridge(args[0], args[1])
+	case ir.OpUnbridge:
+		z[0] = m.unbridge(in, args[0])
+	case ir.OpKeyPath:
+		z[0] = m.followKeyPath(args[0], args[1])
+	case ir.OpTruncate:
+		if z[0] = args[0]; in.width == 0 {
+			z[0] = truncated(args[0])
+		}
+	case ir.OpTransition:
+		m.setField(args[0], 0, ir.Ptr, args[1])
+	case ir.OpFailed:
+		z[0] = m.failed(args[0])
+	default:
+		m.giveUp(op.String() + " is not supported")
+	}
+}
+
+// expectBox makes a made-up value a number, if it is unboxed as one before anything has asked for its class.
+func (m *machine) expectBox(box cell, t ir.Type) {
+	if m.locate(box, 0); !m.hasWorldType(box) {
+		return
+	}
+	switch t {
+	case ir.I64:
+		m.typeOf(box, m.wishFor(ir.IntClass))
+	case ir.Double:
+		m.typeOf(box, m.wishFor(ir.FloatClass))
+	}
+}
+
+// bridgeBits are those of a pointer that rt.bridge may set.
+const bridgeBits = 7
+
+func (m *machine) bridge(x, bits cell) cell {
+	x.poison = x.poison || !bits.defined() || bits.bits > bridgeBits || m.recording && x.bits&bridgeBits != 0
+	x.bits |= bits.bits & bridgeBits
+	return x
+}
+
+func (m *machine) unbridge(in *inst, x cell) cell {
+	if ch := &m.trace.choices[x.from]; m.recording && ch.leaf.scalar.IsPtr() {
+		m.probe(in.goal+goalProbe, override{key: ch.key, kind: choiceMisaligned})
+	}
+	x.bits &^= bridgeBits
+	return x
+}
+
+func (m *machine) newZeroed(class, size cell) cell {
+	return m.head(m.allocate(size, backedByZeros), class)
 }
 
 var fixedBytes = &annotation{promise: *noPromise, invariant: true}

@@ -132,8 +132,13 @@ func undo(f *ir.Func, v ir.Value, value, delta uint64, anyChange bool) uint64 {
 
 // noteBranch serves a condition that no comparison made, such as a flag that was loaded.
 func (m *machine) noteBranch(in *inst, condition cell, succ int32) {
-	m.reachGoal(in.goal + succ)
-	other := in.goal + 1 - succ
+	m.noteCondition(in.goal, m.program.f.Op(m.program.f.Arg(in.value, 0)), condition, succ)
+}
+
+// noteCondition has two goals from first, and op is what made the condition.
+func (m *machine) noteCondition(first int32, op ir.Op, condition cell, succ int32) {
+	m.reachGoal(first + succ)
+	other := first + 1 - succ
 	if condition.from == 0 {
 		return
 	}
@@ -141,7 +146,9 @@ func (m *machine) noteBranch(in *inst, condition cell, succ int32) {
 	if ch.compared = true; !m.wants(other) {
 		return
 	}
-	switch op := m.program.f.Op(m.program.f.Arg(in.value, 0)); {
+	switch b := m.builtinAt(ch.value.bits); {
+	case ch.leaf.scalar.IsPtr() && b >= ir.TrueObject:
+		m.suggest(other, toNewBlock, override{key: ch.key, value: m.builtin(ir.TrueObject + ir.FalseObject - b).bits})
 	case op == ir.OpICmp || op == ir.OpFCmp:
 	case ch.leaf.scalar.IsInt() && m.goals[other].tries == 0:
 		m.suggest(other, toNewBlock, override{key: ch.key, value: ch.value.bits ^ 1})

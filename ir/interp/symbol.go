@@ -27,6 +27,8 @@ type symbolTable struct {
 	units [2]*unit
 	list  []symbol
 	index [2][]int32 // by Global: the place in list, plus one
+
+	addressesMatter bool // classes and shapes are known by their addresses, even private ones
 }
 
 func (t *symbolTable) oneModule() bool { return t.units[original] == t.units[optimised] }
@@ -86,7 +88,7 @@ func (t *symbolTable) twin(s side, g ir.Global) ir.Global {
 	}
 	info := t.units[optimised].GlobalInfo(g)
 	twin := t.units[original].LookupGlobal(info.Name)
-	if twin == 0 || isLiteral(t.units[original].GlobalInfo(twin)) {
+	if before := t.units[original].GlobalInfo(twin); twin == 0 || isLiteral(before) && (!t.addressesMatter || before.UnnamedAddr != "") {
 		return 0
 	}
 	return twin

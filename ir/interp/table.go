@@ -1,5 +1,7 @@
 package interp
 
+import "github.com/optbench/optbench/ir"
+
 // A word is a pointer's worth of aligned memory. Its masks have a bit for each byte.
 type word struct {
 	address    uint64
@@ -13,6 +15,7 @@ type word struct {
 	source      uint64
 	sourceEpoch uint32
 	unread      uint8
+	layout      ir.Builtin // of the object that it was in
 
 	poison   uint8
 	written  bool

@@ -15,10 +15,12 @@ type trace struct {
 	values    []cell
 	exposures []exposure
 	words     []word
+	contents  []contents
 
-	blocks   int // those that no earlier trace reached
-	effort   int
-	complete bool // or else it is cut off after a call that might not have returned
+	blocks      int // those that no earlier trace reached
+	effort      int
+	deoptimised bool
+	complete    bool // or else it is cut off after a call that might not have returned
 	reliance
 }
 
@@ -26,7 +28,7 @@ func (t *trace) reset(seed uint64) {
 	*t = trace{
 		seed: seed, arguments: t.arguments[:0], choices: append(t.choices[:0], choice{}), world: t.world,
 		madeUp: t.madeUp[:0], frozen: t.frozen[:0], events: t.events[:0], values: t.values[:0],
-		exposures: t.exposures[:0], words: t.words[:0], reliance: reliance{callees: t.callees[:0]},
+		exposures: t.exposures[:0], words: t.words[:0], contents: t.contents[:0], reliance: reliance{callees: t.callees[:0]},
 	}
 	t.world.reset()
 }
@@ -40,11 +42,13 @@ const (
 	eventFence
 	eventVarArg
 	eventFree
+	eventOperator // a case that is left to the runtime
 
 	// These end the function.
 	eventReturn
 	eventUnwind
 	eventFail
+	eventDeopt // to code that cannot be read
 	eventTrap
 )
 
@@ -78,10 +82,15 @@ type exposure struct {
 	wasEscaped  bool // before this event
 	escaped     bool // after it
 	immutable   bool
+	typed, temp bool
+	typeWord    uint64
 	size        int64
 	backing     backing
 	words       span // those written since it got that backing
 }
+
+// isShared reports whether the outside can reach the object after the event too.
+func (x *exposure) isShared() bool { return x.escaped || x.id.class() != classLocal }
 
 // A reference is a pointer that is handed to a callee.
 type reference struct {
@@ -131,11 +140,18 @@ func (m *machine) record(e event) {
 	first, firstValue := len(t.exposures), len(t.values)
 	readsAll, writesAll := e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
 	for _, ref := range m.references {
+		if m.isOwnValue(ref.pointer) {
+			continue
+		}
 		if x := m.expose(&e, first, ref.pointer, !ref.borrowed); x != nil {
 			x.read, x.write = x.read || ref.access&ir.AnyRead != 0, x.write || ref.access&ir.AnyWrite != 0
 		}
 	}
 	for _, c := range m.values {
+		if m.isOwnValue(c) {
+			t.values = append(t.values, m.recordContents(c, m.isKept(c)))
+			continue
+		}
 		if c.defined() && c.object != 0 && c.object != hollow && m.object(c.object).exposure <= int32(first) {
 			m.expose(&e, first, c, true)
 		}
@@ -203,11 +219,12 @@ func (m *machine) expose(e *event, first int, pointer cell, escapes bool) *expos
 		return nil
 	}
 	o := m.object(id)
-	if o.dead || o.immutable && id.isSymbol() {
+	if o.dead || o.immutable && (id.isSymbol() || id.class() == classRuntime) {
 		return nil
 	}
 	if o.exposure <= int32(first) {
 		x := exposure{id: id, wasEscaped: o.escaped, immutable: o.immutable, size: o.high, backing: o.backing}
+		x.typed, x.typeWord, x.temp = o.typed, o.typeWord, o.onStack
 		if o.public || o.escaped || e.kind >= eventReturn {
 			x.read, x.write = e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
 		}
@@ -237,6 +254,11 @@ func (m *machine) snapshot(e *event, first, index int) {
 	start := len(t.words)
 	for i := o.written; i != 0; i = m.memory.words[i].next {
 		w := m.memory.words[i]
+		if c := (cell{bits: w.bits, open: w.open, object: w.object, poison: w.poison != 0}); m.isOwnValue(c) {
+			w.bits, w.object = 0, m.recordContents(c, t.exposures[index].isShared()).object
+			t.words = append(t.words, w)
+			continue
+		}
 		if w.object.class() == classLocal {
 			if m.outsideView(cell{open: w.open, object: w.object, poison: w.poison != 0}).poison {
 				w.object, w.poison = 0, 0xFF

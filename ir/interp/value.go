@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/bytecode"
 )
 
 // A cell holds up to 64 bits of a value. Wider integers, vectors and
@@ -84,6 +85,7 @@ type unit struct {
 	promises    map[[2]ir.Attrs]*promise
 	loads       map[*ir.Attachment]*annotation
 	tagPairs    map[[2]ir.MD]bool
+	bytecode    map[ir.Object]*bytecode.Program
 }
 
 type recentShape struct {
@@ -95,7 +97,7 @@ func newUnit(m *ir.Module) *unit {
 	return &unit{
 		Module: m, pointerBits: uint8(min(m.BitSize(ir.Ptr), 255)),
 		shapes: map[ir.Type]*shape{}, promises: map[[2]ir.Attrs]*promise{},
-		loads: map[*ir.Attachment]*annotation{}, tagPairs: map[[2]ir.MD]bool{},
+		loads: map[*ir.Attachment]*annotation{}, tagPairs: map[[2]ir.MD]bool{}, bytecode: map[ir.Object]*bytecode.Program{},
 	}
 }
 
