@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/optbench/optbench/runner/config"
@@ -25,6 +26,7 @@ type commandPipeline struct {
 	name    string
 
 	told, untimed sync.Once
+	convictions   atomic.Int64
 }
 
 func newCommandEngine(ctx context.Context, s *session) (e commandEngine, err error) {
@@ -90,9 +92,13 @@ func (p *commandPipeline) measure(ctx context.Context, inspector *slot, m *modul
 	if err := (&inspection{p.session, inspector, m, made}).fill(ctx, &records); err != nil {
 		return store.Batch{}, err
 	}
-	if p.IsOpt() {
-		records.Passes, err = p.timePasses(ctx, scratch, m)
+	if !p.IsOpt() {
+		return records, nil
 	}
+	if err := p.convict(ctx, inspector, m, records.Results); err != nil {
+		return store.Batch{}, err
+	}
+	records.Passes, err = p.timePasses(ctx, scratch, m)
 	return records, err
 }
 
