@@ -32,6 +32,7 @@ func planted() []pass.Info {
 		onProducts("swaps-operands", func(f *ir.Func, sub ir.Value) { f.SwapArgs(sub, 0, 1) }),
 		onProducts("panics-on-product", func(_ *ir.Func, sub ir.Value) { panic(fmt.Sprint("cannot handle value ", sub)) }),
 		onProducts("breaks-product", func(f *ir.Func, sub ir.Value) { f.SetArg(sub, 1, sub) }),
+		sweeper("sweeps-early"), sweeper("sweeps-late"),
 		onVictim("varies", func(f *ir.Func) {
 			calls++
 			f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, calls))
@@ -53,6 +54,16 @@ func onVictim(name string, harm func(*ir.Func)) pass.Info {
 		}
 	}
 	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}
+}
+
+// sweeper returns a pass that erases the first instruction of @dead, if $SWEEPER is its name.
+func sweeper(name string) pass.Info {
+	run := func(c *pass.Context) {
+		if f := c.Func; f.Name() == "dead" && os.Getenv("SWEEPER") == name {
+			f.Erase(f.First(f.Entry()))
+		}
+	}
+	return pass.Info{Name: name, Summary: "A planted rule", New: func() pass.Pass { return pass.Func(run) }}
 }
 
 // onProducts returns a pass that harms each subtraction from a product, in any function.

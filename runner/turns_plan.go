@@ -1,10 +1,7 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"runtime"
 	"slices"
 	"time"
 
@@ -18,13 +15,8 @@ const (
 	turnInstructions = 600
 )
 
-// A round's noise falls with the work in it, and starting its workers has a
-// price. So the turns of a small workload are repeated, to come near this much
-// time on both sides together.
-const (
-	wantedNS    = 200e6
-	mostRepeats = 8
-)
+// longTurn is the instructions from which a turn outlasts the machine's changes of speed.
+const longTurn = 1000
 
 // Roughly what a round spends off the clock, on each side. They only size the sample.
 const (
@@ -38,8 +30,8 @@ type Side struct {
 	Run     store.Run
 }
 
-// PlanTurns cuts the work that two sides have in common into turns. If so many
-// rounds over all of it would take longer than budget, it keeps an even sample.
+// PlanTurns cuts the work that two sides have in common into turns. It plans at
+// least so many rounds on each workload, over a sample if all would take longer than budget.
 // Both sessions must have the same corpus.
 func PlanTurns(ctx context.Context, db *store.Store, base, head Side, rounds int, budget time.Duration) (*Turns, error) {
 	t := &Turns{sides: [2]*session{base.Session.s, head.Session.s}}
@@ -66,7 +58,7 @@ func PlanTurns(ctx context.Context, db *store.Store, base, head Side, rounds int
 			}
 		}
 	}
-	t.sample(float64(budget) * float64(min(len(t.sides[1].slots), runtime.NumCPU(), rounds)) / float64(rounds))
+	planParts(t.groups, rounds, float64(budget)*float64(min(t.lanes(), rounds)))
 	return t, nil
 }
 
@@ -87,6 +79,7 @@ func sharedPipelines(base, head store.Run) (builtin, commands []string) {
 func (s *session) timingLauncher(pipelines []string) *launcher {
 	l := *s.slots[0].launcher
 	l.options.Setup.Pipelines, l.options.Setup.Codegen, l.options.Output = nil, "none", nil
+	l.options.Timeout *= sharingPatience
 	for _, name := range pipelines {
 		for _, p := range s.config.Pipelines {
 			if p.Name == name {
@@ -152,24 +145,5 @@ func (g *turnGroup) addModule(m *module, failed []protocol.Pair) {
 	}
 	if !g.command || len(failed) == 0 {
 		g.turns = append(g.turns, turns...)
-	}
-}
-
-// sample thins the groups to fit the nanoseconds of a round. Each gets an
-// equal part, and what the cheap ones leave goes to the others.
-func (t *Turns) sample(budget float64) {
-	slices.SortStableFunc(t.groups, func(a, b *turnGroup) int { return cmp.Compare(a.cost, b.cost) })
-	for i, g := range t.groups {
-		affordable := budget / float64(len(t.groups)-i) / g.cost
-		share := min(1, affordable)
-		if g.repeats = 1; !g.command { // a command's turn has new processes, and so is a round's job to repeat
-			g.repeats = max(1, min(int(affordable), int(math.Ceil(wantedNS/g.cost)), mostRepeats))
-		}
-		budget -= share * g.cost * float64(g.repeats)
-		all := g.turns
-		g.turns = make([]*turn, max(1, int(share*float64(len(all)))))
-		for j := range g.turns {
-			g.turns[j] = all[(2*j+1)*len(all)/(2*len(g.turns))]
-		}
 	}
 }

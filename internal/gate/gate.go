@@ -97,7 +97,7 @@ func (t *tracker) planBaselines(ctx context.Context, r Request) ([]*baseline, er
 	}
 	if d := t.config.Gate.Drift; d != nil {
 		pinned := &baseline{checkout: otherCheckout}
-		pinned.Pinned, pinned.Limits = d.Since, totalLimits(d.Instructions, d.CodeBytes, d.CompileTime)
+		pinned.Pinned, pinned.Limits = d.Since, totalLimits(d.Limits)
 		if pinned.sha, err = t.repo.Commit(ctx, d.Since); err != nil {
 			return nil, t.config.Blame("gate.drift.since", err)
 		}

@@ -16,11 +16,11 @@ import (
 
 const compileTime report.Metric = "compile_time"
 
-func totalLimits(instructions, codeBytes, time *config.Percent) map[report.Metric]float64 {
+func totalLimits(totals config.Limits) map[report.Metric]float64 {
 	limits := map[report.Metric]float64{}
-	for metric, limit := range map[report.Metric]*config.Percent{"instructions": instructions, "code_bytes": codeBytes, compileTime: time} {
+	for metric, limit := range totals.ByKey() {
 		if limit != nil {
-			limits[metric] = float64(*limit)
+			limits[report.Metric(metric)] = float64(*limit)
 		}
 	}
 	return limits
@@ -28,7 +28,7 @@ func totalLimits(instructions, codeBytes, time *config.Percent) map[report.Metri
 
 // stepLimits returns a baseline, but for its run, with the limits of one change.
 func stepLimits(g config.Gate) report.Baseline {
-	b := report.Baseline{Limits: totalLimits(g.Instructions, g.CodeBytes, g.CompileTime)}
+	b := report.Baseline{Limits: totalLimits(g.Limits)}
 	if g.Function != nil {
 		b.Limits["function"], b.AtLeast = float64(g.Function.Growth), g.Function.AtLeast
 	}

@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,7 +53,7 @@ func ParseAccepted(path string, data []byte) (accepted []Acceptance, err error) 
 }
 
 func (a Acceptance) validate() (key string, err error) {
-	if err := oneOf(a.Metric, "instructions", "code_bytes", "compile_time", "function", "failure"); err != nil {
+	if err := oneOf(a.Metric, append(slices.Sorted(maps.Keys(Limits{}.ByKey())), "function", "failure")...); err != nil {
 		return "metric", fmt.Errorf("metric: %w", err)
 	}
 	if _, err := time.Parse(time.DateOnly, a.Expires); a.Expires != "" && err != nil {

@@ -179,7 +179,7 @@ func fields(t reflect.Type) map[string]reflect.Type {
 		return nil
 	}
 	types := map[string]reflect.Type{}
-	for field := range t.Fields() {
+	for _, field := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			types[name] = field.Type
 		}

@@ -12,14 +12,12 @@ import (
 
 // Gate says what fails `optbench gate`. A metric with no limit is reported, and not gated.
 type Gate struct {
-	Instructions *Percent       `json:"instructions,omitempty"`
-	CodeBytes    *Percent       `json:"code_bytes,omitempty"`
-	CompileTime  *Percent       `json:"compile_time,omitempty"`
-	Function     *FunctionLimit `json:"function,omitempty"`
-	Drift        *Drift         `json:"drift,omitempty"`
-	Accepted     string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
-	Rounds       int            `json:"rounds,omitempty"`
-	TimeBudget   Duration       `json:"time_budget,omitempty"`
+	Limits     `json:",squash"`
+	Function   *FunctionLimit `json:"function,omitempty"`
+	Drift      *Drift         `json:"drift,omitempty"`
+	Accepted   string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
+	Rounds     int            `json:"rounds,omitempty"`
+	TimeBudget Duration       `json:"time_budget,omitempty"`
 }
 
 // A FunctionLimit is broken by a function whose instructions grow by more than Growth, and by AtLeast.
@@ -30,10 +28,30 @@ type FunctionLimit struct {
 
 // Drift limits the growth since a pinned revision.
 type Drift struct {
-	Since        string   `json:"since"`
-	Instructions *Percent `json:"instructions,omitempty"`
-	CodeBytes    *Percent `json:"code_bytes,omitempty"`
-	CompileTime  *Percent `json:"compile_time,omitempty"`
+	Since  string `json:"since"`
+	Limits `json:",squash"`
+}
+
+// Limits say how much each total of a workload under a pipeline may grow.
+type Limits struct {
+	Instructions    *Percent `json:"instructions,omitempty"`
+	CodeBytes       *Percent `json:"code_bytes,omitempty"`
+	CompileTime     *Percent `json:"compile_time,omitempty"`
+	Guards          *Percent `json:"guards,omitempty"`
+	HeapAllocations *Percent `json:"heap_allocations,omitempty"`
+	IndirectCalls   *Percent `json:"indirect_calls,omitempty"`
+	Retains         *Percent `json:"retains,omitempty"`
+	Releases        *Percent `json:"releases,omitempty"`
+	FrameState      *Percent `json:"frame_state,omitempty"`
+}
+
+// ByKey returns every limit under its key in the config. One that is not set is nil.
+func (l Limits) ByKey() map[string]*Percent {
+	return map[string]*Percent{
+		"instructions": l.Instructions, "code_bytes": l.CodeBytes, "compile_time": l.CompileTime,
+		"guards": l.Guards, "heap_allocations": l.HeapAllocations, "indirect_calls": l.IndirectCalls,
+		"retains": l.Retains, "releases": l.Releases, "frame_state": l.FrameState,
+	}
 }
 
 // A Percent is a share that is not negative, written with its sign: 2.5 is 2.5%.
@@ -76,8 +94,8 @@ func (c *Config) validateGate() error {
 		return c.Blame("gate.function.at_least", errors.New("at_least cannot be negative"))
 	case d != nil && d.Since == "":
 		return c.Blame("gate.drift", errors.New("drift needs `since`, the revision to measure from"))
-	case d != nil && d.Instructions == nil && d.CodeBytes == nil && d.CompileTime == nil:
-		return c.Blame("gate.drift", errors.New("drift needs a budget: instructions, code_bytes or compile_time"))
+	case d != nil && d.Limits == Limits{}:
+		return c.Blame("gate.drift", errors.New("drift needs a budget for some total, such as instructions, code_bytes or compile_time"))
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -36,6 +37,11 @@ type Comparison struct {
 
 // Load compares two finished runs, which may be the same one.
 func Load(ctx context.Context, db *store.Store, base, head store.Run, options Options) (*Comparison, error) {
+	return LoadReplaying(ctx, db, base, head, options, nil)
+}
+
+// LoadReplaying is [Load] for a caller that has both sides' programs, or else passes nil.
+func LoadReplaying(ctx context.Context, db *store.Store, base, head store.Run, options Options, replay Replayer) (*Comparison, error) {
 	bases, err := seriesOf(ctx, db, base, options.BasePipeline)
 	if err != nil {
 		return nil, err
@@ -45,6 +51,10 @@ func Load(ctx context.Context, db *store.Store, base, head store.Run, options Op
 		return nil, err
 	}
 	c := &Comparison{Base: base, Head: head, Options: options}
+	strangers, err := c.strangers(ctx, db)
+	if err != nil {
+		return nil, err
+	}
 	for _, h := range heads {
 		at := slices.IndexFunc(bases, func(b store.Series) bool {
 			return b.Workload == h.Workload && (b.Pipeline == h.Pipeline || options.HeadPipeline != "")
@@ -54,7 +64,13 @@ func Load(ctx context.Context, db *store.Store, base, head store.Run, options Op
 			continue
 		}
 		s := c.newSeries(bases[at], h)
-		if err := s.load(ctx, db, options.Traced); err != nil {
+		if err := s.load(ctx, db); err != nil {
+			return nil, err
+		}
+		if err := s.weighTraces(ctx, db, strangers, replay); err != nil {
+			return nil, err
+		}
+		if err := s.findPasses(ctx, db, options.Traced); err != nil {
 			return nil, err
 		}
 		c.Series, bases = append(c.Series, s), slices.Delete(bases, at, at+1)
@@ -136,8 +152,12 @@ func (c *Comparison) Notes() []string {
 		note(workloadOf(base, s.Base).Digest != workloadOf(head, s.Head).Digest, "The corpus of %s changed.", text.Clip(s.Head.Workload, 100))
 		note(c.Options.HeadPipeline == "" && s.BasePipeline.Definition != s.HeadPipeline.Definition,
 			"The definition of pipeline %s changed.", text.Clip(s.Head.Pipeline, 100))
+		note(c.Options.HeadPipeline == "" && history.UntrackedChange(&history.Run{Run: base}, &history.Run{Run: head}, s.Head.Pipeline),
+			"The config changed, and git does not track it, so a difference may be the work of no commit.")
 		note(s.StillFailing > 0, "%s: %s failed on both sides.", s.Name(), text.Plural(s.StillFailing, "function"))
 	}
+	note(c.PassesInDoubt(), "The passes are not certain: their traces may be those of another commit with the same outputs. "+
+		"One that these runs' own totals contradict is left blank. `optbench bisect` replays both sides.")
 	note(c.Options.ByName, "Functions are matched by name, so a change may come from their input.")
 	for _, s := range c.OnlyInBase {
 		note(true, "Only the base has %s.", seriesName(s.Workload, s.Pipeline))

@@ -169,7 +169,7 @@ func TestDiverge(t *testing.T) {
 		{"no passes at all", "", "a0 b1", "b"},
 		{"another round of a fixpoint", "a1 b2 a2 b2", "a1 b2 a3 b4", "a"},
 	} {
-		if got := diverge(parse(test.base), parse(test.head)); got != test.want {
+		if got := diverge(new(parse(test.base)), new(parse(test.head))); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.why, got, test.want)
 		}
 	}

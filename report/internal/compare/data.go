@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,16 +31,17 @@ type runData struct {
 }
 
 type seriesData struct {
-	Workload     string         `json:"workload"`
-	Pipeline     string         `json:"pipeline"`
-	BasePipeline string         `json:"base_pipeline"`
-	Instructions *metricData    `json:"instructions"`
-	CodeBytes    *metricData    `json:"code_bytes"`
-	Executed     *metricData    `json:"executed"`
-	CompileNS    *metricData    `json:"compile_ns"`
-	Counts       map[Kind]int64 `json:"counts"`
-	StillFailing int64          `json:"still_failing"`
-	Functions    []functionData `json:"functions"`
+	Workload     string                 `json:"workload"`
+	Pipeline     string                 `json:"pipeline"`
+	BasePipeline string                 `json:"base_pipeline"`
+	Instructions *metricData            `json:"instructions"`
+	CodeBytes    *metricData            `json:"code_bytes"`
+	Operations   map[string]*metricData `json:"operations"` // by the key of each [Tally] that either side has
+	Executed     *metricData            `json:"executed"`
+	CompileNS    *metricData            `json:"compile_ns"`
+	Counts       map[Kind]int64         `json:"counts"`
+	StillFailing int64                  `json:"still_failing"`
+	Functions    []functionData         `json:"functions"`
 }
 
 type metricData struct {
@@ -47,7 +49,7 @@ type metricData struct {
 	Base      int64    `json:"base"`
 	Head      int64    `json:"head"`
 	Change    *float64 `json:"change"`
-	Geomean   float64  `json:"geomean"`
+	Geomean   float64  `json:"geomean,omitzero"`
 	Improved  int64    `json:"improved"`
 	Regressed int64    `json:"regressed"`
 	Same      int64    `json:"same"`
@@ -63,10 +65,11 @@ type functionData struct {
 }
 
 type resultData struct {
-	Status       store.Status `json:"status"`
-	Instructions *int64       `json:"instructions"`
-	CodeBytes    *int64       `json:"code_bytes"`
-	Message      string       `json:"message,omitempty"`
+	Status       store.Status     `json:"status"`
+	Instructions *int64           `json:"instructions"`
+	CodeBytes    *int64           `json:"code_bytes"`
+	Operations   map[string]int64 `json:"operations,omitempty"` // those that are not 0
+	Message      string           `json:"message,omitempty"`
 }
 
 // Data returns the whole comparison, for encoding as JSON.
@@ -85,6 +88,13 @@ func (s *Series) data() seriesData {
 		Workload: s.Head.Workload, Pipeline: s.Head.Pipeline, BasePipeline: s.Base.Pipeline,
 		Instructions: s.Instructions.data(), CodeBytes: s.CodeBytes.data(), Executed: s.Executed.data(), CompileNS: s.CompileNS.data(),
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
+	}
+	d.Operations = map[string]*metricData{}
+	for i, m := range s.Tallies {
+		if m.Change != (Change{}) {
+			d.Operations[Tallies[i].Key] = m.data()
+			d.Operations[Tallies[i].Key].Geomean = 0
+		}
 	}
 	for _, kind := range Kinds {
 		d.Counts[kind] = s.Count(kind)
@@ -114,7 +124,12 @@ func dataOf(r *store.Result) *resultData {
 	if r == nil {
 		return nil
 	}
-	d := &resultData{Status: r.Status, Message: r.Message}
+	d := &resultData{Status: r.Status, Message: r.Message, Operations: map[string]int64{}}
+	for _, t := range Tallies {
+		if n := t.Of(&r.Counts); n != 0 {
+			d.Operations[t.Key] = n
+		}
+	}
 	if !r.Status.Failed() {
 		d.Instructions = &r.Instructions
 	}
@@ -132,14 +147,24 @@ func (c *Comparison) CSV(w io.Writer) error {
 		"workload", "pipeline", "module", "function", "kind", "pass", "base_status", "head_status",
 		"base_instructions", "head_instructions", "base_code_bytes", "head_code_bytes",
 	}}
+	for _, t := range Tallies {
+		rows[0] = append(rows[0], "base_"+t.Key, "head_"+t.Key)
+	}
 	for _, s := range c.Series {
 		d := s.data()
 		row := func(cells ...string) []string { return append([]string{Cell(d.Workload), Cell(d.Pipeline)}, cells...) }
-		rows = append(rows, append(append(row("", "", "total", "", "", ""), d.Instructions.cells()...), d.CodeBytes.cells()...))
+		total := slices.Concat(row("", "", "total", "", "", ""), d.Instructions.cells(), d.CodeBytes.cells())
+		for _, m := range s.Tallies {
+			total = append(total, m.data().cells()...)
+		}
+		rows = append(rows, total)
 		for _, f := range d.Functions {
 			base, head := f.Base.cells(), f.Head.cells()
-			rows = append(rows, row(Cell(f.Module), Cell(f.Function), string(f.Kind), Cell(f.Pass),
-				base[0], head[0], base[1], head[1], base[2], head[2]))
+			cells := row(Cell(f.Module), Cell(f.Function), string(f.Kind), Cell(f.Pass))
+			for i := range base {
+				cells = append(cells, base[i], head[i])
+			}
+			rows = append(rows, cells)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(append(rows, c.skippedRows()...))
@@ -152,11 +177,17 @@ func (m *metricData) cells() []string {
 	return []string{digits(&m.Base), digits(&m.Head)}
 }
 
-func (r *resultData) cells() [3]string {
+func (r *resultData) cells() (cells [3 + len(Tallies)]string) {
 	if r == nil {
-		return [3]string{}
+		return cells
 	}
-	return [3]string{string(r.Status), digits(r.Instructions), digits(r.CodeBytes)}
+	cells[0], cells[1], cells[2] = string(r.Status), digits(r.Instructions), digits(r.CodeBytes)
+	for i, t := range Tallies {
+		if r.Instructions != nil {
+			cells[3+i] = digits(new(r.Operations[t.Key]))
+		}
+	}
+	return cells
 }
 
 func digits(n *int64) string {

@@ -15,7 +15,7 @@ const Codegen = "codegen"
 func (s *Series) findPasses(ctx context.Context, db *store.Store, limit int) (err error) {
 	found := 0
 	for _, f := range s.Functions {
-		if !f.Grew() && f.Kind != LostSize {
+		if !f.wantsPass() {
 			continue
 		}
 		if f.Pass, err = s.Diverge(ctx, db, f); err != nil {
@@ -46,7 +46,11 @@ func (s *Series) Diverge(ctx context.Context, db *store.Store, f *Function) (str
 	} else if err != nil {
 		return "", err
 	}
-	return diverge(base, head), nil
+	pass := diverge(&base, &head)
+	if min(base.at, head.at) < s.agreedSteps {
+		return "", nil // the runs did the same up to there, so one of the traces is not theirs
+	}
+	return pass, nil
 }
 
 // A path is what is left of a trace.
@@ -54,6 +58,7 @@ type path struct {
 	passes []string
 	hash   uint64
 	steps  []store.TraceStep
+	at     int // the step of the latest change, or past the last step if there are no more
 }
 
 func loadPath(ctx context.Context, db *store.Store, series store.Series, pipeline store.Pipeline, r *store.Result) (p path, err error) {
@@ -74,17 +79,18 @@ func (p *path) advance() (idle []string, changer string) {
 			continue
 		}
 		if step.Hash != p.hash {
-			p.hash = step.Hash
+			p.hash, p.at = step.Hash, step.Step
 			return idle, p.passes[step.Step]
 		}
 		idle = append(idle, p.passes[step.Step])
 	}
+	p.at = len(p.passes)
 	return idle, ""
 }
 
 // diverge follows both paths from change to change, so that pipelines with
 // different passes line up too, and names the pass at which they part.
-func diverge(base, head path) string {
+func diverge(base, head *path) string {
 	for {
 		baseIdle, baseChanger := base.advance()
 		headIdle, headChanger := head.advance()

@@ -12,7 +12,7 @@ type Kind string
 
 // The first three kinds count towards the totals. The others are set apart.
 const (
-	Regressed Kind = "regressed" // more instructions, or as many and more code bytes
+	Regressed Kind = "regressed" // more instructions, or else more code bytes, or else more of a [Tally]
 	Improved  Kind = "improved"
 	Rewritten Kind = "rewritten" // another output, of the same size
 
@@ -36,6 +36,7 @@ type Function struct {
 	// Each is zero unless it counts towards the series' total. A function that
 	// a command deleted, or did not create, has a size of 0 on that side.
 	Instructions, CodeBytes Change
+	Tallies                 [len(Tallies)]Change
 
 	// Pass is the pass at which the sides first diverge, or the one that failed. It may be unknown.
 	Pass string
@@ -58,10 +59,13 @@ func (c Change) Growth() float64 {
 // Grew reports whether either size of the function rose.
 func (f *Function) Grew() bool { return f.Instructions.Delta() > 0 || f.CodeBytes.Delta() > 0 }
 
+func (f *Function) wantsPass() bool { return f.Grew() || f.GainedOperations() || f.Kind == LostSize }
+
 // ByMove orders functions by how far they moved, the farthest first.
 func ByMove(a, b *Function) int {
 	size := func(c Change) int64 { return max(c.Delta(), -c.Delta()) }
-	return cmp.Or(cmp.Compare(size(b.Instructions), size(a.Instructions)), cmp.Compare(size(b.CodeBytes), size(a.CodeBytes)))
+	return cmp.Or(cmp.Compare(size(b.Instructions), size(a.Instructions)), cmp.Compare(size(b.CodeBytes), size(a.CodeBytes)),
+		cmp.Compare(size(Change{Head: b.tallyMove()}), size(Change{Head: a.tallyMove()})))
 }
 
 // A Metric adds up one measure over the items that have it on both sides.

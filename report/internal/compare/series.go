@@ -17,11 +17,15 @@ type Series struct {
 	Synthetic                  bool
 
 	Instructions, CodeBytes Metric
-	Executed                Metric // over the functions that were checked on the same inputs
-	CompileNS               Metric // stored times, which show trends and prove nothing
+	Tallies                 [len(Tallies)]Metric // with no geometric mean, since the stored totals do not say how many are 0
+	Executed                Metric               // over the functions that were checked on the same inputs
+	CompileNS               Metric               // stored times, which show trends and prove nothing
 
 	Functions    []*Function // those that differ, by [ByMove] and then by name
 	StillFailing int64
+
+	doubted     bool // the traces may be another program's
+	agreedSteps int  // if so, how many steps at the start have the same totals in both runs
 
 	anyInput, sizes, times bool
 	edited                 map[string]bool // modules whose input differs
@@ -47,7 +51,7 @@ func (s *Series) Count(kind Kind) int64 { return int64(len(s.Of(kind))) }
 // wholeModules reports whether a side optimises each module as one.
 func (s *Series) wholeModules() bool { return s.BasePipeline.Command || s.HeadPipeline.Command }
 
-func (s *Series) load(ctx context.Context, db *store.Store, traced int) error {
+func (s *Series) load(ctx context.Context, db *store.Store) error {
 	bases, err := db.ResultsNotIn(ctx, s.Base, s.Head)
 	if err != nil {
 		return err
@@ -68,15 +72,13 @@ func (s *Series) load(ctx context.Context, db *store.Store, traced int) error {
 	if !s.Base.CodeBytes.Valid || !s.Head.CodeBytes.Valid || !s.sizes {
 		s.CodeBytes = Metric{}
 	}
-	if err := s.addTimes(ctx, db); err != nil {
-		return err
-	}
-	return s.findPasses(ctx, db, traced)
+	return s.addTimes(ctx, db)
 }
 
 // addShared adds the results that both sides have: all of the base but its own.
 func (s *Series) addShared(own []store.Result) {
 	rest := s.Base.Totals
+	var tallied [len(Tallies)]int64
 	for i := range own {
 		r := &own[i]
 		rest.Functions--
@@ -92,8 +94,14 @@ func (s *Series) addShared(own []store.Result) {
 		if r.Check.Verdict == store.Same {
 			rest.Checked, rest.Executed = rest.Checked-1, rest.Executed-r.Check.Executed
 		}
+		for t, tally := range Tallies {
+			tallied[t] += tally.Of(&r.Counts)
+		}
 		rest.Instructions -= r.Instructions
 		rest.CodeBytes.Int64 -= r.CodeBytes.Int64
+	}
+	for t, tally := range Tallies {
+		s.Tallies[t].addEqual(rest.Functions-rest.Failed, 0, tally.Of(&rest.Counts)-tallied[t])
 	}
 	s.StillFailing = rest.Failed
 	s.Executed.addEqual(rest.Checked, 0, rest.Executed)
@@ -177,6 +185,10 @@ func (s *Series) measure(f *Function) Kind {
 
 	f.Instructions = Change{base.Instructions, head.Instructions}
 	s.Instructions.add(f.Instructions)
+	for t, tally := range Tallies {
+		f.Tallies[t] = Change{tally.Of(&base.Counts), tally.Of(&head.Counts)}
+		s.Tallies[t].add(f.Tallies[t])
+	}
 	if sized(base) && sized(head) {
 		f.CodeBytes = Change{base.CodeBytes.Int64, head.CodeBytes.Int64}
 		s.CodeBytes.add(f.CodeBytes)
@@ -187,7 +199,7 @@ func (s *Series) measure(f *Function) Kind {
 	if s.times && base.CompileNS.Valid && head.CompileNS.Valid {
 		s.CompileNS.add(Change{base.CompileNS.Int64, head.CompileNS.Int64})
 	}
-	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta()); {
+	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta(), f.tallyMove()); {
 	case s.sizes && base.CodeBytes.Valid && !sized(head):
 		return LostSize
 	case move > 0:

@@ -81,6 +81,7 @@ func (c *Comparison) AddDetail(p *page.Page, storedTimes bool) {
 	p.Table(c.totals(storedTimes))
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))
+	p.Table(c.gainers())
 	p.Table(c.movers("Largest improvements", Improved))
 	p.Table(c.apart("No longer failing", Fixed))
 	p.Table(c.apart("Input changed", InputChanged))
@@ -110,6 +111,12 @@ func (c *Comparison) totals(storedTimes bool) page.Table {
 		}
 		add("instructions", s.Instructions, text.Count, s.Instructions.tallies()...)
 		add("code bytes", s.CodeBytes, text.Count, s.CodeBytes.tallies()...)
+		for i, m := range s.Tallies {
+			if m.Change != (Change{}) {
+				row := []string{title, Tallies[i].words(), text.Count(m.Base), text.Count(m.Head), text.Change(m.Base, m.Head), ""}
+				t.Rows = append(t.Rows, append(row, m.tallies()...))
+			}
+		}
 		add("executed", s.Executed, text.Count, s.Executed.tallies()...)
 		if storedTimes {
 			add("compile time", s.CompileNS, text.Duration, "", "", "")
@@ -193,6 +200,18 @@ func (c *Comparison) movers(heading string, kind Kind) page.Table {
 		func(f *Function) []string { return []string{f.Instructions.String(), f.CodeBytes.String(), f.Pass} }, kind)
 	t.Folded = kind == Improved
 	return t
+}
+
+// gainers lists the functions with more of some runtime operation, even those that shrank.
+func (c *Comparison) gainers() page.Table {
+	only := Comparison{}
+	for _, s := range c.Series {
+		gained := *s
+		gained.Functions = slices.DeleteFunc(slices.Clone(s.Functions), func(f *Function) bool { return !f.GainedOperations() })
+		only.Series = append(only.Series, &gained)
+	}
+	return only.list("More runtime operations", []page.Column{prose("change"), name("first diverges at")},
+		func(f *Function) []string { return []string{f.operations(), f.Pass} }, Regressed, Improved)
 }
 
 func (c *Comparison) failures() page.Table {

@@ -122,7 +122,7 @@ func writeJUnit(w io.Writer, checks []Check, trouble string) error {
 		case Fail:
 			test.Failure, s.Failures = &message{c.sentence(), c.sentence() + "\n" + text.Clean(c.Remark)}, s.Failures+1
 		case Unjudged, Undecided:
-			test.Skipped, s.Skipped = &message{Message: cmp.Or(text.Clean(c.Remark), "too close to call")}, s.Skipped+1
+			test.Skipped, s.Skipped = &message{Message: cmp.Or(text.Clean(c.Remark), c.Status.words())}, s.Skipped+1
 		}
 		s.Cases = append(s.Cases, test)
 	}

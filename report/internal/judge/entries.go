@@ -44,14 +44,14 @@ func (v *Verdict) entries(failed []Check) string {
 
 // ceiling returns the least that lets the check pass, rounded up.
 func (c Check) ceiling() float64 {
+	growth, steps := c.percentGrown(), 100.0 // to a percent
 	if c.Time != nil {
-		return math.Ceil(c.Time.High)
+		growth, steps = c.Time.High, 1
 	}
-	growth := 100 * c.Growth()
 	if c.Pinned != "" { // it comes on top of the budget
 		growth = 100 * (growth - c.Limit) / (100 + c.Limit)
 	}
-	return math.Ceil(100*growth) / 100
+	return math.Ceil(steps*growth) / steps
 }
 
 func (v *Verdict) writeEntry(out *strings.Builder, c Check, ceiling float64) {

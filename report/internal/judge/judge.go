@@ -9,6 +9,7 @@ package judge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/optbench/optbench/report/internal/compare"
@@ -18,7 +19,7 @@ import (
 // A Metric is what a limit applies to. The names are those of the config.
 type Metric string
 
-// The metrics. The first three are totals of a series.
+// The metrics. The first three are totals of a series, and so is each of [compare.Tallies], by its key.
 const (
 	Instructions Metric = "instructions"
 	CodeBytes    Metric = "code_bytes"
@@ -35,6 +36,8 @@ type Baseline struct {
 	Limits   map[Metric]float64 // growth in percent, for those metrics that are gated
 	AtLeast  int64              // the fewest instructions that a function must gain to fail
 	Accepted []Acceptance
+
+	Replay compare.Replayer // nil unless both sides are built
 
 	// Diverge, if set, is asked for the pass of a command's worst regressions, which have no stored trace.
 	Diverge func(series store.Series, module, function string) (pass string)
@@ -95,7 +98,7 @@ type side struct {
 func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Baseline) (*Verdict, error) {
 	v := &Verdict{head: head}
 	for _, b := range baselines {
-		c, err := compare.Load(ctx, db, b.Run, head, compare.Options{})
+		c, err := compare.LoadReplaying(ctx, db, b.Run, head, compare.Options{}, b.Replay)
 		if err != nil {
 			return nil, err
 		}
@@ -105,10 +108,14 @@ func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Bas
 		}
 		for _, series := range c.Series {
 			s.askForPasses(series)
-			s.checkTotal(series, Instructions, series.Instructions)
-			s.checkTotal(series, CodeBytes, series.CodeBytes)
+			s.checkTotal(series, Instructions, series.Instructions, func(f *compare.Function) compare.Change { return f.Instructions })
+			s.checkTotal(series, CodeBytes, series.CodeBytes, func(f *compare.Function) compare.Change { return f.CodeBytes })
+			for i, tally := range compare.Tallies {
+				s.checkTotal(series, Metric(tally.Key), series.Tallies[i], func(f *compare.Function) compare.Change { return f.Tallies[i] })
+			}
 			s.checkFunctions(series)
 		}
+		s.noteUnmatched()
 		v.sides = append(v.sides, s)
 	}
 	return v, nil
@@ -120,6 +127,17 @@ func (s *side) askForPasses(series *compare.Series) {
 	if s.Diverge != nil && series.HeadPipeline.Command {
 		for _, f := range regressed[:min(len(regressed), worst)] {
 			f.Pass = s.Diverge(series.Head, f.Module, f.Name)
+		}
+	}
+}
+
+// noteUnmatched keeps a pipeline that was renamed from slipping past the limits in silence.
+func (s *side) noteUnmatched() {
+	for _, series := range s.OnlyInHead {
+		for _, metric := range slices.Sorted(maps.Keys(s.Limits)) {
+			c := s.newCheck(series, metric)
+			c.Status, c.Remark = Unjudged, "the base has no pipeline of this name"
+			s.exact = append(s.exact, c)
 		}
 	}
 }
@@ -162,7 +180,7 @@ func (s *side) newCheck(series store.Series, metric Metric) Check {
 	return Check{Pinned: s.Pinned, Workload: series.Workload, Pipeline: series.Pipeline, Metric: metric, Status: Pass, Limit: s.Limits[metric]}
 }
 
-func (s *side) checkTotal(series *compare.Series, metric Metric, total compare.Metric) {
+func (s *side) checkTotal(series *compare.Series, metric Metric, total compare.Metric, of func(*compare.Function) compare.Change) {
 	if _, gated := s.Limits[metric]; !gated {
 		return
 	}
@@ -171,10 +189,23 @@ func (s *side) checkTotal(series *compare.Series, metric Metric, total compare.M
 	if c.Status = c.against(c.Limit); total.Items == 0 {
 		c.Status, c.Remark = Unjudged, "no function has it on both sides"
 	}
-	if blames := compare.Blames(series.Functions); len(blames) > 0 && c.Status == Fail {
-		c.Pass = blames[0].Pass
+	if c.Status == Fail {
+		c.Pass = costliestPass(series.Functions, of)
 	}
 	s.exact = append(s.exact, s.excuse(c))
+}
+
+// costliestPass returns the known pass at which the functions that gained most of one metric diverge.
+func costliestPass(functions []*compare.Function, of func(*compare.Function) compare.Change) (worst string) {
+	gains := map[string]int64{}
+	for _, f := range functions {
+		if gain := of(f).Delta(); gain > 0 && f.Pass != "" {
+			if gains[f.Pass] += gain; gains[f.Pass] > gains[worst] {
+				worst = f.Pass
+			}
+		}
+	}
+	return worst
 }
 
 func (s *side) checkFunctions(series *compare.Series) {
@@ -195,10 +226,13 @@ func (s *side) checkFunctions(series *compare.Series) {
 	}
 }
 
+// percentGrown counts each unit gained from 0 as 100%, so that some ceiling can accept it.
+func (c Check) percentGrown() float64 { return 100 * float64(c.Delta()) / float64(max(c.Base, 1)) }
+
 // against returns the status that the check has under a limit.
 func (c Check) against(limit float64) Status {
 	const rounding = 1e-9 // so that exactly the limit passes
-	low, high := 100*c.Growth(), 100*c.Growth()
+	low, high := c.percentGrown(), c.percentGrown()
 	if c.Time != nil {
 		low, high = c.Time.Low, c.Time.High
 	}
@@ -227,14 +261,18 @@ func (s *side) excuse(c Check) Check {
 				c.Remark = fmt.Sprintf("the entry %q %s", a.Reason, a.Lapsed)
 			}
 		case s.Pinned != "":
-			c.Limit, reason = c.Limit+a.Ceiling+c.Limit*a.Ceiling/100, a.Reason
+			c.Limit, reason = (100+c.Limit)*(100+a.Ceiling)/100-100, a.Reason
 		case a.Ceiling >= c.Limit:
 			c.Limit, reason = a.Ceiling, a.Reason
 		}
 	}
-	if reason != "" && c.against(c.Limit) != Fail {
+	switch status := c.against(c.Limit); {
+	case reason == "":
+	case status == Pass:
 		c.Status, c.Remark = Accepted, reason
-	} else if reason != "" {
+	case status == Undecided:
+		c.Status = Undecided
+	default:
 		c.Remark = fmt.Sprintf("over the ceiling of the entry %q", reason)
 	}
 	return c
@@ -245,6 +283,9 @@ func (a Acceptance) covers(c Check) bool {
 	return a.Metric == c.Metric && matches(a.Workload, c.Workload) && matches(a.Pipeline, c.Pipeline) &&
 		matches(a.Module, c.Module) && matches(a.Function, c.Function)
 }
+
+// PassesInDoubt reports whether replaying the head and the merge base could change a pass that is named.
+func (v *Verdict) PassesInDoubt() bool { return v.sides[0].PassesInDoubt() }
 
 // Checks returns every check. Of the functions, it has only those that did not pass.
 func (v *Verdict) Checks() (checks []Check) {

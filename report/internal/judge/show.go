@@ -30,12 +30,32 @@ func (v *Verdict) Headline() string {
 	for _, remark := range []struct {
 		status Status
 		words  string
-	}{{Accepted, "accepted"}, {Undecided, "too close to call"}, {Unjudged, "not judged"}} {
+	}{{Accepted, "accepted"}, {Unjudged, "not judged"}} {
 		if n := len(withStatus(checks, remark.status)); n > 0 {
 			sentence += fmt.Sprintf("; %s %s", text.Plural(int64(n), "check"), remark.words)
 		}
 	}
-	return sentence + compare.SkippedClause(len(v.sides[0].Skipped())) + "."
+	sentence += compare.SkippedClause(len(v.sides[0].Skipped()))
+	open := withStatus(checks, Undecided)
+	if len(open) == 0 {
+		return sentence + "."
+	}
+	c := slices.MaxFunc(open, func(a, b Check) int { return cmp.Compare(a.Time.High, b.Time.High) })
+	sentence += fmt.Sprintf(", but %s in %s is too close to call: it changed by %s, and the limit is %s", c.what(), c.series(), c.Time, percent(c.Limit))
+	if len(open) > 1 {
+		sentence += "; and " + text.Plural(int64(len(open)-1), "more check") + " like it"
+	}
+	return sentence + "."
+}
+
+// String spells the ends of the interval.
+func (i *Interval) String() string { return fmt.Sprintf("%+.2f%% to %+.2f%%", i.Low, i.High) }
+
+func (s Status) words() string {
+	if s == Undecided {
+		return "too close to call"
+	}
+	return string(s)
 }
 
 func (c Check) series() string { return text.Clip(c.Workload, 60) + " / " + text.Clip(c.Pipeline, 60) }
@@ -112,7 +132,8 @@ func (v *Verdict) notes() []string {
 		notes = append(notes, "Compile time is not gated, and was not taken in turns, so its change may be noise.")
 	}
 	if len(withStatus(v.Checks(), Undecided)) > 0 {
-		notes = append(notes, "A limit lies within an interval; raise gate.rounds and gate.time_budget to narrow it.")
+		notes = append(notes, "Too close to call means that the time may be over its limit, and may not; that does not fail the gate. "+
+			"Raise gate.time_budget and gate.rounds, or use a quieter machine, to narrow the interval.")
 	}
 	return notes
 }
@@ -151,8 +172,8 @@ func timeTable(checks []Check) page.Table {
 	)}
 	for _, c := range checks {
 		t.Rows = append(t.Rows, []string{
-			c.series(), c.Pinned, text.Duration(c.Base), text.Duration(c.Head), c.change(), fmt.Sprintf("%+.2f%% to %+.2f%%", c.Time.Low, c.Time.High),
-			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Time.Visible), strconv.Itoa(c.Time.Rounds), fmt.Sprintf("%.0f%%", 100*c.Time.Share), string(c.Status),
+			c.series(), c.Pinned, text.Duration(c.Base), text.Duration(c.Head), c.change(), c.Time.String(),
+			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Time.Visible), strconv.Itoa(c.Time.Rounds), fmt.Sprintf("%.0f%%", 100*c.Time.Share), c.Status.words(),
 		})
 	}
 	return t

@@ -17,11 +17,12 @@ const (
 	power = 0.95
 )
 
-// A Timing is the CPU time of one series in each round of turns.
+// A Timing is the CPU time of one series, whose work was cut into parts.
 type Timing struct {
 	Workload, Pipeline string
-	Base, Head         []int64 // nanoseconds
-	Share              float64 // of the workload's instructions that a round covers
+	Base, Head         [][]int64 // nanoseconds, by part and round
+	Scales             []float64 // how many times its own work each part stands for
+	Share              float64   // of the workload's instructions that the parts cover
 }
 
 // An Interval is a change of time, in percent.
@@ -55,7 +56,7 @@ func (v *Verdict) timeChecks(s *side) (checks []Check) {
 		at := slices.IndexFunc(s.timings, func(t Timing) bool { return t.Workload == c.Workload && t.Pipeline == c.Pipeline })
 		if at >= 0 && s.timings[at].usable() {
 			t := s.timings[at]
-			c.Base, c.Head = mean(t.Base), mean(t.Head)
+			c.Base, c.Head = sumOfMeans(t.Base), sumOfMeans(t.Head)
 			c.Time = t.interval(c.Limit, v.timedBaselines()*len(s.timings)*Looks)
 			c.Status, c.Remark = c.against(c.Limit), ""
 		}
@@ -74,7 +75,8 @@ func (v *Verdict) timedBaselines() (n int) {
 }
 
 func (t Timing) usable() bool {
-	return len(t.Base) > 1 && min(slices.Min(t.Base), slices.Min(t.Head)) > 0
+	unusable := func(rounds []int64) bool { return len(rounds) < 2 || slices.Min(rounds) <= 0 }
+	return len(t.Base) > 0 && !slices.ContainsFunc(slices.Concat(t.Base, t.Head), unusable)
 }
 
 func mean(values []int64) (sum int64) {
@@ -84,22 +86,46 @@ func mean(values []int64) (sum int64) {
 	return sum / int64(len(values))
 }
 
-// interval is Student's, on the logarithm of each round's ratio, with Bonferroni's
-// correction. The round is the unit because all turns within one share two
-// processes, and with them whatever makes one process faster than its twin.
+func sumOfMeans(parts [][]int64) (sum int64) {
+	for _, rounds := range parts {
+		sum += mean(rounds)
+	}
+	return sum
+}
+
+// interval is Student's, on the logarithm of the ratio of the totals, with Bonferroni's correction.
 func (t Timing) interval(limit float64, comparisons int) *Interval {
-	logs := make([]float64, len(t.Base))
-	for i := range logs {
-		logs[i] = math.Log(float64(t.Head[i]) / float64(t.Base[i]))
-	}
-	n := float64(len(logs))
-	centre, deviation := stat.MeanStdDev(logs, nil)
-	student := distuv.StudentsT{Sigma: 1, Nu: n - 1}
-	standardError := stat.StdErr(deviation, n)
+	centre, standardError, freedom := t.estimate()
+	student := distuv.StudentsT{Sigma: 1, Nu: freedom}
 	reach := standardError * student.Quantile(1-(1-confidence)/2/float64(comparisons))
-	percent := func(log float64) float64 { return 100 * math.Expm1(log) }
+	// With hardly any freedom the reach is astronomical, and JSON has no infinity.
+	percent := func(log float64) float64 { return 100 * math.Expm1(min(log, 100)) }
 	return &Interval{
-		Change: percent(centre), Low: percent(centre - reach), High: percent(centre + reach), Rounds: len(logs), Share: t.Share,
-		Visible: percent(math.Log1p(min(limit, math.MaxFloat32)/100) + reach + standardError*student.Quantile(power)),
+		Change: percent(centre), Low: percent(centre - reach), High: percent(centre + reach), Rounds: len(slices.Concat(t.Base...)), Share: t.Share,
+		Visible: percent(math.Log1p(limit/100) + reach + standardError*student.Quantile(power)),
 	}
+}
+
+// estimate weighs each part's ratio by its time. The round is the unit because
+// all turns within one share two processes, and with them whatever makes one
+// process faster than its twin. Noise is read only from the rounds of one part,
+// so a slowdown that some parts have and others lack is not taken for noise.
+// The degrees of freedom are Welch and Satterthwaite's.
+func (t Timing) estimate() (logRatio, standardError, freedom float64) {
+	var base, head, variance, squares float64
+	for part, rounds := range t.Base {
+		logs := make([]float64, len(rounds))
+		for i := range logs {
+			logs[i] = math.Log(float64(t.Head[part][i]) / float64(rounds[i]))
+		}
+		centre, spread := stat.MeanVariance(logs, nil)
+		n, before := float64(len(logs)), t.Scales[part]*float64(mean(rounds))
+		after := before * math.Exp(centre)
+		own := after * after * spread / n
+		base, head, variance, squares = base+before, head+after, variance+own, squares+own*own/(n-1)
+	}
+	if squares <= 0 {
+		return math.Log(head / base), 0, 1
+	}
+	return math.Log(head / base), math.Sqrt(variance) / head, variance * variance / squares
 }

@@ -3,17 +3,21 @@ package judge
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
+
+	"github.com/optbench/optbench/report/internal/compare"
+	"github.com/optbench/optbench/store"
 )
 
 // The expected values are worked out from a table of Student's t: with 3 degrees
 // of freedom, it is 5.841 at 0.995 and 2.353 at 0.95.
 func TestInterval(t *testing.T) {
-	timing := Timing{}
+	var base, head []int64
 	for _, log := range []float64{0.04, 0.06, 0.04, 0.06} { // a mean of 0.05, and a standard error of 0.01/√3
-		timing.Base, timing.Head = append(timing.Base, 1e9), append(timing.Head, int64(1e9*math.Exp(log)))
+		base, head = append(base, 1e9), append(head, int64(1e9*math.Exp(log)))
 	}
-	got := timing.interval(2, 5)
+	got := onePart(base, head).interval(2, 5)
 	for _, pair := range [][2]float64{{got.Change, 5.127}, {got.Low, 1.641}, {got.High, 8.733}, {got.Visible, 6.941}} {
 		if math.Abs(pair[0]-pair[1]) > 0.002 {
 			t.Errorf("got %.3f, want %.3f", pair[0], pair[1])
@@ -34,12 +38,12 @@ func TestManyComparisons(t *testing.T) {
 	for range gates {
 		fired := map[int]int{}
 		for range series {
-			var timing Timing
+			var base, head []int64
 			for range rounds {
-				timing.Base, timing.Head = append(timing.Base, 1e9), append(timing.Head, int64(1e9*math.Exp(0.03*random.NormFloat64())))
+				base, head = append(base, 1e9), append(head, int64(1e9*math.Exp(0.03*random.NormFloat64())))
 			}
 			for _, comparisons := range []int{1, series} {
-				if timing.interval(0, comparisons).Low > 0 {
+				if onePart(base, head).interval(0, comparisons).Low > 0 {
 					fired[comparisons] = 1
 				}
 			}
@@ -48,6 +52,70 @@ func TestManyComparisons(t *testing.T) {
 	}
 	if alarms[series] > gates/20 || alarms[1] < gates/2 {
 		t.Errorf("of %d gates, %d were false alarms, and %d would be without the correction", gates, alarms[series], alarms[1])
+	}
+}
+
+func onePart(base, head []int64) Timing {
+	return Timing{Base: [][]int64{base}, Head: [][]int64{head}, Scales: []float64{1}}
+}
+
+// unevenParts has one huge function with a fifth of the time, and thirty parts that are a third of the rest.
+func unevenParts(random *rand.Rand, hugeRatio, hugeNoise float64) (t Timing) {
+	add := func(rounds int, ns, scale, ratio, noise float64) {
+		var base, head []int64
+		for range rounds {
+			base, head = append(base, int64(ns)), append(head, int64(ns*ratio*math.Exp(noise*random.NormFloat64())))
+		}
+		t.Base, t.Head, t.Scales = append(t.Base, base), append(t.Head, head), append(t.Scales, scale)
+	}
+	add(3, 9e8, 1, hugeRatio, hugeNoise)
+	for range 30 {
+		add(2, 4e7, 3, 1, 0.02)
+	}
+	return t
+}
+
+func TestUnevenParts(t *testing.T) {
+	const gates = 500
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, c := range []struct {
+		name               string
+		ratio, noise, want float64
+		failures           int // at a limit of 2%, at least
+	}{
+		{"no change", 1, 0.02, 0, 0},
+		{"the huge function is noisy", 1, 0.2, 0, 0},
+		{"only the huge function is slower", 2, 0.02, 20, gates * 95 / 100},
+	} {
+		missed, failures := 0, 0
+		for range gates {
+			got := unevenParts(random, c.ratio, c.noise).interval(2, 1)
+			if got.Low > c.want || got.High < c.want {
+				missed++
+			}
+			if got.Low > 2 {
+				failures++
+			}
+		}
+		// Welch's interval is approximate, and most so where one part of three rounds has all the noise.
+		if missed > gates*8/100 || failures < c.failures || c.want == 0 && failures > gates/25 {
+			t.Errorf("%s: of %d intervals at 95%%, %d miss the true change, and %d fail", c.name, gates, missed, failures)
+		}
+	}
+}
+
+func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
+	series := &compare.Series{Head: store.Series{Workload: "w", Pipeline: "p"}, HeadPipeline: store.Pipeline{Command: true}}
+	series.Instructions.Items = 1
+	s := &side{Baseline: Baseline{Limits: map[Metric]float64{CompileTime: 2}}, Comparison: &compare.Comparison{Series: []*compare.Series{series}}}
+	v := &Verdict{sides: []*side{s}}
+	timing := onePart([]int64{100, 100, 100, 100}, []int64{95, 120, 100, 115})
+	timing.Workload, timing.Pipeline = "w", "p"
+	v.SetTimings(0, []Timing{timing})
+	for _, accepted := range [][]Acceptance{nil, {{Metric: CompileTime, Ceiling: 5, Reason: "within the interval too"}}} {
+		if s.Accepted = accepted; !v.Undecided(0) || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
+			t.Errorf("with %v accepted: %s", accepted, v.Headline())
+		}
 	}
 }
 
