@@ -117,21 +117,20 @@ func (w *Writer) insertPipelines(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (w *Writer) insertWorkloads(ctx context.Context, tx *sql.Tx) error {
-	for position, load := range w.run.Workloads {
+	for position, workload := range w.run.Workloads {
 		_, err := tx.ExecContext(ctx, `INSERT INTO workload (run_id, position, name, kind, synthetic, digest) VALUES (?, ?, ?, ?, ?, ?)`,
-			w.run.ID, position, load.Name, load.Kind, load.Synthetic, int64(load.Digest))
+			w.run.ID, position, workload.Name, workload.Kind, workload.Synthetic, int64(workload.Digest))
 		if err != nil {
 			return err
 		}
 		for _, p := range w.run.Pipelines {
-			series := &pending{definition: w.definitions[p.Name]}
+			series := target{definition: w.definitions[p.Name]}
 			err := tx.QueryRowContext(ctx, `INSERT INTO series (run_id, workload, pipeline) VALUES (?, ?, ?) RETURNING id`,
-				w.run.ID, load.Name, p.Name).Scan(&series.id)
+				w.run.ID, workload.Name, p.Name).Scan(&series.id)
 			if err != nil {
 				return err
 			}
-			w.series[[2]string{load.Name, p.Name}] = series
-			w.order = append(w.order, series)
+			w.addSeries(workload.Name, p.Name, series)
 		}
 	}
 	return nil

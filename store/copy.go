@@ -15,7 +15,7 @@ func (w *Writer) copy(ctx context.Context, pieces []piece) error {
 		if err != nil {
 			return err
 		}
-		if len(all) != len(w.order) {
+		if len(all) != len(w.series) {
 			return p.from.wrap(errSourceChanged)
 		}
 		for i, series := range all {
@@ -23,13 +23,13 @@ func (w *Writer) copy(ctx context.Context, pieces []piece) error {
 				return err
 			}
 			if p.Pruned {
-				kept = append(kept, Series{ID: w.order[i].id, Totals: series.Totals})
+				kept = append(kept, Series{ID: w.series[i].id, Totals: series.Totals})
 			}
 		}
 		if err := w.copyShared(ctx, p); err != nil {
 			return err
 		}
-		if err := errors.Join(w.Flush(ctx), p.from.checkUnchanged()); err != nil {
+		if err := errors.Join(w.sync(ctx), p.from.checkUnchanged()); err != nil {
 			return err
 		}
 		w.part += len(p.parts())
@@ -86,18 +86,15 @@ func (w *Writer) copyShared(ctx context.Context, p piece) error {
 	if p.from.own {
 		return nil
 	}
-	add := func(b Batch) error { return w.locked(func() error { return w.add(ctx, w.order[:1], []Batch{b}) }) }
-	if len(w.order) > 0 {
-		if err := w.copyListings(ctx, p, add); err != nil {
-			return err
-		}
+	if err := w.copyListings(ctx, p); err != nil {
+		return err
 	}
 	if p.from.shared {
 		return nil
 	}
 	p.from.shared = true
 	err := inChunks(ctx, p.from.Store, checkFields, func(checks []CachedCheck) error {
-		return w.store.write(ctx, func(tx *sql.Tx) error { return writeChecks(ctx, tx, checks) })
+		return w.fill(ctx, func(l *load) { l.checks, l.rows = append(l.checks, checks...), l.rows+len(checks) })
 	}, `SELECT `+checkColumns+` FROM verdict`)
 	if err != nil {
 		return err
@@ -105,7 +102,7 @@ func (w *Writer) copyShared(ctx context.Context, p piece) error {
 	return w.store.copyAblations(ctx, p.from.Store)
 }
 
-func (w *Writer) copyListings(ctx context.Context, p piece, add func(Batch) error) error {
+func (w *Writer) copyListings(ctx context.Context, p piece) error {
 	reader := packReader{q: p.from.db}
 	return inChunks(ctx, p.from.Store, placeFields, func(places []place) error {
 		hashes := make([]uint64, len(places))
@@ -116,7 +113,7 @@ func (w *Writer) copyListings(ctx context.Context, p piece, add func(Batch) erro
 		if err != nil {
 			return err
 		}
-		var b Batch
+		var listings []Listing
 		for i, at := range places {
 			if has[i] {
 				continue
@@ -125,9 +122,9 @@ func (w *Writer) copyListings(ctx context.Context, p piece, add func(Batch) erro
 			if err != nil {
 				return p.from.wrap(err)
 			}
-			b.Listings = append(b.Listings, Listing{at.hash, text})
+			listings = append(listings, Listing{at.hash, text})
 		}
-		return add(b)
+		return w.fill(ctx, func(l *load) { l.addListings(listings) })
 	}, selectPlaces+` WHERE hash IN (SELECT output_hash FROM series CROSS JOIN sample ON series_id = series.id
 		CROSS JOIN outcome ON outcome.id = outcome_id WHERE run_id = ?) ORDER BY pack_id, start`, p.ID)
 }

@@ -15,6 +15,7 @@ func (w *Writer) Discard(ctx context.Context) error {
 		return nil
 	}
 	defer w.end()
+	w.stop()
 	return w.store.discard(context.WithoutCancel(ctx), w.run.ID)
 }
 

@@ -62,7 +62,7 @@ func begin(tb testing.TB, s *Store, b Batch) *Writer {
 	must(tb, err)
 	b.Workload, b.Pipeline = "w", "O2"
 	must(tb, w.Add(tb.Context(), b))
-	must(tb, w.Flush(tb.Context()))
+	must(tb, w.sync(tb.Context()))
 	return w
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -127,18 +128,19 @@ func absolute(data []byte) (string, error) {
 }
 
 func writePacks(ctx context.Context, tx *sql.Tx, packs []pack) error {
+	var places []place
 	for _, p := range packs {
 		var id int64
 		if err := tx.QueryRowContext(ctx, `INSERT INTO pack (data) VALUES (?) RETURNING id`, p.data).Scan(&id); err != nil {
 			return err
 		}
-		err := insert(ctx, tx, `INSERT OR IGNORE INTO listing (hash, pack_id, start, length)`, "", p.entries,
-			func(args []any, e *packEntry) []any { return append(args, int64(e.hash), id, e.start, e.end-e.start) })
-		if err != nil {
-			return err
+		for _, e := range p.entries {
+			places = append(places, place{id, e})
 		}
 	}
-	return nil
+	slices.SortFunc(places, func(a, b place) int { return byStoredHash(a.hash, b.hash) })
+	return insert(ctx, tx, `INSERT OR IGNORE INTO listing (hash, pack_id, start, length)`, "", places,
+		func(args []any, p *place) []any { return append(args, int64(p.hash), p.pack, p.start, p.end-p.start) })
 }
 
 // HasListings reports, for each hash, whether its listing is stored already.

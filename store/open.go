@@ -21,6 +21,9 @@ var (
 	ErrNewer   = errors.New("written by a newer optbench")
 )
 
+// idleConnections spares the jobs of a run, which all ask what is stored, from opening one for each query.
+const idleConnections = 8
+
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
 	db      *sql.DB
@@ -71,9 +74,10 @@ func open(ctx context.Context, path string, steps []string) (*Store, error) {
 		return nil, s.wrap(err)
 	}
 	var err error
-	if s.db, err = connect(path, "_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_cache_size=-32768"); err != nil {
+	if s.db, err = connect(path, "_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_cache_size=-16384"); err != nil {
 		return nil, s.wrap(err)
 	}
+	s.db.SetMaxIdleConns(idleConnections)
 	if err := whileBusy(ctx, func() error { return s.migrate(ctx, steps) }); err != nil {
 		return nil, s.wrap(errors.Join(err, s.db.Close()))
 	}

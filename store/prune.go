@@ -189,7 +189,7 @@ func repack(ctx context.Context, tx *sql.Tx) error {
 		return err
 	}
 	reader := packReader{q: tx}
-	for chunk := range slices.Chunk(places, flushRows) {
+	for chunk := range slices.Chunk(places, fewestRows) {
 		listings := make([]Listing, len(chunk))
 		for i, at := range chunk {
 			listings[i].Hash = at.hash

@@ -185,9 +185,10 @@ func (s *Store) reopen(ctx context.Context, uid string, here Part) (*Writer, err
 func (w *Writer) readPlace(ctx context.Context, tx *sql.Tx) error {
 	err := each(ctx, tx, func(rows *sql.Rows) error {
 		var workload, pipeline string
-		p := new(pending)
-		err := rows.Scan(&p.id, &workload, &pipeline, &p.definition)
-		w.definitions[pipeline], w.series[[2]string{workload, pipeline}], w.order = p.definition, p, append(w.order, p)
+		var t target
+		err := rows.Scan(&t.id, &workload, &pipeline, &t.definition)
+		w.definitions[pipeline] = t.definition
+		w.addSeries(workload, pipeline, t)
 		return err
 	}, `SELECT id, workload, name, definition_id FROM series JOIN pipeline USING (run_id)
 		WHERE run_id = ? AND name = series.pipeline ORDER BY id`, w.run.ID)
@@ -210,7 +211,7 @@ func (w *Writer) Suspend() {
 	defer time.AfterFunc(3*time.Second, w.cancel).Stop()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.ended && w.err == nil {
+	if !w.ended {
 		_ = w.flush(w.background)
 	}
 	w.end()

@@ -14,79 +14,78 @@ import (
 )
 
 const (
-	// flushRows and flushText bound one transaction, and so the time for which
-	// other writers wait, unless a single call adds more.
-	flushRows = 4096     // results and traces
-	flushText = 16 << 20 // bytes of listings
+	// Traces, listings and verdicts are indexed by hash, so a transaction rewrites
+	// pages all over those indexes. To keep the cost of a row level as they grow,
+	// a load grows too, up to a limit on memory and on how long other writers wait.
+	fewestRows, mostRows = 4096, 1 << 17
+	mostText             = 48 << 20
 
-	// What is added is written within an eighth of the time that the run has
-	// taken, held between these. No more than that is lost if it is killed.
-	shortestDelay, longestDelay = 50 * time.Millisecond, 5 * time.Second
+	// A load is written once it is an eighth of the rows or the time of the run so
+	// far, which is therefore about what a kill can lose.
+	loadShare                   = 8
+	shortestDelay, longestDelay = 50 * time.Millisecond, 15 * time.Second
 )
 
 var errEnded = errors.New("the run has been finished, suspended or discarded")
 
-// A Writer records one run. It is safe for concurrent use. Once a write has
-// failed, every later one fails too, so a run with a hole cannot be finished.
+// A Writer records one run. It is safe for concurrent use. It gathers one load
+// of results while it writes another, so the error of a write may come from a
+// later call. Every call after that fails too, so a run with a hole cannot be finished.
 type Writer struct {
 	store       *Store
 	run         Run
-	definitions map[string]int64       // by pipeline
-	series      map[[2]string]*pending // by workload and pipeline
-	order       []*pending
-	resumed     []int // the units that were stored before, in order
-	part        int   // added to that of each result
-	opened      time.Time
 	claim       *claim.Claim
+	series      []target
+	positions   map[[2]string]int // in series, by workload and pipeline
+	definitions map[string]int64  // by pipeline
+	resumed     []int             // the units that were stored before, in order
+	part        int               // added to that of each result
+	opened      time.Time
 
-	background context.Context // of the writes that no call waits for
+	background context.Context // of the writes
 	cancel     context.CancelFunc
 
-	mu       sync.Mutex
-	rows     int // results and traces in all that is pending
-	text     int // bytes in listings
-	listings []Listing
-	units    []int
-	due      *time.Timer // nil while nothing is pending
-	err      error
-	ended    bool
+	mu      sync.Mutex
+	next    *load       // nil while nothing is pending
+	due     *time.Timer // of next
+	writing chan error  // nil unless a load is on its way
+	rows    int         // in the loads before next
+	err     error
+	ended   bool
 }
 
 func (s *Store) newWriter(ctx context.Context, run Run, c *claim.Claim) *Writer {
 	run.Workloads, run.Pipelines = slices.Clone(run.Workloads), slices.Clone(run.Pipelines)
-	w := &Writer{store: s, run: run, claim: c, series: map[[2]string]*pending{}, definitions: map[string]int64{}, opened: time.Now()}
+	w := &Writer{store: s, run: run, claim: c, positions: map[[2]string]int{}, definitions: map[string]int64{}, opened: time.Now()}
 	w.background, w.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	return w
+}
+
+func (w *Writer) addSeries(workload, pipeline string, t target) {
+	w.positions[[2]string{workload, pipeline}], w.series = len(w.series), append(w.series, t)
+}
+
+// stop abandons what is not written yet.
+func (w *Writer) stop() {
+	w.cancel()
+	_ = w.await(context.Background())
+	w.next = nil
 }
 
 // end lets go of the run.
 func (w *Writer) end() {
 	if !w.ended {
 		w.ended = true
-		w.cancel()
+		w.stop()
 		w.claim.Remove()
 	}
-}
-
-// pending is what has been added to a series, and not yet written.
-type pending struct {
-	id, definition int64
-
-	results  []Result
-	modules  []ModuleResult
-	traces   []encodedTrace
-	checks   []CachedCheck
-	passes   map[PassTotal]PassTotal // by step and pass alone
-	rewrites map[[2]string]int64
-	sizes    map[SizeTotal]SizeTotal // by pass and class alone
-	codegen  sql.NullInt64
 }
 
 // RunID returns the id of the run.
 func (w *Writer) RunID() int64 { return w.run.ID }
 
-// Add records a batch. The writer gathers small ones, and keeps none of their
-// slices. A function may have only one result in a series.
+// Add records a batch. It keeps none of the batch's slices. A function may have
+// only one result in a series.
 func (w *Writer) Add(ctx context.Context, b Batch) error { return w.addAll(ctx, []Batch{b}) }
 
 // AddUnit records the batches of one unit of work. They are written all or not
@@ -96,20 +95,21 @@ func (w *Writer) AddUnit(ctx context.Context, number int, batches []Batch) error
 }
 
 func (w *Writer) addAll(ctx context.Context, batches []Batch, units ...int) error {
-	series := make([]*pending, len(batches))
-	for i, b := range batches {
-		if series[i] = w.series[[2]string{b.Workload, b.Pipeline}]; series[i] == nil {
+	for _, b := range batches {
+		if _, ok := w.positions[[2]string{b.Workload, b.Pipeline}]; !ok {
 			return fmt.Errorf("run %d has no workload %q with a pipeline %q", w.run.ID, b.Workload, b.Pipeline)
 		}
-		for j := range b.Results {
-			if r := &b.Results[j]; !slices.Contains([]Status{OK, Crash, Timeout, Invalid, Miscompile, Removed}, r.Status) {
+		for i := range b.Results {
+			if r := &b.Results[i]; !slices.Contains([]Status{OK, Crash, Timeout, Invalid, Miscompile, Removed}, r.Status) {
 				return fmt.Errorf("function %q of %q has the unknown status %q", r.Function, r.Module, r.Status)
 			}
 		}
 	}
-	return w.locked(func() error {
-		w.units = append(w.units, units...)
-		return w.add(ctx, series, batches)
+	return w.fill(ctx, func(l *load) {
+		for _, b := range batches {
+			l.add(w.positions[[2]string{b.Workload, b.Pipeline}], b, w.part)
+		}
+		l.units = append(l.units, units...)
 	})
 }
 
@@ -126,97 +126,57 @@ func (w *Writer) locked(operation func() error) error {
 	return w.err
 }
 
-func (w *Writer) add(ctx context.Context, series []*pending, batches []Batch) error {
-	for i, b := range batches {
-		series[i].add(b, w.part)
-		w.rows, w.listings = w.rows+len(b.Traces)+len(b.Results), append(w.listings, b.Listings...)
-		for _, l := range b.Listings {
-			w.text += len(l.Text)
+// fill lets add put more in the next load, and sends that if it is then full.
+func (w *Writer) fill(ctx context.Context, add func(*load)) error {
+	return w.locked(func() error {
+		if w.next == nil {
+			w.next = newLoad(w.series)
+			w.due = time.AfterFunc(min(max(time.Since(w.opened)/loadShare, shortestDelay), longestDelay), func() {
+				_ = w.locked(func() error { return w.send(w.background) }) // the next call returns the error
+			})
 		}
+		if add(w.next); w.next.rows < min(max(w.rows/loadShare, fewestRows), mostRows) && w.next.text < mostText {
+			return nil
+		}
+		return w.send(ctx)
+	})
+}
+
+// send begins to write the next load, once the last is written.
+func (w *Writer) send(ctx context.Context) error {
+	if err := w.await(ctx); err != nil || w.next == nil {
+		return err
 	}
-	if w.due == nil {
-		delay := min(max(time.Since(w.opened)/8, shortestDelay), longestDelay)
-		w.due = time.AfterFunc(delay, func() { _ = w.Flush(w.background) }) // the next call returns its error
-	}
-	if w.rows >= flushRows || w.text >= flushText {
-		return w.flush(ctx)
-	}
+	l, done := w.next, make(chan error, 1)
+	w.due.Stop()
+	w.next, w.writing, w.rows = nil, done, w.rows+l.rows
+	go func() { done <- l.write(w.background, w.store, w.run.ID) }()
 	return nil
 }
 
-func (p *pending) add(b Batch, part int) {
-	for _, t := range b.Traces {
-		p.traces = append(p.traces, encodedTrace{t.TraceKey, encodeSteps(t.Input, t.Steps)})
+func (w *Writer) await(ctx context.Context) error {
+	if w.writing == nil {
+		return nil
 	}
-	for _, r := range b.Results {
-		r.Part += part
-		p.results = append(p.results, r)
+	select {
+	case err := <-w.writing:
+		w.writing = nil
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	for _, m := range b.Modules {
-		m.Part += part
-		p.modules = append(p.modules, m)
-	}
-	p.checks, p.codegen = append(p.checks, b.Checks...), plus(p.codegen, b.CodegenNS)
-	p.addPasses(b)
-	p.addSizes(b.Sizes)
 }
 
-// Flush writes all that has been added. Finish does so too.
-func (w *Writer) Flush(ctx context.Context) error {
+// sync writes all that has been added.
+func (w *Writer) sync(ctx context.Context) error {
 	return w.locked(func() error { return w.flush(ctx) })
 }
 
 func (w *Writer) flush(ctx context.Context) error {
-	if w.due == nil {
-		return nil
-	}
-	w.due.Stop()
-	groups := make([][]moduleGroup, len(w.order))
-	for i, p := range w.order {
-		groups[i] = groupByModule(p.results) // hashing needs no lock
-	}
-	packs := packListings(w.listings)
-	err := w.store.write(ctx, func(tx *sql.Tx) error {
-		for i, p := range w.order {
-			if err := p.write(ctx, tx, groups[i]); err != nil {
-				return err
-			}
-		}
-		err := insert(ctx, tx, `INSERT INTO unit (run_id, number)`, "", w.units, func(args []any, n *int) []any { return append(args, w.run.ID, *n) })
-		if err != nil {
-			return err
-		}
-		return writePacks(ctx, tx, packs)
-	})
-	for _, p := range w.order {
-		*p = pending{id: p.id, definition: p.definition}
-	}
-	w.rows, w.text, w.listings, w.units, w.due = 0, 0, nil, nil, nil
-	return err
-}
-
-func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) error {
-	if err := writeResults(ctx, tx, p.id, groups); err != nil {
+	if err := w.send(ctx); err != nil {
 		return err
 	}
-	if err := writeModules(ctx, tx, p.id, p.modules); err != nil {
-		return err
-	}
-	if err := writeTraces(ctx, tx, p.definition, p.traces); err != nil {
-		return err
-	}
-	if err := writeChecks(ctx, tx, p.checks); err != nil {
-		return err
-	}
-	if err := p.writeSizes(ctx, tx); err != nil {
-		return err
-	}
-	if p.codegen.Valid {
-		if _, err := tx.ExecContext(ctx, `UPDATE series SET codegen_ns = ifnull(codegen_ns, 0) + ? WHERE id = ?`, p.codegen, p.id); err != nil {
-			return err
-		}
-	}
-	return p.writePasses(ctx, tx)
+	return w.await(ctx)
 }
 
 // Finish adds up each series and makes the run visible, in one step. It then
@@ -235,7 +195,7 @@ func (w *Writer) finish(ctx context.Context, totals []Series, date time.Time) er
 		if err := w.flush(ctx); err != nil {
 			return err
 		}
-		for _, p := range w.order[len(totals):] {
+		for _, p := range w.series[len(totals):] {
 			totals = append(totals, Series{ID: p.id})
 			if err := addUp(ctx, w.store.db, &totals[len(totals)-1]); err != nil {
 				return w.store.wrap(err)

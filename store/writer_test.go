@@ -126,7 +126,7 @@ func TestDiscardLeavesOnlyWhatRunsShare(t *testing.T) {
 			Passes: []PassTotal{{Pass: "gvn"}}, Rewrites: []RewriteTotal{{"gvn", "load", 1}},
 		}))
 	}
-	must(t, w.Flush(ctx))
+	must(t, w.sync(ctx))
 	cancel()
 	must(t, w.Discard(ctx))
 	after := dump(t, s)
@@ -174,7 +174,7 @@ func TestBadBatchesAreRefused(t *testing.T) {
 }
 
 func TestRunsShareADatabaseFromItsCreation(t *testing.T) {
-	const writers, functions = 4, flushRows + 100
+	const writers, functions = 4, fewestRows + 100
 	path := filepath.Join(t.TempDir(), FileName)
 	results := make([]Result, functions)
 	for i := range results {

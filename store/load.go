@@ -1,0 +1,121 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+)
+
+// A load is what one transaction writes.
+type load struct {
+	series   []pending // like [Writer.series]
+	checks   []CachedCheck
+	listings []Listing
+	units    []int
+
+	rows int // results and traces
+	text int // bytes in listings
+}
+
+// A target is the rows that a series of a run is written under.
+type target struct{ id, definition int64 }
+
+// pending is what has been added to a series, and not yet written.
+type pending struct {
+	target
+
+	results  []Result
+	modules  []ModuleResult
+	traces   []encodedTrace
+	passes   map[PassTotal]PassTotal // by step and pass alone
+	rewrites map[[2]string]int64
+	sizes    map[SizeTotal]SizeTotal // by pass and class alone
+	codegen  sql.NullInt64
+}
+
+func newLoad(series []target) *load {
+	l := &load{series: make([]pending, len(series))}
+	for i := range series {
+		l.series[i].target = series[i]
+	}
+	return l
+}
+
+func (l *load) addListings(listings []Listing) {
+	l.listings = append(l.listings, listings...)
+	for _, listing := range listings {
+		l.text += len(listing.Text)
+	}
+}
+
+func (l *load) add(series int, b Batch, part int) {
+	p := &l.series[series]
+	for _, t := range b.Traces {
+		p.traces = append(p.traces, encodedTrace{t.TraceKey, encodeSteps(t.Input, t.Steps)})
+	}
+	for _, r := range b.Results {
+		r.Part += part
+		p.results = append(p.results, r)
+	}
+	for _, m := range b.Modules {
+		m.Part += part
+		p.modules = append(p.modules, m)
+	}
+	p.addPasses(b)
+	p.addSizes(b.Sizes)
+	p.codegen = plus(p.codegen, b.CodegenNS)
+	l.checks, l.rows = append(l.checks, b.Checks...), l.rows+len(b.Traces)+len(b.Results)
+	l.addListings(b.Listings)
+}
+
+// byStoredHash orders hashes as an index does. Rows that go in in that order visit each of its pages once.
+func byStoredHash(a, b uint64) int { return cmp.Compare(int64(a), int64(b)) }
+
+func (l *load) write(ctx context.Context, s *Store, run int64) error {
+	// The log starts afresh only if all of it has been copied, which a reader may have prevented after the last commit.
+	_, _ = s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // or else it grows for a while
+	groups := make([][]moduleGroup, len(l.series))
+	for i, p := range l.series {
+		groups[i] = groupByModule(p.results) // hashing, sorting and packing need no lock
+		slices.SortFunc(p.traces, func(a, b encodedTrace) int { return byStoredHash(a.Input, b.Input) })
+	}
+	slices.SortFunc(l.checks, func(a, b CachedCheck) int { return byStoredHash(a.Input, b.Input) })
+	packs := packListings(l.listings)
+	l.listings = nil
+	return s.write(ctx, func(tx *sql.Tx) error {
+		for i := range l.series {
+			if err := l.series[i].write(ctx, tx, groups[i]); err != nil {
+				return err
+			}
+		}
+		if err := writeChecks(ctx, tx, l.checks); err != nil {
+			return err
+		}
+		if err := writePacks(ctx, tx, packs); err != nil {
+			return err
+		}
+		return insert(ctx, tx, `INSERT INTO unit (run_id, number)`, "", l.units, func(args []any, n *int) []any { return append(args, run, *n) })
+	})
+}
+
+func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) error {
+	if err := writeResults(ctx, tx, p.id, groups); err != nil {
+		return err
+	}
+	if err := writeModules(ctx, tx, p.id, p.modules); err != nil {
+		return err
+	}
+	if err := writeTraces(ctx, tx, p.definition, p.traces); err != nil {
+		return err
+	}
+	if err := p.writeSizes(ctx, tx); err != nil {
+		return err
+	}
+	if p.codegen.Valid {
+		if _, err := tx.ExecContext(ctx, `UPDATE series SET codegen_ns = ifnull(codegen_ns, 0) + ? WHERE id = ?`, p.codegen, p.id); err != nil {
+			return err
+		}
+	}
+	return p.writePasses(ctx, tx)
+}
