@@ -18,9 +18,11 @@ const managedSteps = "" +
 	"sroa,merge-returns,combine,cleanup," +
 	// Use types: make operators, calls and casts specific.
 	"simplify," +
+	"trim-deopt,fold-cmp-bool,dead-guards,int-usage," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.
+	"trim-deopt,dead-guards,sink-transitions,mark-temp," +
 	"hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
 	// Share code between paths, and turn small branches into selects.
 	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert," +

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
 	"github.com/optbench/optbench/passes/internal/simplify"
+	"github.com/optbench/optbench/passes/internal/speculation"
 	"github.com/optbench/optbench/passes/internal/ssa"
 	"github.com/optbench/optbench/passes/internal/switches"
 	"github.com/optbench/optbench/passes/managed"
@@ -60,6 +61,12 @@ func table() []pass.Info {
 		// Managed languages.
 		simplify.ReflowTypes,
 		simplify.Simplify,
+		speculation.TrimDeopt,
+		speculation.DeadGuards,
+		speculation.IntUsage,
+		speculation.MarkTemp,
+		speculation.SinkTransitions,
+		speculation.FoldCmpBool,
 		managed.LowerRuntime,
 	}
 }

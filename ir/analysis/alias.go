@@ -137,6 +137,10 @@ func (a *Aliases) MayWrite(v ir.Value, l *Location) bool {
 		return a.MayAlias(&written, l)
 	case f.IsLifetime(v):
 		return a.mayBeOneObject(a.objectOf(f.LifetimeSlot(v)), l.Object)
+	case f.Op(v).IsTemp(): // over the object that it made last time
+		return a.mayBeOneObject(v, l.Object)
+	case f.Op(v) == ir.OpAppend:
+		return a.mayBeOneObject(a.objectOf(f.Arg(v, 0)), l.Object)
 	}
 	return a.mayAccess(v, l, ir.AnyWrite)
 }

@@ -19,6 +19,9 @@ func (s Set) Remove(first, end int) {
 	}
 }
 
+// Has reports whether one fact is in the set.
+func (s Set) Has(fact int) bool { return s[fact/64]>>(fact%64)&1 != 0 }
+
 // HasAny reports whether some fact of a range is in the set.
 func (s Set) HasAny(first, end int) bool {
 	for ; first < end; first = first&^63 + 64 {

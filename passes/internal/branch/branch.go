@@ -33,7 +33,8 @@ func isPinned(f *ir.Func, v ir.Value) bool {
 	if op.IsCall() && f.CallPromises(v).Facts&(ir.Convergent|ir.NoDuplicate|ir.NoMerge|ir.ReturnsTwice) != 0 {
 		return true
 	}
-	return op == ir.OpAlloca || op == ir.OpCallBr || f.Type(v) == ir.Token || f.Has(v, ir.MustTail)
+	// One temp in place of two would end the life of an object that the other left alone.
+	return op == ir.OpAlloca || op.IsTemp() || op == ir.OpCallBr || f.Type(v) == ir.Token || f.Has(v, ir.MustTail)
 }
 
 // sameOperation reports whether v can stand for w, given equal operands, once

@@ -82,7 +82,7 @@ func (fr *frame) trace() bool {
 	}
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
-			if op := f.Op(v); op == ir.OpAlloca {
+			if op := f.Op(v); op == ir.OpAlloca || op.IsTemp() {
 				fr.add(v)
 			} else if op.IsCall() && seesFrame(f, v) {
 				return false

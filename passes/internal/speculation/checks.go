@@ -1,0 +1,335 @@
+package speculation
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/scratch"
+	"github.com/optbench/optbench/passes/pass"
+)
+
+const (
+	exactBits = 53 // a double holds every integer up to 2 to this power
+	int32Bits = 31
+
+	// maxSteps is how many sums may follow each other unchecked: each can double the magnitude.
+	maxSteps = exactBits - 32
+
+	// maxUsesRead bounds the search for a comparison that keeps a counter from overflowing.
+	maxUsesRead = 16
+)
+
+// A demand is what the uses of an i32 can tell about the Float that it stands for.
+// The zero demand asks for the low 32 bits.
+type demand struct {
+	// The Float may exceed the i32, if its magnitude can still double this
+	// often and stay exact. At maxSteps it may not.
+	steps uint8
+	sign  bool // of a zero
+}
+
+var (
+	everything = demand{maxSteps, true}
+	magnitude  = demand{maxSteps, false}
+)
+
+// A checkDropper spreads demands from uses to definitions, and leaves each
+// rt.int32 operation the checks that its demand calls for. The state of such an
+// operation makes demands only once it is known to keep a check.
+type checkDropper struct {
+	*pass.Context
+	known   analysis.KnownBits
+	resumer resumer
+	values  []intValue
+	work    scratch.Worklist[ir.Value]
+	ops     []ir.Value
+}
+
+type intValue struct {
+	demand
+	keeps ir.Int32Checks
+	fits  bool // it cannot overflow
+}
+
+func isInt32Op(op ir.Op) bool { return ir.OpInt32Add <= op && op <= ir.OpInt32From }
+
+// passesDemand reports whether what v asks of its operands depends on what is asked of v.
+func passesDemand(f *ir.Func, v ir.Value) bool {
+	return isInt32Op(f.Op(v)) || isMerge(f, v) && f.Type(v) == ir.I32
+}
+
+func checksOf(f *ir.Func, v ir.Value) ir.Int32Checks { return ir.Int32Checks(f.Immediate(v)) }
+
+func (p *checkDropper) run(c *pass.Context) {
+	f := c.Func
+	p.Context, p.values, p.ops = c, scratch.Zeroed(p.values, f.NumValues()), p.ops[:0]
+	p.known.Reset(f)
+	p.resumer.codes.reset(f)
+	for b := range f.Blocks() {
+		for v := range f.Insts(b) {
+			p.seed(v)
+		}
+	}
+	for v := p.work.Pop(); v != 0; v = p.work.Pop() {
+		if isInt32Op(f.Op(v)) {
+			p.visitOp(v)
+			continue
+		}
+		for _, x := range choices(f, v) {
+			p.ask(x, p.values[v].demand)
+		}
+	}
+	for _, v := range p.ops {
+		p.rewrite(v)
+	}
+}
+
+func (p *checkDropper) seed(v ir.Value) {
+	f := p.Func
+	args := f.Args(v)
+	switch op := f.Op(v); {
+	case isInt32Op(op):
+		p.values[v].fits = op != ir.OpInt32From && p.cannotOverflow(v)
+		p.ops = append(p.ops, v)
+		p.work.Push(v)
+		return
+	case passesDemand(f, v), op == ir.OpTruncate:
+		return
+	case op.IsGuard():
+		p.resumer.demands(v, 0, p)
+		args = f.CallArgs(v)
+	}
+	for _, x := range args {
+		if passesDemand(f, x) {
+			p.ask(x, demand{maxSteps, seesSign(f, v)})
+		}
+	}
+}
+
+// seesSign reports whether the user of an i32 may have to behave differently for -0.0.
+func seesSign(f *ir.Func, user ir.Value) bool {
+	if op := f.Op(user); op != ir.OpSIToFP && op != ir.OpSExt && op != ir.OpZExt {
+		return !ignoresSign(op)
+	}
+	for next := range f.Users(user) {
+		if !ignoresSign(f.Op(next)) {
+			return true
+		}
+	}
+	return false
+}
+
+func ignoresSign(op ir.Op) bool {
+	switch op {
+	case ir.OpICmp, ir.OpFCmp, ir.OpSwitch, ir.OpGEP, ir.OpItem, ir.OpCheckBounds, ir.OpTruncate:
+		return true
+	}
+	return false
+}
+
+func (p *checkDropper) ask(v ir.Value, d demand) {
+	if !passesDemand(p.Func, v) {
+		return
+	}
+	old := &p.values[v].demand
+	if d = (demand{min(max(d.steps, old.steps), maxSteps), d.sign || old.sign}); d != *old {
+		*old = d
+		p.work.Push(v)
+	}
+}
+
+func (p *checkDropper) visitOp(v ir.Value) {
+	f, info := p.Func, &p.values[v]
+	x, y := f.Arg(v, 0), f.Arg(v, 1)
+	var keeps ir.Int32Checks
+	ofX, ofY, wraps := p.stepsOfOperands(v)
+	if !wraps && !info.fits {
+		keeps |= ir.CheckOverflow
+	}
+	if info.sign {
+		if ofX.sign, ofY.sign = signsOfOperands(f, v); p.makesNegativeZero(v) {
+			keeps |= ir.CheckNegativeZero
+		}
+	}
+	p.ask(x, ofX)
+	p.ask(y, ofY)
+	if keeps &= checksOf(f, v); keeps != 0 && info.keeps == 0 {
+		p.resumer.demands(v, witness(f, v), p)
+	}
+	info.keeps = keeps
+}
+
+// stepsOfOperands reports whether v may wrap unseen, and what that asks of its operands.
+func (p *checkDropper) stepsOfOperands(v ir.Value) (ofX, ofY demand, wraps bool) {
+	f, steps := p.Func, p.values[v].steps
+	switch op := f.Op(v); {
+	case steps == maxSteps, checksOf(f, v)&ir.CheckOverflow == 0:
+		return magnitude, magnitude, false
+	case op == ir.OpInt32From: // a fraction that is cut off must not be added first
+		return magnitude, magnitude, steps == 0
+	case op != ir.OpInt32Mul:
+		return demand{steps: steps + 1}, demand{steps: steps + 1}, true
+	}
+	// A factor of n bits does to the other what n sums would.
+	bitsX, bitsY := magnitudeBits(&p.known, f.Arg(v, 0)), magnitudeBits(&p.known, f.Arg(v, 1))
+	switch {
+	case bitsX+bitsY+steps > exactBits:
+		return magnitude, magnitude, false
+	case bitsX < bitsY:
+		return magnitude, demand{steps: steps + max(bitsX, 1)}, true
+	}
+	return demand{steps: steps + max(bitsY, 1)}, magnitude, true
+}
+
+func bounds(known *analysis.KnownBits, v ir.Value) (least, greatest int64) {
+	low, high := known.Of(v).Range().Bounds(true)
+	return int64(low), int64(high)
+}
+
+// magnitudeBits returns the least n such that the i32 v is within 2^n of zero.
+func magnitudeBits(known *analysis.KnownBits, v ir.Value) uint8 {
+	least, greatest := bounds(known, v)
+	return min(uint8(bits.Len64(uint64(max(-least, greatest, 1)-1))), int32Bits)
+}
+
+func (p *checkDropper) cannotOverflow(v ir.Value) bool {
+	f := p.Func
+	a, b := p.boundsAt(f.Arg(v, 0), f.BlockOf(v))
+	c, d := p.boundsAt(f.Arg(v, 1), f.BlockOf(v))
+	least, greatest := a+c, b+d
+	switch f.Op(v) {
+	case ir.OpInt32Sub:
+		least, greatest = a-d, b-c
+	case ir.OpInt32Mul:
+		least, greatest = min(a*c, a*d, b*c, b*d), max(a*c, a*d, b*c, b*d)
+	}
+	return least >= math.MinInt32 && greatest <= math.MaxInt32
+}
+
+// boundsAt narrows the bounds of v by the branches on it that lead to a block, as the test of a loop does.
+func (p *checkDropper) boundsAt(v ir.Value, at ir.Block) (least, greatest int64) {
+	f, read := p.Func, 0
+	if least, greatest = bounds(&p.known, v); least == greatest {
+		return least, greatest
+	}
+	for test := range f.Users(v) {
+		if read++; read > maxUsesRead {
+			break
+		}
+		if f.Op(test) != ir.OpICmp {
+			continue
+		}
+		pred, decided := p.outcomeAt(test, at)
+		other := f.Arg(test, 1)
+		if other == v {
+			pred, other = pred.Swapped(), f.Arg(test, 0)
+		}
+		if !decided || !pred.IsSigned() {
+			continue
+		}
+		low, high := bounds(&p.known, other)
+		if !pred.IfEqual() {
+			low, high = low+1, high-1
+		}
+		if pred.IfLess() {
+			greatest = min(greatest, high)
+		} else {
+			least = max(least, low)
+		}
+	}
+	return least, greatest
+}
+
+// outcomeAt returns the relation between the operands of a comparison that holds in a block, if its branch decides that.
+func (p *checkDropper) outcomeAt(test ir.Value, at ir.Block) (pred ir.Pred, decided bool) {
+	f, dom, b := p.Func, p.Dominators(), p.Func.BlockOf(test)
+	if branch := f.Last(b); f.Op(branch) == ir.OpCondBr && f.Arg(branch, 0) == test {
+		for i, pred := range [2]ir.Pred{f.Pred(test), f.Pred(test).Inverse()} {
+			if dom.EdgeDominatesTarget(b, i) && dom.Dominates(f.Succ(b, i), at) {
+				return pred, true
+			}
+		}
+	}
+	return f.Pred(test), false
+}
+
+// makesNegativeZero reports whether floats may give -0.0 for v though no operand is that.
+func (p *checkDropper) makesNegativeZero(v ir.Value) bool {
+	f := p.Func
+	if f.Op(v) != ir.OpInt32Mul {
+		return f.Op(v) == ir.OpInt32From
+	}
+	x, y := f.Arg(v, 0), f.Arg(v, 1)
+	a, b := bounds(&p.known, x)
+	c, d := bounds(&p.known, y)
+	return x != y && (a <= 0 && b >= 0 && c < 0 || c <= 0 && d >= 0 && a < 0)
+}
+
+func isNonzero(f *ir.Func, v ir.Value) bool { return f.Op(v) == ir.OpInt && !f.IsInt(v, 0) }
+
+// signsOfOperands returns whose zeros need the right sign for that of v to have it.
+func signsOfOperands(f *ir.Func, v ir.Value) (ofX, ofY bool) {
+	x, y := f.Arg(v, 0), f.Arg(v, 1)
+	switch op, w := f.Op(v), witness(f, v); {
+	case op == ir.OpInt32Mul:
+		return true, true
+	case isNonzero(f, x), isNonzero(f, y):
+		return false, false
+	case op == ir.OpInt32Sub:
+		return true, false
+	case w != 0:
+		return w == x, w == y
+	}
+	return true, true
+}
+
+// witness returns the operand of a sum that is to stay a true integer, or 0.
+// A sum is -0.0 only if both operands are, so the other one is then free. That
+// can be used once only: the sum loses its own check, which marks it as spent.
+func witness(f *ir.Func, v ir.Value) ir.Value {
+	if f.Op(v) != ir.OpInt32Add || checksOf(f, v)&ir.CheckNegativeZero == 0 {
+		return 0
+	}
+	x, y := f.Arg(v, 0), f.Arg(v, 1)
+	if f.IsConst(y) || paysForSign(f.Op(x)) && !paysForSign(f.Op(y)) {
+		return y
+	}
+	return x
+}
+
+func paysForSign(op ir.Op) bool { return op == ir.OpInt32Mul || op == ir.OpInt32From }
+
+func (p *checkDropper) rewrite(v ir.Value) {
+	f, info := p.Func, p.values[v]
+	dropped := checksOf(f, v) &^ info.keeps
+	if dropped&ir.CheckNegativeZero != 0 {
+		p.Count(negativeZero)
+	}
+	if dropped&ir.CheckOverflow != 0 {
+		p.Count(overflowRewrite(f.Op(v), info.fits))
+	}
+	b, last := f.Before(v), len(f.CallArgs(v))-1
+	switch {
+	case info.keeps != 0:
+		f.SetArg(v, last, f.Int(f.Type(f.Arg(v, last)), int64(info.keeps)))
+	case f.Op(v) == ir.OpInt32From:
+		f.Replace(v, truncate(b, f.Arg(v, 0)))
+	default:
+		plain := [...]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul}[f.Op(v)-ir.OpInt32Add]
+		f.Replace(v, b.Binary(plain, f.Arg(v, 0), f.Arg(v, 1)))
+	}
+}
+
+func overflowRewrite(op ir.Op, fits bool) pass.Rewrite {
+	switch {
+	case fits:
+		return inRange
+	case op == ir.OpInt32Mul:
+		return truncatedProduct
+	case op == ir.OpInt32From:
+		return truncatedConversion
+	}
+	return truncatedSum
+}

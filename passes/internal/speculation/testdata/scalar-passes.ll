@@ -1,0 +1,113 @@
+; passes: hoist-common,sink-common,merge-blocks,memory-opt,reorder,tail-calls,tail-recursion
+
+@runtime$Float = external constant i8
+@runtime$String = external constant i8
+@zero = private constant { ptr, double } { ptr @runtime$Float, double 0.0 }
+@one = private constant { ptr, double } { ptr @runtime$Float, double 1.0 }
+@name.x = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"x" }
+@name.y = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"y" }
+@name.z = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"z" }
+
+declare ptr @rt.append(ptr, ptr)
+declare ptr @rt.concat(ptr, ptr)
+declare void @rt.inline.enter(ptr)
+declare void @rt.inline.leave()
+declare i32 @rt.int32.sub(i32, i32, i32)
+declare ptr @rt.temp.box.i64(ptr, i64)
+declare ptr @rt.temp.box.i8(ptr, i8)
+declare i64 @rt.unbox.i64(ptr)
+
+declare void @borrow(ptr nocapture)
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+
+; unchanged
+define void @a_call_that_is_given_a_temp_needs_the_frame(i64 %n) {
+  %box = call ptr @rt.temp.box.i64(ptr null, i64 %n)
+  call void @borrow(ptr %box)
+  ret void
+}
+
+; unchanged
+define i8 @a_loop_would_fill_the_callers_temp(ptr %outer, i8 %n) {
+entry:
+  %box = call ptr @rt.temp.box.i8(ptr null, i8 %n)
+  %old = load i8, ptr %outer
+  %done = icmp eq i8 %n, 0
+  br i1 %done, label %exit, label %again
+again:
+  %fewer = lshr i8 %n, 1
+  %result = call i8 @a_loop_would_fill_the_callers_temp(ptr %box, i8 %fewer)
+  ret i8 %result
+exit:
+  ret i8 %old
+}
+
+; Each temp is live while the other is made.
+; never: hoist-common/hoist
+define i8 @two_temps_stay_two(ptr %first, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %last = phi ptr [ %first, %entry ], [ %box, %join ]
+  %left = phi i8 [ %n, %entry ], [ %fewer, %join ]
+  %turn = phi i1 [ false, %entry ], [ %other, %join ]
+  br i1 %turn, label %odd, label %even
+odd:
+  %one = call ptr @rt.temp.box.i8(ptr null, i8 %left)
+  br label %join
+even:
+  %two = call ptr @rt.temp.box.i8(ptr null, i8 %left)
+  br label %join
+join:
+  %box = phi ptr [ %one, %odd ], [ %two, %even ]
+  %old = load i8, ptr %last
+  %other = xor i1 %turn, true
+  %fewer = lshr i8 %left, 1
+  %done = icmp eq i8 %fewer, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i8 %old
+}
+
+; unchanged
+define i64 @a_read_stays_above_an_append(ptr %out) {
+  %old = call ptr @rt.concat(ptr getelementptr (i8, ptr @name.x, i64 8), ptr getelementptr (i8, ptr @name.y, i64 8))
+  %length = call i64 @rt.unbox.i64(ptr %old)
+  %new = call ptr @rt.append(ptr %old, ptr getelementptr (i8, ptr @name.z, i64 8))
+  store ptr %new, ptr %out
+  ret i64 %length
+}
+
+; unchanged
+define ptr @a_copy_keeps_its_temporary_across_an_append(ptr noalias %out) {
+  %saved = alloca [32 x i8]
+  %old = call ptr @rt.concat(ptr getelementptr (i8, ptr @name.x, i64 8), ptr getelementptr (i8, ptr @name.y, i64 8))
+  call void @llvm.memcpy.p0.p0.i64(ptr %saved, ptr %old, i64 10, i1 false)
+  %new = call ptr @rt.append(ptr %old, ptr getelementptr (i8, ptr @name.z, i64 8))
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %saved, i64 10, i1 false)
+  ret ptr %new
+}
+
+; The frame that a guard resumes returns for every round of the loop, as each call would have.
+@a_loop_that_can_deoptimise.text = private constant [54 x i8] c"branch r0 1 3; r0 = subtract r0 k0; jump 0; return r0\00"
+@a_loop_that_can_deoptimise.code = private constant [2 x ptr] [ptr @a_loop_that_can_deoptimise.text, ptr getelementptr (i8, ptr @one, i64 8)]
+; fires: tail-recursion/loop
+define ptr @a_loop_that_can_deoptimise(i32 %n) {
+entry:
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %exit, label %again
+again:
+  %fewer = call i32 @rt.int32.sub(i32 %n, i32 1, i32 1) [ "deopt"(ptr @a_loop_that_can_deoptimise.code, i32 1, i32 1, i32 %n) ]
+  %result = call ptr @a_loop_that_can_deoptimise(i32 %fewer)
+  ret ptr %result
+exit:
+  ret ptr getelementptr (i8, ptr @zero, i64 8)
+}
+
+; unchanged
+define ptr @a_call_within_an_inlined_body_is_not_last(ptr %code) {
+  call void @rt.inline.enter(ptr @a_loop_that_can_deoptimise.code)
+  %result = call ptr @a_call_within_an_inlined_body_is_not_last(ptr %code)
+  call void @rt.inline.leave()
+  ret ptr %result
+}
