@@ -67,6 +67,7 @@ type simplifier struct {
 	byOp       [256][]int
 	byOperator [256][]int
 	unboxer    unboxer
+	inferred   uint64 // the function's edits as the walk began
 
 	copyProp, cleanup, reflow nested
 }
@@ -134,6 +135,7 @@ func (s *simplifier) Run(c *pass.Context) {
 func (s *simplifier) walk(c *pass.Context) {
 	f := c.Func
 	s.start(c)
+	s.inferred = f.Edits()
 	for _, b := range s.dominators.ReversePostorder() {
 		if s.isCutOff(b) {
 			f.MakeUnreachable(b)
@@ -154,7 +156,10 @@ func (s *simplifier) isCutOff(b ir.Block) bool {
 
 func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 	f := s.f
-	old, candidates := s.types.Update(v), s.byOp[f.Op(v)]
+	if f.Edits() != s.inferred {
+		s.types.Update(v)
+	}
+	old, candidates := s.types.Of(v), s.byOp[f.Op(v)]
 	if f.Op(v) == ir.OpDynamic {
 		candidates = s.byOperator[f.Operator(v)]
 	}
