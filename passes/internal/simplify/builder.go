@@ -1,7 +1,6 @@
 package simplify
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/optbench/optbench/ir"
@@ -31,13 +30,12 @@ type builder struct {
 // A note is what the walk has seen of a value so far.
 type note struct {
 	guard  ir.Value // the latest that narrowed it
-	moved  ir.Value // for a record, its latest transition
-	before ir.Value // for a guard or a transition, the one before it on the same value
+	before ir.Value // for a guard, the one before it on the same value
 	marked bool     // it has an rt.use in its own block
 }
 
-// maxSearch bounds the guards or transitions of one value that are searched for one that dominates.
-const maxSearch = 4
+// maxGuardSearch bounds the guards of one value that are searched for one that dominates.
+const maxGuardSearch = 4
 
 func (b *builder) start(c *pass.Context) {
 	b.f, b.types, b.dominators = c.Func, lattice.Infer(c), c.Dominators()
@@ -86,36 +84,31 @@ func (b *builder) note(v ir.Value) *note {
 	return &b.notes[v]
 }
 
-// remember notes v if it is a guard that narrows its operand, or a transition.
+// remember notes v if it is a guard that narrows its operand.
 func (b *builder) remember(v ir.Value) {
-	switch f := b.f; f.Op(v) {
-	case ir.OpGuardType, ir.OpGuard, ir.OpRefine:
-		if x := f.Arg(v, 0); b.types.Of(v) != b.types.Of(x) {
-			previous := b.note(x).guard
-			b.note(x).guard = v
-			b.note(v).before = previous
-		}
-	case ir.OpTransition:
-		previous := b.note(f.Arg(v, 0)).moved
-		b.note(f.Arg(v, 0)).moved = v
+	f := b.f
+	if op := f.Op(v); op != ir.OpGuardType && op != ir.OpGuard && op != ir.OpRefine {
+		return
+	}
+	if x := f.Arg(v, 0); b.types.Of(v) != b.types.Of(x) {
+		previous := b.note(x).guard
+		b.note(x).guard = v
 		b.note(v).before = previous
 	}
-}
-
-// passed returns the first in a list of notes that every path here goes through, or 0.
-func (b *builder) passed(v ir.Value) ir.Value {
-	for n := 0; v != 0 && n < maxSearch; v, n = b.note(v).before, n+1 {
-		if b.dominators.Dominates(b.f.BlockOf(v), b.block) {
-			return v
-		}
-	}
-	return 0
 }
 
 // operand returns operand i of v, or the result of a guard that it has passed on the way here.
 func (b *builder) operand(v ir.Value, i int) ir.Value {
 	x := b.f.Arg(v, i)
-	return cmp.Or(b.passed(b.note(x).guard), x)
+	if int(x) >= len(b.notes) {
+		return x
+	}
+	for guard, n := b.notes[x].guard, 0; guard != 0 && n < maxGuardSearch; guard, n = b.notes[guard].before, n+1 {
+		if b.dominators.Dominates(b.f.BlockOf(guard), b.block) {
+			return guard
+		}
+	}
+	return x
 }
 
 func (b *builder) operands(v ir.Value) (x, y ir.Value) { return b.operand(v, 0), b.operand(v, 1) }

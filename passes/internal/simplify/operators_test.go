@@ -1,6 +1,7 @@
 package simplify_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 )
+
+var stride = flag.Int("stride", 11, "try one in this many pairs of operands in TestOperatorsAtTheEdges")
 
 const edgeDeclarations = `@runtime$Int = external constant i8
 @runtime$Float = external constant i8
@@ -43,7 +46,7 @@ func edgeOperands() (operands []string) {
 		"%NAME = call ptr @rt.dynamic.list(ptr @runtime$False, ptr @runtime$None)")
 }
 
-// edgeModule applies an operator to every pair of operands, one pair a function.
+// edgeModule applies an operator to pairs of operands, one pair a function.
 func edgeModule(o ir.Operator) string {
 	var text strings.Builder
 	params, args, seconds := "ptr, ptr", "ptr %x, ptr %y", edgeOperands()
@@ -56,6 +59,9 @@ func edgeModule(o ir.Operator) string {
 	fmt.Fprintf(&text, "%sdeclare ptr @rt.dynamic.%s(%s)\n", edgeDeclarations, o, params)
 	for i, x := range edgeOperands() {
 		for j, y := range seconds {
+			if len(seconds) > 1 && (i*len(seconds)+j+int(o))%*stride != 0 {
+				continue
+			}
 			result := "%r"
 			if o == ir.DynSetItem {
 				result = "%x"

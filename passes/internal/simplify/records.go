@@ -5,8 +5,8 @@ import (
 	"github.com/optbench/optbench/passes/internal/lattice"
 )
 
-// A record never loses a property, so any shape that it once had tells where
-// those properties are. To add one takes the shape that it has now.
+// A record's shape is no part of its type, since any call may change it. These
+// rules look a short way back for the store, transition or guard that tells it.
 var recordRules = []rule{
 	{name: "make-record", operators: []ir.Operator{ir.DynRecord}, apply: makeRecord},
 	{name: "get-property", operators: []ir.Operator{ir.DynGet}, apply: getProperty},
@@ -41,14 +41,14 @@ func makeRecord(b *builder, v ir.Value) ir.Value {
 }
 
 func getProperty(b *builder, v ir.Value) ir.Value {
-	if address := b.property(b.operands(v)); address != 0 {
+	if address := b.property(v); address != 0 {
 		return b.loadObject(address)
 	}
 	return 0
 }
 
 func setProperty(b *builder, v ir.Value) ir.Value {
-	address := b.property(b.operands(v))
+	address := b.property(v)
 	if address == 0 {
 		return 0
 	}
@@ -56,18 +56,14 @@ func setProperty(b *builder, v ir.Value) ir.Value {
 	return b.f.Builtin(ir.NoneObject)
 }
 
-// property emits the address of a property that the record is known to have, or returns 0.
-func (b *builder) property(record, name ir.Value) ir.Value {
-	f := b.f
+// property emits the address of the property that v names, if the record is known to have it.
+func (b *builder) property(v ir.Value) ir.Value {
+	record, name := b.operands(v)
 	text, known := b.text(name)
-	witness := b.passed(b.note(record).moved)
-	if witness == 0 && f.Op(record) == ir.OpGuardShape {
-		witness = record
-	}
-	if !known || witness == 0 || !b.is(record, lattice.Record) {
+	if !known || !b.is(record, lattice.Record) {
 		return 0
 	}
-	if word := findProperty(f.Module, f.ObjectOf(f.Arg(witness, 1)), text); word > 0 {
+	if word := findProperty(b.f.Module, presentShape(b.f, record, v), text); word > 0 {
 		return b.Offset(0, record, word*wordSize)
 	}
 	return 0
@@ -129,13 +125,13 @@ func findProperty(m *ir.Module, shape ir.Object, name string) (word int64) {
 	return unknown
 }
 
-// presentShape returns the shape that was given to a record shortly before v, or none.
+// presentShape returns the shape that a record had shortly before v and must still have, or none.
 func presentShape(f *ir.Func, record, v ir.Value) ir.Object {
 	for range maxLookBack {
 		switch v = f.Prev(v); {
 		case v == 0:
 			return ir.Object{}
-		case f.Op(v) == ir.OpTransition && f.Arg(v, 0) == record:
+		case f.Op(v) == ir.OpTransition && f.Arg(v, 0) == record, f.Op(v) == ir.OpGuardShape && v == record:
 			return f.ObjectOf(f.Arg(v, 1))
 		case f.Op(v) == ir.OpStore && f.Pointer(v) == record:
 			return f.ObjectOf(f.Arg(v, 0))

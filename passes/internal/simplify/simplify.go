@@ -163,7 +163,7 @@ func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 	if f.Op(v) == ir.OpDynamic {
 		candidates = s.byOperator[f.Operator(v)]
 	}
-	if old == lattice.Bottom {
+	if old == lattice.Bottom || len(candidates) == 0 {
 		return
 	}
 	firstNew := ir.Value(f.NumValues())
@@ -186,9 +186,9 @@ func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 		default:
 			s.assertWithin(s.rules[i].name, v, with, old)
 			f.Replace(v, with)
-		}
-		for emitted := firstNew; emitted < s.untyped; emitted++ {
-			s.remember(emitted)
+			if with >= firstNew {
+				s.remember(with)
+			}
 		}
 		return
 	}

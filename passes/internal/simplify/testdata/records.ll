@@ -51,9 +51,18 @@ define ptr @no_such_next_shape(ptr %a) {
 define ptr @known_property(ptr %a, ptr %b) {
   %x = call ptr @rt.dynamic.record(ptr @root)
   %s = call ptr @rt.dynamic.set(ptr %x, ptr getelementptr (i8, ptr @name, i64 8), ptr %a)
-  call void @sink(ptr %x)
   %r = call ptr @rt.dynamic.get(ptr %x, ptr getelementptr (i8, ptr @twin, i64 8))
   %t = call ptr @rt.dynamic.set(ptr %x, ptr getelementptr (i8, ptr @name, i64 8), ptr %b)
+  call void @sink(ptr %x)
+  ret ptr %r
+}
+
+; never: get-property
+define ptr @after_a_call(ptr %a) {
+  %x = call ptr @rt.dynamic.record(ptr @root)
+  %s = call ptr @rt.dynamic.set(ptr %x, ptr getelementptr (i8, ptr @name, i64 8), ptr %a)
+  call void @sink(ptr %x)
+  %r = call ptr @rt.dynamic.get(ptr %x, ptr getelementptr (i8, ptr @name, i64 8))
   ret ptr %r
 }
 
