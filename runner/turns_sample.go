@@ -73,7 +73,8 @@ func (g *turnGroup) addSample(turns []*turn, rounds int, budget float64) float64
 		return 0
 	}
 	// Fewer turns may make fewer parts, which need more rounds each.
-	sample, each := turns, 2
+	var sample []*turn
+	each := 2
 	for {
 		sample = make([]*turn, max(1, int(min(1, budget/float64(each)/g.costOf(turns))*float64(len(turns)))))
 		for j := range sample {

@@ -241,7 +241,7 @@ func (b *bisection) explain(ctx context.Context, base, head string) (report.Verd
 	replayed, err := judge(true)
 	if err != nil {
 		b.Warn("the functions that grew could not be replayed: " + err.Error())
-		return verdict, nil
+		return verdict, nil //nolint:nilerr // it says that its passes are uncertain
 	}
 	return replayed, nil
 }

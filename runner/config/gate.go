@@ -12,12 +12,12 @@ import (
 
 // Gate says what fails `optbench gate`. A metric with no limit is reported, and not gated.
 type Gate struct {
-	Limits     `json:",squash"`
-	Function   *FunctionLimit `json:"function,omitempty"`
-	Drift      *Drift         `json:"drift,omitempty"`
-	Accepted   string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
-	Rounds     int            `json:"rounds,omitempty"`
-	TimeBudget Duration       `json:"time_budget,omitempty"`
+	Limits     `json:",squash"` //nolint:staticcheck // the option is for mapstructure
+	Function   *FunctionLimit   `json:"function,omitempty"`
+	Drift      *Drift           `json:"drift,omitempty"`
+	Accepted   string           `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
+	Rounds     int              `json:"rounds,omitempty"`
+	TimeBudget Duration         `json:"time_budget,omitempty"`
 }
 
 // A FunctionLimit is broken by a function whose instructions grow by more than Growth, and by AtLeast.
@@ -28,8 +28,8 @@ type FunctionLimit struct {
 
 // Drift limits the growth since a pinned revision.
 type Drift struct {
-	Since  string `json:"since"`
-	Limits `json:",squash"`
+	Since  string           `json:"since"`
+	Limits `json:",squash"` //nolint:staticcheck // the option is for mapstructure
 }
 
 // Limits say how much each total of a workload under a pipeline may grow.
