@@ -17,11 +17,12 @@ const managedSteps = "" +
 	// Bring values out of memory, and give them a canonical form.
 	"sroa,merge-returns,combine,cleanup," +
 	// Use types: make operators, calls and casts specific.
-	"simplify," +
+	"simplify,devirtualize,closures,box-to-alloca,sroa," +
 	"trim-deopt,fold-cmp-bool,dead-guards,int-usage," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.
+	"combine,gvn,checks," +
 	"trim-deopt,dead-guards,sink-transitions,mark-temp," +
 	"hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
 	// Share code between paths, and turn small branches into selects.

@@ -3,9 +3,11 @@ package passes
 import (
 	"github.com/optbench/optbench/passes/internal/branch"
 	"github.com/optbench/optbench/passes/internal/combine"
+	"github.com/optbench/optbench/passes/internal/dispatch"
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
+	"github.com/optbench/optbench/passes/internal/safety"
 	"github.com/optbench/optbench/passes/internal/simplify"
 	"github.com/optbench/optbench/passes/internal/speculation"
 	"github.com/optbench/optbench/passes/internal/ssa"
@@ -67,6 +69,10 @@ func table() []pass.Info {
 		speculation.MarkTemp,
 		speculation.SinkTransitions,
 		speculation.FoldCmpBool,
+		dispatch.Devirtualize,
+		dispatch.Closures,
+		dispatch.BoxToAlloca,
+		safety.Checks,
 		managed.LowerRuntime,
 	}
 }

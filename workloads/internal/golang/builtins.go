@@ -75,13 +75,13 @@ func (l *function) measure(v ssa.Value, field int) ir.Value {
 	case *types.Pointer:
 		return l.int(t.Elem().Underlying().(*types.Array).Len())
 	}
-	return l.Extract(l.value(v), field)
+	return l.size(l.value(v), v.Type(), field)
 }
 
 // append takes its elements as one slice or string.
 func (l *function) append(args []ssa.Value) ir.Value {
 	s, more, elem := l.value(args[0]), l.value(args[1]), elemType(args[0].Type())
-	length, added, capacity := l.Extract(s, lenField), l.Extract(more, lenField), l.Extract(s, capField)
+	length, added, capacity := l.size(s, args[0].Type(), lenField), l.Extract(more, lenField), l.Extract(s, capField)
 	total := l.Binary(ir.OpAdd, length, added)
 	roomy := l.when(l.Cmp(ir.UGT, total, capacity), func() ir.Value {
 		grown := l.runtime(growSlice, l.descriptor(elem), l.Extract(s, dataField), length, capacity, total)

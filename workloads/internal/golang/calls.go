@@ -58,7 +58,7 @@ func (l *function) callee(c *ssa.CallCommon) (code ir.Value, sig ir.Sig, lead []
 		return l.methodOf(iface, c.Value.Type(), c.Method), sig, []ir.Value{l.ifacePart(ir.OpIfaceData, iface)}
 	}
 	closure := l.pointer(c.Value)
-	return l.operation(ir.OpClosureCode, ir.Ptr, nil, closure), sig, []ir.Value{closure}
+	return l.operation(ir.OpClosureCode, ir.Ptr, nil, closure), l.m.takingClosure(sig), []ir.Value{closure}
 }
 
 func (m *module) resultOffsets(results *types.Tuple) (offsets []int64, size int64) {

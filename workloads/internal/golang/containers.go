@@ -43,7 +43,8 @@ func (l *function) next(v *ssa.Next) []ir.Value {
 	state, over := l.value(v.Iter), v.Iter.(*ssa.Range).X
 	if v.IsString {
 		s, index := l.value(over), l.Load(ir.I64, state)
-		length := l.Extract(s, lenField)
+		length := l.size(s, over.Type(), lenField)
+		l.assumeAtMost(index, length)
 		decoded := l.runtime(decodeRune, l.Extract(s, dataField), length, index)
 		l.Store(l.Extract(decoded, 1), state)
 		return []ir.Value{l.Cmp(ir.SLT, index, length), index, l.Resize(l.Extract(decoded, 0), ir.I32, false)}

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"go/types"
-	"math"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -182,9 +181,10 @@ func (l *function) part(x ir.Value, t types.Type, i int, partType types.Type) ir
 
 // A sequence is an array, a pointer to one, a slice or a string, taken apart on demand.
 type sequence struct {
-	header ir.Value // of a slice or string
-	array  ir.Value // the address of an array
-	length int64    // of an array
+	header ir.Value   // of a slice or string
+	typ    types.Type // likewise
+	array  ir.Value   // the address of an array
+	length int64      // of an array
 }
 
 func (l *function) sequence(v ssa.Value) sequence {
@@ -194,14 +194,16 @@ func (l *function) sequence(v ssa.Value) sequence {
 	case *types.Pointer:
 		return sequence{array: l.pointer(v), length: t.Elem().Underlying().(*types.Array).Len()}
 	}
-	return sequence{header: l.value(v)}
+	return sequence{header: l.value(v), typ: v.Type()}
 }
 
 // get returns the data, the length or the capacity. That of a string is its length.
 func (l *function) get(s sequence, field int) ir.Value {
 	switch {
+	case s.header != 0 && field == dataField:
+		return l.Extract(s.header, field)
 	case s.header != 0:
-		return l.Extract(s.header, min(field, int(l.m.NumElems(l.f.Type(s.header)))-1))
+		return l.size(s.header, s.typ, min(field, int(l.m.NumElems(l.f.Type(s.header)))-1))
 	case field == dataField:
 		return s.array
 	}
@@ -242,16 +244,20 @@ func (l *function) checkAtMost(x, limit ir.Value) {
 
 // checkFits fails unless n elements could be one object.
 func (l *function) checkFits(elem types.Type, n ir.Value) {
-	most := int64(math.MaxInt64)
-	if size := l.m.layout(elem).size; size > 0 {
-		most = maxAllocation / size
-	}
-	l.checkAtMost(n, l.int(most))
+	l.checkAtMost(n, l.int(l.m.maxElements(elem)))
 }
 
 func (l *function) slice(v *ssa.Slice) ir.Value {
 	s := l.sequence(v.X)
-	limit := l.get(s, capField)
+	var limit ir.Value
+	if isString(v.Type()) || v.High != nil || s.header == 0 {
+		limit = l.get(s, capField)
+	} else {
+		limit = l.Extract(s.header, capField) // which no check is against
+	}
+	if v.High != nil && s.header != 0 && !isString(v.Type()) {
+		l.assumeAtMost(l.Extract(s.header, lenField), limit)
+	}
 	if v.Max != nil {
 		given := l.word(v.Max)
 		l.checkAtMost(given, limit)

@@ -9,7 +9,7 @@ type helper struct {
 
 	// types has a letter for the result, then one for each parameter:
 	//
-	//	v void    b i1    n i32    i i64    d double    p ptr    t ptr that is not kept
+	//	v void    b i1    n i32    i i64    d double    p ptr    t ptr that is not kept    o ptr that is not null
 	//	S {ptr, i64}    I {ptr, ptr}    P {i64, i64}    C {double, double}
 	types string
 	attrs string
@@ -43,7 +43,7 @@ var (
 	equalValues = helper{"equalValues", "bptt", "memory(read)"}  // type, x, y
 
 	// A key that cannot be hashed panics even if the map is nil, and so has no type to ask.
-	makeMap   = helper{"makeMap", "pppi", allocates}                                 // key type, element type, size hint
+	makeMap   = helper{"makeMap", "oppi", allocates}                                 // key type, element type, size hint
 	mapLen    = helper{"mapLen", "it", reads}                                        // map
 	mapGet    = helper{"mapGet", "bpttt", "memory(read,argmem:readwrite)"}           // key type, map, key, where to put the element if there is one
 	mapSet    = helper{"mapSet", "vttt", ""}                                         // map, key, element
@@ -52,7 +52,7 @@ var (
 	mapRange  = helper{"mapRange", "vtp", returns}                                   // iterator, map
 	mapNext   = helper{"mapNext", "bttt", returns + "memory(read,argmem:readwrite)"} // iterator, where to put the key and the element
 
-	makeChan  = helper{"makeChan", "ppi", allocates} // element type, capacity
+	makeChan  = helper{"makeChan", "opi", allocates} // element type, capacity
 	chanLen   = helper{"chanLen", "ip", returns}
 	chanCap   = helper{"chanCap", "it", reads}
 	chanSend  = helper{"chanSend", "vpt", ""} // channel, element
@@ -90,15 +90,18 @@ func (m *module) helper(h helper) ir.Global {
 		return g
 	}
 	byLetter := map[byte]ir.Type{
-		'v': ir.Void, 'b': ir.I1, 'n': ir.I32, 'i': ir.I64, 'd': ir.Double, 'p': ir.Ptr, 't': ir.Ptr,
+		'v': ir.Void, 'b': ir.I1, 'n': ir.I32, 'i': ir.I64, 'd': ir.Double, 'p': ir.Ptr, 't': ir.Ptr, 'o': ir.Ptr,
 		'S': m.stringType, 'I': m.ifaceType, 'P': m.StructType(ir.I64, ir.I64), 'C': m.StructType(ir.Double, ir.Double),
 	}
 	params := make([]ir.Type, len(h.types)-1)
 	sig := ir.Signature{Func: m.Keywords(h.attrs), Params: make([]ir.Attrs, len(params))}
 	for i, letter := range []byte(h.types[1:]) {
 		if params[i] = byLetter[letter]; letter == 't' {
-			sig.Params[i] = m.Keywords("nocapture")
+			sig.Params[i] = m.Keywords(borrowed)
 		}
+	}
+	if h.types[0] == 'o' {
+		sig.Result = m.Keywords("nonnull")
 	}
 	sig.Type = m.FuncType(byLetter[h.types[0]], params, false)
 	g, _ := m.declare(symbol, m.InternSig(sig))
