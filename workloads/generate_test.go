@@ -18,10 +18,13 @@ func scalarSpec(seed int64, functions int) workloads.Spec {
 	return workloads.Spec{Name: "synthetic", Generate: &workloads.Generate{Kind: "scalar", Seed: seed, Functions: functions}}
 }
 
-func TestScalarIsStable(t *testing.T) {
+func TestScalarIsStable(t *testing.T) { checkStable(t, scalarSpec, "08b1a0aa9ab7cb34") }
+
+// A change to the digest that is wanted gives every user's generated workloads a new history.
+func checkStable(t *testing.T, spec func(seed int64, functions int) workloads.Spec, want string) {
 	digest := func(seed int64, functions int) string {
 		hash := sha256.New()
-		for _, f := range parse(t, resolve(t, scalarSpec(seed, functions), workloads.Options{}).Modules[0]).Funcs()[:20] {
+		for _, f := range parse(t, resolve(t, spec(seed, functions), workloads.Options{}).Modules[0]).Funcs()[:20] {
 			for b := range f.Blocks() {
 				for v := range f.Insts(b) {
 					fmt.Fprint(hash, f.Op(v), f.Module.TypeString(f.Type(v)))
@@ -30,8 +33,6 @@ func TestScalarIsStable(t *testing.T) {
 		}
 		return fmt.Sprintf("%.8x", hash.Sum(nil))
 	}
-	// A change here gives every user's generated workloads a new history.
-	const want = "08b1a0aa9ab7cb34"
 	if few, many, other := digest(1, 20), digest(1, 300), digest(2, 20); few != want || many != want || other == want {
 		t.Errorf("got %s, with more functions %s, and with another seed %s; want %s", few, many, other, want)
 	}
@@ -95,6 +96,7 @@ func TestBadSpecs(t *testing.T) {
 		`did you mean "scalar"`:         {Generate: &workloads.Generate{Kind: "scaler", Functions: 1}},
 		"from 1 to 1000000, not 0":      scalarSpec(1, 0),
 		"not 1000001":                   scalarSpec(1, 1_000_001),
+		"take no seed or functions":     {Generate: &workloads.Generate{Kind: "programs", Seed: 1}},
 	} {
 		_, err := workloads.Resolve(t.Context(), spec, workloads.Options{})
 		wantError(t, err, want)

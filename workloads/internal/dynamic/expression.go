@@ -74,11 +74,13 @@ func (g *generator) expression(c class, depth int) string {
 		own = pythonForms[c]
 	}
 	switch {
+	case depth <= 0 && c == integer && g.OneIn(5):
+		return g.constant(c)
 	case depth <= 0:
 		return g.leaf(c)
 	case c == integer && g.loops == 0 && len(g.leaves) > 0 && g.OneIn(25):
 		return g.call(random.Pick(g.Source, g.leaves...))
-	case mistakes[c] != nil && g.OneIn(12):
+	case mistakes[c] != nil && g.OneIn(20):
 		return g.fill(g.pick(mistakes[c]...), depth)
 	case own != nil && g.OneIn(3):
 		return g.fill(g.pick(own...), depth)
@@ -119,20 +121,36 @@ func (g *generator) index() string {
 	return g.pick("0", "1")
 }
 
+// condition mostly depends on an argument, so that both ways can be taken.
 func (g *generator) condition() string {
-	switch g.Below(8) {
+	switch param := g.variables[g.Below(g.params)]; g.Below(8) {
 	case 0:
 		return g.recent().name
 	case 1:
-		return g.leaf(random.Pick(g.Source, integer, boolean, text, tuple))
+		return param.name
 	case 2:
-		return g.expression(boolean, 1) + g.pick(" && ", " || ") + g.expression(boolean, 1)
+		return g.comparison(param) + g.pick(" && ", " || ") + g.expression(boolean, 1)
+	case 3:
+		return g.expression(boolean, 1)
+	default:
+		return g.comparison(param)
 	}
-	return g.expression(boolean, 1)
+}
+
+func (g *generator) comparison(v variable) string {
+	left := g.digest(v)
+	if v.class == float {
+		left = v.name
+	}
+	right := g.leaf(integer)
+	if right == left || g.OneIn(2) {
+		right = g.pick("1", "2", "3", "7")
+	}
+	return fmt.Sprintf("(%s %s %s)", left, g.pick("<", "<=", ">", ">=", "!="), right)
 }
 
 func (g *generator) leaf(c class) string {
-	for range 4 {
+	for range 6 {
 		if v := g.recent(); v.class == c {
 			return v.name
 		} else if c == anything && v.class == integer {

@@ -118,16 +118,19 @@ func (g *generator) function(name string) string {
 // summary makes a result of some variables, so that most of the code is live.
 func (g *generator) summary(result variable) string {
 	last := g.variables[len(g.variables)-1]
+	if last == result {
+		last = g.variables[g.params-1]
+	}
 	switch {
 	case result.class == integer:
 		return fmt.Sprintf("%s %s %s", result.name, g.pick("+", "^", "-"), g.digest(last))
-	case last != result && last.class != scope:
+	case last.class != scope:
 		return fmt.Sprintf("%s, %s", result.name, last.name)
 	}
 	return result.name
 }
 
-// digest returns an int that depends on v, if there is a simple one.
+// digest returns an int that depends on v if there is a simple one, and else the first argument.
 func (g *generator) digest(v variable) string {
 	switch v.class {
 	case integer:
@@ -141,5 +144,5 @@ func (g *generator) digest(v variable) string {
 	case scope:
 		return v.name + ".total"
 	}
-	return g.leaf(integer)
+	return g.variables[0].name
 }
