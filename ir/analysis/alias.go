@@ -68,7 +68,15 @@ func (a *Aliases) MayAlias(x, y *Location) bool {
 			return false
 		}
 	}
+	if a.isInRecord(x) && a.isInRecord(y) && (y.Offset-x.Offset >= x.Size || x.Offset-y.Offset >= y.Size) {
+		return false
+	}
 	return a.tagsMayAlias(x.tags, y.tags) && a.mayBeOneObject(x.Object, y.Object)
+}
+
+// isInRecord reports whether a location is at a known place in a record. Two records are the same or apart.
+func (a *Aliases) isInRecord(l *Location) bool {
+	return a.f.Op(l.Base) == ir.OpGuardShape && l.Index == 0 && l.Size >= 0
 }
 
 func (a *Aliases) tagsMayAlias(x, y tags) bool {
@@ -137,6 +145,9 @@ func (a *Aliases) MayWrite(v ir.Value, l *Location) bool {
 		return a.MayAlias(&written, l)
 	case f.IsLifetime(v):
 		return a.mayBeOneObject(a.objectOf(f.LifetimeSlot(v)), l.Object)
+	case f.Op(v) == ir.OpTransition:
+		shape := a.At(f.Arg(v, 0), int64(f.Module.SizeOf(ir.Ptr)))
+		return a.MayAlias(&shape, l)
 	case f.Op(v).IsTemp(): // over the object that it made last time
 		return a.mayBeOneObject(v, l.Object)
 	case f.Op(v) == ir.OpAppend:

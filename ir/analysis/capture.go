@@ -20,6 +20,8 @@ func CaptureBy(f *ir.Func, use ir.Use) Capture {
 	case f.IsOrdered(user):
 	case op == ir.OpLoad, op == ir.OpStore && f.UseIndex(use) == 1, op == ir.OpCheckNil, f.IsLifetime(user), isBlockOp(f, user):
 		return CapturesNothing
+	case op == ir.OpUse, op == ir.OpTransition && f.UseIndex(use) == 0:
+		return CapturesNothing
 	case op == ir.OpICmp:
 		return CapturesAddress
 	case op.IsCall() && !op.IsRuntime() && f.UseIndex(use) < len(f.CallArgs(user)):

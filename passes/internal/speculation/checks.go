@@ -45,12 +45,15 @@ type checkDropper struct {
 	values  []intValue
 	work    scratch.Worklist[ir.Value]
 	ops     []ir.Value
+	state   []ir.Value
+	hopeful bool // frame states make no demands
 }
 
 type intValue struct {
 	demand
-	keeps ir.Int32Checks
-	fits  bool // it cannot overflow
+	keeps  ir.Int32Checks
+	fits   bool     // it cannot overflow
+	anchor ir.Value // see rewindStates
 }
 
 func isInt32Op(op ir.Op) bool { return ir.OpInt32Add <= op && op <= ir.OpInt32From }
@@ -63,10 +66,22 @@ func passesDemand(f *ir.Func, v ir.Value) bool {
 func checksOf(f *ir.Func, v ir.Value) ir.Int32Checks { return ir.Int32Checks(f.Immediate(v)) }
 
 func (p *checkDropper) run(c *pass.Context) {
-	f := c.Func
-	p.Context, p.values, p.ops = c, scratch.Zeroed(p.values, f.NumValues()), p.ops[:0]
-	p.known.Reset(f)
-	p.resumer.codes.reset(f)
+	p.Context = c
+	p.known.Reset(c.Func)
+	p.resumer.codes.reset(c.Func)
+	p.solve(true)
+	for b := range c.Func.Blocks() {
+		p.rewindStates(b)
+	}
+	p.solve(false)
+	for _, v := range p.ops {
+		p.rewrite(v)
+	}
+}
+
+func (p *checkDropper) solve(hopeful bool) {
+	f := p.Func
+	p.hopeful, p.values, p.ops = hopeful, scratch.Zeroed(p.values, f.NumValues()), p.ops[:0]
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			p.seed(v)
@@ -80,9 +95,6 @@ func (p *checkDropper) run(c *pass.Context) {
 		for _, x := range choices(f, v) {
 			p.ask(x, p.values[v].demand)
 		}
-	}
-	for _, v := range p.ops {
-		p.rewrite(v)
 	}
 }
 

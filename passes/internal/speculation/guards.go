@@ -14,6 +14,8 @@ const (
 	deadArithmetic
 	repeatedShape
 	knownShape
+	repeatedGuard
+	idleMarker
 )
 
 // DeadGuards drops the guards on which nothing relies. It marks from the
@@ -27,7 +29,7 @@ var DeadGuards = pass.Info{
 		ir.GuardOther: "condition", ir.GuardIdentity: "identity", ir.GuardArrayKind: "array-kind", ir.GuardWrite: "write",
 		ir.GuardImplicitCall: "implicit-call", ir.GuardInvalidation: "invalidation",
 		deadTypeGuard: "type", deadShapeGuard: "shape", deadArithmetic: "arithmetic",
-		repeatedShape: "repeated-shape", knownShape: "known-shape",
+		repeatedShape: "repeated-shape", knownShape: "known-shape", repeatedGuard: "repeated", idleMarker: "idle-marker",
 	},
 	New: func() pass.Pass { return new(guardSweeper) },
 }
@@ -44,6 +46,7 @@ const (
 
 type guardSweeper struct {
 	*pass.Context
+	repeats  repeatFolder
 	shapes   shapeFolder
 	reliance []reliance
 	work     scratch.Worklist[ir.Value]
@@ -52,10 +55,11 @@ type guardSweeper struct {
 
 func (p *guardSweeper) Run(c *pass.Context) {
 	f, edits := c.Func, c.Func.Edits()
-	if !mayHaveGuards(f) {
+	if !mayHaveGuards(f) && !f.MayHave(ir.OpUse) {
 		return
 	}
 	p.Context = c
+	p.repeats.fold(c)
 	if f.MayHave(ir.OpGuardShape) {
 		p.shapes.fold(c)
 	}
@@ -78,6 +82,9 @@ func (p *guardSweeper) mark() {
 		for v := range f.Insts(b) {
 			if op := f.Op(v); op.IsGuard() && op != ir.OpDeopt {
 				p.guards = append(p.guards, v)
+			} else if op == ir.OpUse && isIdle(f, f.Arg(v, 0)) {
+				f.Erase(v)
+				p.Count(idleMarker)
 			} else if !f.IsRemovable(v) {
 				p.rely(v, passedOn)
 			}
@@ -86,6 +93,12 @@ func (p *guardSweeper) mark() {
 	for v := p.work.Pop(); v != 0; v = p.work.Pop() {
 		p.markOperands(v)
 	}
+}
+
+// isIdle reports whether nothing that is known of v can come from a guard. A marker would only keep it alive.
+func isIdle(f *ir.Func, v ir.Value) bool {
+	op := f.Op(v)
+	return !op.IsInst() || op == ir.OpNew || op == ir.OpTempNew || isBox(f, v) && !f.Op(f.Arg(v, 1)).IsInst()
 }
 
 func (p *guardSweeper) rely(v ir.Value, r reliance) {

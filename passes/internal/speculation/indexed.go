@@ -145,8 +145,8 @@ func (p *indexedDropper) traceScope(object ir.Value) bool {
 	slices.SortStableFunc(p.accesses, func(x, y field) int { return cmp.Compare(x.offset, y.offset) })
 	end, fields := int64(0), 0
 	for i, a := range p.accesses {
-		t := f.AccessType(a.inst)
-		if i > 0 && p.accesses[i-1].offset == a.offset && f.AccessType(p.accesses[i-1].inst) == t {
+		t := fieldType(f, a.inst)
+		if i > 0 && p.accesses[i-1].offset == a.offset && fieldType(f, p.accesses[i-1].inst) == t {
 			continue
 		}
 		if fields++; a.offset < end || a.offset > 1<<32 || !f.Module.HasFixedSize(t) {
@@ -155,6 +155,13 @@ func (p *indexedDropper) traceScope(object ir.Value) bool {
 		end = a.offset + max(int64(f.Module.StoreSize(t)), 1)
 	}
 	return known && uint64(end) <= size && fields <= maxIndexed
+}
+
+func fieldType(f *ir.Func, access ir.Value) ir.Type {
+	if f.Op(access) == ir.OpTransition {
+		return ir.Ptr
+	}
+	return f.AccessType(access)
 }
 
 func (p *indexedDropper) traceUse(u ir.Use, offset int64) bool {
@@ -167,6 +174,9 @@ func (p *indexedDropper) traceUse(u ir.Use, offset int64) bool {
 	case ir.OpLoad, ir.OpStore:
 		p.accesses = append(p.accesses, field{user, offset})
 		return !f.IsOrdered(user) && (f.Op(user) == ir.OpLoad || f.UseIndex(u) == 1)
+	case ir.OpTransition:
+		p.accesses = append(p.accesses, field{user, offset})
+		return f.UseIndex(u) == 0
 	case ir.OpUse, ir.OpCheckNil:
 		p.markers = append(p.markers, user)
 		return f.Arg(user, 0) == p.pointers[0].inst
@@ -178,12 +188,17 @@ func (p *indexedDropper) dropScope(object ir.Value) {
 	f := p.Func
 	var slot ir.Value
 	for i, a := range p.accesses {
-		if t := f.AccessType(a.inst); i == 0 || p.accesses[i-1].offset != a.offset {
+		if t := fieldType(f, a.inst); i == 0 || p.accesses[i-1].offset != a.offset {
 			slot = p.newSlot(t)
 			f.Before(object).Store(f.Zero(t), slot)
 			p.slots = append(p.slots, slot)
 		}
-		f.SetArg(a.inst, f.NumArgs(a.inst)-1, slot)
+		if f.Op(a.inst) == ir.OpTransition {
+			f.Before(a.inst).Store(f.Arg(a.inst, 1), slot)
+			f.Erase(a.inst)
+		} else {
+			f.SetArg(a.inst, f.NumArgs(a.inst)-1, slot)
+		}
 	}
 	for _, v := range p.markers {
 		f.Erase(v)

@@ -12,6 +12,7 @@ const (
 	truncatedProduct
 	truncatedConversion
 	inRange
+	earlierState
 	needlessNumber
 	unboxedBox
 	integerMerge
@@ -30,7 +31,8 @@ var IntUsage = pass.Info{
 	Summary: "Drop the overflow checks, negative-zero checks and conversions that no use of a number can tell",
 	Rewrites: []string{
 		negativeZero: "negative-zero", truncatedSum: "truncated-sum", truncatedProduct: "truncated-product",
-		truncatedConversion: "truncated-conversion", inRange: "in-range", needlessNumber: "number", unboxedBox: "unbox",
+		truncatedConversion: "truncated-conversion", inRange: "in-range", earlierState: "earlier-state",
+		needlessNumber: "number", unboxedBox: "unbox",
 		integerMerge: "integer-phi", bitsMerge: "bits-phi", roundTrip: "round-trip", integerCompare: "integer-compare",
 		integerArithmetic: "integer-arithmetic", spentTruncation: "truncation",
 	},

@@ -42,7 +42,9 @@ type resumed struct {
 // demands passes on to a checkDropper what the state of a guard asks.
 func (r *resumer) demands(guard, witness ir.Value, to *checkDropper) {
 	f := to.Func
-	r.to = to
+	if r.to = to; to.hopeful {
+		return
+	}
 	for frame := range f.Frames(guard) {
 		if isInnermost(f, guard, frame) {
 			if code := r.codes.of(frame); code != nil && code.Registers <= frame.Count+maxSpareRegisters {

@@ -46,6 +46,7 @@ type exposure uint8
 
 const (
 	contained   exposure = iota
+	toStates             // whose temps move to the heap, if the runtime knows their size
 	toOperators          // which copy an exact Int or Float before they keep it
 	escaped
 )
@@ -128,8 +129,16 @@ func (p *tempMarker) markTemps() {
 }
 
 func (p *tempMarker) staysInside(object ir.Value) bool {
-	class := exactClass(p.Func, object)
-	return p.exposure[object] == contained || p.exposure[object] == toOperators && (class == ir.IntClass || class == ir.FloatClass)
+	allowed := contained
+	switch builtinOf(p.Func, p.Func.Arg(object, 0)) {
+	case ir.IntClass, ir.FloatClass:
+		if p.Func.Op(object) == ir.OpBox {
+			allowed = toOperators
+		}
+	case ir.RecordClass:
+		allowed = toStates
+	}
+	return p.exposure[object] <= allowed
 }
 
 func (p *tempMarker) findExposures() {
@@ -162,17 +171,15 @@ func (p *tempMarker) expose(v ir.Value, e exposure) {
 	}
 }
 
-// exposureBy classifies a use that gives no other pointer to the object. One
-// in a frame state escapes, since the resumed code may store or return it.
+// exposureBy classifies a use that gives no other pointer to the object.
 func exposureBy(f *ir.Func, u ir.Use) exposure {
+	if f.InFrameState(u) {
+		return toStates
+	}
 	user := f.User(u)
 	switch op := f.Op(user); op {
-	case ir.OpICmp, ir.OpExtractValue, ir.OpUnbox, ir.OpTypeOf, ir.OpIsA, ir.OpUse, ir.OpIfaceTable, ir.OpIfaceType, ir.OpIfaceMethod:
+	case ir.OpICmp, ir.OpExtractValue, ir.OpUnbox, ir.OpTypeOf, ir.OpIsA, ir.OpIfaceTable, ir.OpIfaceType, ir.OpIfaceMethod:
 		return contained
-	case ir.OpTransition:
-		if f.UseIndex(u) == 0 {
-			return contained
-		}
 	case ir.OpDynamic:
 		return exposureByOperator(f.Operator(user), f.UseIndex(u))
 	}

@@ -130,10 +130,22 @@ func (m *module) signature(sig *types.Signature, lead ...ir.Type) ir.Sig {
 		params = append(params, m.layout(v.Type()).value)
 	}
 	result, inMemory := m.resultType(sig.Results())
-	if inMemory {
-		params = append(params, ir.Ptr)
+	if !inMemory {
+		return m.PlainSig(result, params...)
 	}
-	return m.PlainSig(result, params...)
+	attrs := make([]ir.Attrs, len(params), len(params)+1)
+	_, size := m.resultOffsets(sig.Results())
+	return m.InternSig(ir.Signature{Type: m.FuncType(result, append(params, ir.Ptr), false), Params: append(attrs, m.resultArea(size))})
+}
+
+// resultArea describes the last parameter of a function whose results are in
+// memory. The caller lends it for the call alone, and reads it only after a return.
+func (m *module) resultArea(size int64) ir.Attrs {
+	return m.InternAttrs(
+		ir.Attr{Name: "noalias"}, ir.Attr{Name: "nocapture"}, ir.Attr{Name: "writable"}, ir.Attr{Name: "dead_on_unwind"},
+		ir.Attr{Name: "align", Arg: " 8"},
+		ir.Attr{Name: "dereferenceable", Arg: fmt.Sprintf("(%d)", size)},
+		ir.Attr{Name: "initializes", Arg: fmt.Sprintf("((0, %d))", size)})
 }
 
 func (m *module) resultType(results *types.Tuple) (t ir.Type, inMemory bool) {

@@ -5,6 +5,7 @@
 @runtime$None = external constant i8
 @runtime$Record = external constant i8
 @runtime$String = external constant i8
+@zero = private constant { ptr, double } { ptr @runtime$Float, double 0.0 }
 @one = private constant { ptr, double } { ptr @runtime$Float, double 1.0 }
 @name.x = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"x" }
 @name.y = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"y" }
@@ -24,6 +25,8 @@ declare ptr @rt.guard.p0(ptr, i1, i32)
 declare ptr @rt.guard.shape(ptr, ptr)
 declare ptr @rt.guard.type(ptr, ptr, i32)
 declare i32 @rt.int32.add(i32, i32, i32)
+declare i32 @rt.int32.from(double, i32)
+declare ptr @rt.new(ptr, i64)
 declare void @rt.transition(ptr, ptr)
 declare ptr @rt.tuple.2(ptr, ptr)
 declare double @rt.unbox.f64(ptr)
@@ -131,6 +134,33 @@ define ptr @kept_by_the_state_of_a_live_guard(i32 %x) {
   %sum = call i32 @rt.int32.add(i32 %x, i32 %x, i32 1) [ "deopt"(ptr @kept_by_the_state_of_a_live_guard.code, i32 0, i32 1, i32 %x) ]
   call void @rt.deopt() [ "deopt"(ptr @kept_by_the_state_of_a_live_guard.code, i32 1, i32 1, i32 %sum) ]
   unreachable
+}
+
+@the_same_bet_twice.text = private constant [60 x i8] c"r1 = add r0 r0; r0 = add r0 r0; r0 = tuple r0 r1; return r0\00"
+@the_same_bet_twice.code = private constant [1 x ptr] [ptr @the_same_bet_twice.text]
+; fires: repeated
+define ptr @the_same_bet_twice(i32 %x) {
+  %first = call i32 @rt.int32.add(i32 %x, i32 %x, i32 3) [ "deopt"(ptr @the_same_bet_twice.code, i32 0, i32 1, i32 %x) ]
+  %second = call i32 @rt.int32.add(i32 %x, i32 %x, i32 1) [ "deopt"(ptr @the_same_bet_twice.code, i32 1, i32 2, i32 %x, i32 %first) ]
+  call void @rt.deopt() [ "deopt"(ptr @the_same_bet_twice.code, i32 2, i32 2, i32 %second, i32 %first) ]
+  unreachable
+}
+
+@a_stronger_bet.text = private constant [43 x i8] c"r1 = or r0 k0; r0 = tuple r0 r1; return r0\00"
+@a_stronger_bet.code = private constant [2 x ptr] [ptr @a_stronger_bet.text, ptr getelementptr (i8, ptr @zero, i64 8)]
+; unchanged
+define ptr @a_stronger_bet(double %x) {
+  %first = call i32 @rt.int32.from(double %x, i32 1) [ "deopt"(ptr @a_stronger_bet.code, i32 0, i32 1, double %x) ]
+  %second = call i32 @rt.int32.from(double %x, i32 3) [ "deopt"(ptr @a_stronger_bet.code, i32 0, i32 1, double %x) ]
+  call void @rt.deopt() [ "deopt"(ptr @a_stronger_bet.code, i32 1, i32 2, i32 %second, i32 %first) ]
+  unreachable
+}
+
+; fires: idle-marker
+define ptr @marker_of_what_no_guard_proved(ptr %a) {
+  %record = call ptr @rt.new(ptr @runtime$Record, i64 32)
+  call void @rt.use.p0(ptr %record)
+  ret ptr %a
 }
 
 @checked_again_after_a_store_to_a_field.text = private constant [40 x i8] c"set r0 k0 r1; r1 = get r0 k1; return r1\00"

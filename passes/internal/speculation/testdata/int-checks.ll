@@ -10,6 +10,7 @@
 @thirty_one = private constant { ptr, double } { ptr @runtime$Float, double 31.0 }
 
 declare ptr @rt.box.f64(ptr, double)
+declare ptr @rt.dynamic.matmul(ptr, ptr)
 declare ptr @rt.guard.type(ptr, ptr, i32)
 declare i32 @rt.int32.add(i32, i32, i32)
 declare i32 @rt.int32.from(double, i32)
@@ -256,13 +257,12 @@ define ptr @and_keeps_it_in_a_second_run(i32 %x, i32 %y, i32 %z) {
   ret ptr %sum.box
 }
 
-@a_surviving_state_sees_the_sum.text = private constant [42 x i8] c"r0 = add r0 r1; r0 = xor r0 r2; return r0\00"
-@a_surviving_state_sees_the_sum.code = private constant [1 x ptr] [ptr @a_surviving_state_sees_the_sum.text]
-; Whatever fails the guard may override xor, and see the sum.
-; never: truncated-sum
-define ptr @a_surviving_state_sees_the_sum(i32 %x, i32 %y, ptr %a) {
-  %sum = call i32 @rt.int32.add(i32 %x, i32 %y, i32 1) [ "deopt"(ptr @a_surviving_state_sees_the_sum.code, i32 0, i32 3, i32 %x, i32 %y, ptr %a) ]
-  %float = call ptr @rt.guard.type(ptr %a, ptr @runtime$Float, i32 1) [ "deopt"(ptr @a_surviving_state_sees_the_sum.code, i32 1, i32 3, i32 %sum, ptr poison, ptr %a) ]
+@a_guard_resumes_before_the_sum.text = private constant [42 x i8] c"r0 = add r0 r1; r0 = xor r0 r2; return r0\00"
+@a_guard_resumes_before_the_sum.code = private constant [1 x ptr] [ptr @a_guard_resumes_before_the_sum.text]
+; fires: earlier-state, truncated-sum
+define ptr @a_guard_resumes_before_the_sum(i32 %x, i32 %y, ptr %a) {
+  %sum = call i32 @rt.int32.add(i32 %x, i32 %y, i32 1) [ "deopt"(ptr @a_guard_resumes_before_the_sum.code, i32 0, i32 3, i32 %x, i32 %y, ptr %a) ]
+  %float = call ptr @rt.guard.type(ptr %a, ptr @runtime$Float, i32 1) [ "deopt"(ptr @a_guard_resumes_before_the_sum.code, i32 1, i32 3, i32 %sum, ptr poison, ptr %a) ]
   %wide = call double @rt.unbox.f64(ptr %float)
   %left = call i32 @rt.truncate.i32(i32 %sum)
   %right = call i32 @rt.truncate.f64(double %wide)
@@ -272,13 +272,31 @@ define ptr @a_surviving_state_sees_the_sum(i32 %x, i32 %y, ptr %a) {
   ret ptr %t.box
 }
 
-@the_resumed_code_truncates_too.text = private constant [63 x i8] c"r0 = add r0 r1; r2 = multiply r2 r2; r0 = xor r0 r2; return r0\00"
-@the_resumed_code_truncates_too.code = private constant [1 x ptr] [ptr @the_resumed_code_truncates_too.text]
+@a_surviving_state_sees_the_sum.text = private constant [56 x i8] c"r0 = add r0 r1; matmul r2 r2; r0 = xor r0 r2; return r0\00"
+@a_surviving_state_sees_the_sum.code = private constant [1 x ptr] [ptr @a_surviving_state_sees_the_sum.text]
+; Whatever fails the guard may override xor, and see the sum.
+; never: truncated-sum, earlier-state
+define ptr @a_surviving_state_sees_the_sum(i32 %x, i32 %y, ptr %a) {
+  %sum = call i32 @rt.int32.add(i32 %x, i32 %y, i32 1) [ "deopt"(ptr @a_surviving_state_sees_the_sum.code, i32 0, i32 3, i32 %x, i32 %y, ptr %a) ]
+  %effect = call ptr @rt.dynamic.matmul(ptr %a, ptr %a)
+  %float = call ptr @rt.guard.type(ptr %a, ptr @runtime$Float, i32 1) [ "deopt"(ptr @a_surviving_state_sees_the_sum.code, i32 2, i32 3, i32 %sum, ptr poison, ptr %a) ]
+  %wide = call double @rt.unbox.f64(ptr %float)
+  %left = call i32 @rt.truncate.i32(i32 %sum)
+  %right = call i32 @rt.truncate.f64(double %wide)
+  %t = xor i32 %left, %right
+  %t.float = sitofp i32 %t to double
+  %t.box = call ptr @rt.box.f64(ptr @runtime$Float, double %t.float)
+  ret ptr %t.box
+}
+
+@the_resumed_code_truncates_too.text = private constant [77 x i8] c"r0 = add r0 r1; matmul k0 k0; r2 = multiply r2 r2; r0 = xor r0 r2; return r0\00"
+@the_resumed_code_truncates_too.code = private constant [2 x ptr] [ptr @the_resumed_code_truncates_too.text, ptr @runtime$None]
 ; fires: truncated-sum
 ; never: truncated-product
 define ptr @the_resumed_code_truncates_too(i32 %x, i32 %y, i32 %z) {
   %sum = call i32 @rt.int32.add(i32 %x, i32 %y, i32 1) [ "deopt"(ptr @the_resumed_code_truncates_too.code, i32 0, i32 3, i32 %x, i32 %y, i32 %z) ]
-  %square = call i32 @rt.int32.mul(i32 %z, i32 %z, i32 1) [ "deopt"(ptr @the_resumed_code_truncates_too.code, i32 1, i32 3, i32 %sum, ptr poison, i32 %z) ]
+  %effect = call ptr @rt.dynamic.matmul(ptr @runtime$None, ptr @runtime$None)
+  %square = call i32 @rt.int32.mul(i32 %z, i32 %z, i32 1) [ "deopt"(ptr @the_resumed_code_truncates_too.code, i32 2, i32 3, i32 %sum, ptr poison, i32 %z) ]
   %left = call i32 @rt.truncate.i32(i32 %sum)
   %right = call i32 @rt.truncate.i32(i32 %square)
   %t = xor i32 %left, %right
@@ -287,14 +305,15 @@ define ptr @the_resumed_code_truncates_too(i32 %x, i32 %y, i32 %z) {
   ret ptr %t.box
 }
 
-@the_resumed_code_rounds.text = private constant [78 x i8] c"r0 = add r0 r1; r2 = multiply r2 r2; r0 = add r0 r2; r0 = or r0 k0; return r0\00"
-@the_resumed_code_rounds.code = private constant [2 x ptr] [ptr @the_resumed_code_rounds.text, ptr getelementptr (i8, ptr @zero, i64 8)]
+@the_resumed_code_rounds.text = private constant [92 x i8] c"r0 = add r0 r1; matmul k1 k1; r2 = multiply r2 r2; r0 = add r0 r2; r0 = or r0 k0; return r0\00"
+@the_resumed_code_rounds.code = private constant [3 x ptr] [ptr @the_resumed_code_rounds.text, ptr getelementptr (i8, ptr @zero, i64 8), ptr @runtime$None]
 ; The last sum loses its check. The first may not, as the resumed code adds it to a product that rounds.
 ; fires: truncated-sum
 define ptr @the_resumed_code_rounds(i32 %x, i32 %y, i32 %z) {
   %sum = call i32 @rt.int32.add(i32 %x, i32 %y, i32 1) [ "deopt"(ptr @the_resumed_code_rounds.code, i32 0, i32 3, i32 %x, i32 %y, i32 %z) ]
-  %square = call i32 @rt.int32.mul(i32 %z, i32 %z, i32 1) [ "deopt"(ptr @the_resumed_code_rounds.code, i32 1, i32 3, i32 %sum, ptr poison, i32 %z) ]
-  %total = call i32 @rt.int32.add(i32 %sum, i32 %square, i32 1) [ "deopt"(ptr @the_resumed_code_rounds.code, i32 2, i32 3, i32 %sum, ptr poison, i32 %square) ]
+  %effect = call ptr @rt.dynamic.matmul(ptr @runtime$None, ptr @runtime$None)
+  %square = call i32 @rt.int32.mul(i32 %z, i32 %z, i32 1) [ "deopt"(ptr @the_resumed_code_rounds.code, i32 2, i32 3, i32 %sum, ptr poison, i32 %z) ]
+  %total = call i32 @rt.int32.add(i32 %sum, i32 %square, i32 1) [ "deopt"(ptr @the_resumed_code_rounds.code, i32 3, i32 3, i32 %sum, ptr poison, i32 %square) ]
   %t = call i32 @rt.truncate.i32(i32 %total)
   %t.float = sitofp i32 %t to double
   %t.box = call ptr @rt.box.f64(ptr @runtime$Float, double %t.float)

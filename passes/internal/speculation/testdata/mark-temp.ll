@@ -1,7 +1,19 @@
 ; passes: mark-temp
 
 @runtime$Float = external constant i8
+@runtime$Record = external constant i8
+@runtime$String = external constant i8
 @zero = private constant { ptr, double } { ptr @runtime$Float, double 0.0 }
+@name.x = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"x" }
+@name.y = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"y" }
+@name.z = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"z" }
+@shape.empty = constant { ptr, ptr, i64, i64, ptr } { ptr null, ptr null, i64 0, i64 3, ptr @after.empty }
+@after.empty = constant [2 x ptr] [ptr @shape.x, ptr null]
+@shape.x = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.empty, ptr getelementptr (i8, ptr @name.x, i64 8), i64 1, i64 3, ptr @after.x }
+@after.x = constant [2 x ptr] [ptr @shape.xy, ptr null]
+@shape.xy = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.x, ptr getelementptr (i8, ptr @name.y, i64 8), i64 2, i64 3, ptr @after.xy }
+@after.xy = constant [2 x ptr] [ptr @shape.xyz, ptr null]
+@shape.xyz = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.xy, ptr getelementptr (i8, ptr @name.z, i64 8), i64 3, i64 3, ptr null }
 
 declare ptr @rt.box.f64(ptr, double)
 declare ptr @rt.box.i64(ptr, i64)
@@ -10,6 +22,7 @@ declare void @rt.check.bounds(i64, i64)
 declare void @rt.check.nil(ptr)
 declare void @rt.deopt()
 declare ptr @rt.dynamic.add(ptr, ptr)
+declare ptr @rt.dynamic.negate(ptr)
 declare ptr @rt.dynamic.setitem(ptr, ptr, ptr)
 declare ptr @rt.iface.data({ ptr, ptr })
 declare { ptr, ptr } @rt.iface.make(ptr, ptr)
@@ -17,6 +30,7 @@ declare ptr @rt.item(ptr, i64)
 declare ptr @rt.new(ptr, i64)
 declare void @rt.release(ptr)
 declare ptr @rt.temp.new(ptr, i64)
+declare void @rt.transition(ptr, ptr)
 declare ptr @rt.tuple.2(ptr, ptr)
 declare i64 @rt.unbox.i64(ptr)
 
@@ -61,13 +75,29 @@ join:
   ret ptr %sum
 }
 
-@box_in_a_frame_state.text = private constant [10 x i8] c"return r0\00"
-@box_in_a_frame_state.code = private constant [1 x ptr] [ptr @box_in_a_frame_state.text]
-; unchanged
-define ptr @box_in_a_frame_state(double %x) {
+@number_in_a_frame_state.text = private constant [10 x i8] c"return r0\00"
+@number_in_a_frame_state.code = private constant [1 x ptr] [ptr @number_in_a_frame_state.text]
+; fires: box
+define ptr @number_in_a_frame_state(double %x, ptr %a, i1 %c) {
   %box = call ptr @rt.box.f64(ptr @runtime$Float, double %x)
-  call void @rt.deopt() [ "deopt"(ptr @box_in_a_frame_state.code, i32 0, i32 1, ptr %box) ]
+  %either = select i1 %c, ptr %box, ptr %a
+  call void @rt.deopt() [ "deopt"(ptr @number_in_a_frame_state.code, i32 0, i32 1, ptr %either) ]
   unreachable
+}
+
+; unchanged
+define ptr @unknown_layout_in_a_frame_state(double %x) {
+  %box = call ptr @rt.box.f64(ptr @Meters, double %x)
+  call void @rt.deopt() [ "deopt"(ptr @number_in_a_frame_state.code, i32 0, i32 1, ptr %box) ]
+  unreachable
+}
+
+; unchanged
+define ptr @record_given_to_an_operator() {
+  %record = call ptr @rt.new(ptr @runtime$Record, i64 32)
+  call void @rt.transition(ptr %record, ptr @shape.empty)
+  %negated = call ptr @rt.dynamic.negate(ptr %record)
+  ret ptr %negated
 }
 
 ; fires: box
@@ -195,6 +225,7 @@ define ptr @scope_only_indexed(ptr %a, i1 %c) {
 entry:
   %scope = call ptr @rt.new(ptr null, i64 24)
   call void @rt.check.nil(ptr %scope)
+  call void @rt.transition(ptr %scope, ptr @shape.x)
   %variable = getelementptr i8, ptr %scope, i64 8
   br i1 %c, label %assign, label %join
 assign:

@@ -7,14 +7,23 @@
 @name.x = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"x" }
 @name.y = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"y" }
 @name.z = private constant { ptr, i64, [1 x i8] } { ptr @runtime$String, i64 1, [1 x i8] c"z" }
+@shape.empty = constant { ptr, ptr, i64, i64, ptr } { ptr null, ptr null, i64 0, i64 3, ptr @after.empty }
+@after.empty = constant [2 x ptr] [ptr @shape.x, ptr null]
+@shape.x = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.empty, ptr getelementptr (i8, ptr @name.x, i64 8), i64 1, i64 3, ptr @after.x }
+@after.x = constant [2 x ptr] [ptr @shape.xy, ptr null]
+@shape.xy = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.x, ptr getelementptr (i8, ptr @name.y, i64 8), i64 2, i64 3, ptr @after.xy }
+@after.xy = constant [2 x ptr] [ptr @shape.xyz, ptr null]
+@shape.xyz = constant { ptr, ptr, i64, i64, ptr } { ptr @shape.xy, ptr getelementptr (i8, ptr @name.z, i64 8), i64 3, i64 3, ptr null }
 
 declare ptr @rt.append(ptr, ptr)
 declare ptr @rt.concat(ptr, ptr)
+declare ptr @rt.guard.shape(ptr, ptr)
 declare void @rt.inline.enter(ptr)
 declare void @rt.inline.leave()
 declare i32 @rt.int32.sub(i32, i32, i32)
 declare ptr @rt.temp.box.i64(ptr, i64)
 declare ptr @rt.temp.box.i8(ptr, i8)
+declare void @rt.transition(ptr, ptr)
 declare i64 @rt.unbox.i64(ptr)
 
 declare void @borrow(ptr nocapture)
@@ -86,6 +95,33 @@ define ptr @a_copy_keeps_its_temporary_across_an_append(ptr noalias %out) {
   %new = call ptr @rt.append(ptr %old, ptr getelementptr (i8, ptr @name.z, i64 8))
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %saved, i64 10, i1 false)
   ret ptr %new
+}
+
+@elsewhere = external constant ptr
+
+; fires: memory-opt/forward-store
+define ptr @a_transition_and_another_field_leave_a_field_alone(ptr %a, ptr %b, ptr %v) {
+  %one = call ptr @rt.guard.shape(ptr %a, ptr @shape.x) [ "deopt"(ptr @elsewhere, i32 0, i32 0) ]
+  %two = call ptr @rt.guard.shape(ptr %b, ptr @shape.x) [ "deopt"(ptr @elsewhere, i32 0, i32 0) ]
+  %x = getelementptr i8, ptr %one, i64 8
+  store ptr %v, ptr %x
+  %y = getelementptr i8, ptr %two, i64 16
+  store ptr %a, ptr %y
+  call void @rt.transition(ptr %two, ptr @shape.xy)
+  %again = load ptr, ptr %x
+  ret ptr %again
+}
+
+; unchanged
+define ptr @the_same_field_of_another_record_does_not(ptr %a, ptr %b, ptr %v) {
+  %one = call ptr @rt.guard.shape(ptr %a, ptr @shape.x) [ "deopt"(ptr @elsewhere, i32 0, i32 0) ]
+  %two = call ptr @rt.guard.shape(ptr %b, ptr @shape.x) [ "deopt"(ptr @elsewhere, i32 0, i32 0) ]
+  %x = getelementptr i8, ptr %one, i64 8
+  store ptr %v, ptr %x
+  %other = getelementptr i8, ptr %two, i64 8
+  store ptr %a, ptr %other
+  %again = load ptr, ptr %x
+  ret ptr %again
 }
 
 ; The frame that a guard resumes returns for every round of the loop, as each call would have.
