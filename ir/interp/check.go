@@ -175,7 +175,9 @@ func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions 
 	m.enter(optimised)
 	m.compile(&m.roots[optimised], after)
 	unchecked := isUnchecked(after) && !isUnchecked(before)
-	for _, t := range m.traces[:m.kept] {
+	m.resetProvocations(after)
+	for i, t := range m.traces[:m.kept] {
+		m.current.trace = int32(i)
 		if unchecked && t.events[len(t.events)-1].kind == eventFail {
 			r.Reason = cmp.Or(r.Reason, "the original fails a check, and the optimised function is marked unchecked")
 			continue
@@ -205,6 +207,11 @@ func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions 
 	}
 	if r.Inputs > 0 && !excused {
 		r.Verdict, r.Reason = Same, ""
+		if m.symbols.oneModule() {
+			if r.Reason, r.Input = m.provoke(before); r.Reason != "" {
+				r.Verdict = Differs
+			}
+		}
 	}
 	return r, excused
 }

@@ -15,6 +15,7 @@ type choice struct {
 	leaf     leaf
 	value    cell
 	origin   origin
+	nonNull  bool
 	compared bool // it has steered the run
 }
 
@@ -99,7 +100,7 @@ func (m *machine) choose(l leaf, p *promise, where origin) cell {
 	default:
 		c.bits = m.chooseInteger(l, p)
 	}
-	return m.commit(choice{key: key, leaf: l, value: c, origin: where})
+	return m.commit(choice{key: key, leaf: l, value: c, origin: where, nonNull: p.Has(ir.NonNull)})
 }
 
 func (m *machine) daring() bool {

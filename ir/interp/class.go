@@ -33,7 +33,10 @@ func (m *machine) worldType(x cell, w wish) cell {
 	}
 	where := origin{inClass, x.bits, 0}
 	key, forced := m.beginChoice(where)
-	class := m.chooseClass(m.favoured(key, inClass, forced), w)
+	if m.resuming == 0 && !m.at.op.IsGuard() && m.at.op != ir.OpRefine { // which know best what they want
+		forced = m.favoured(key, inClass, forced)
+	}
+	class := m.chooseClass(forced, w)
 	layout := m.layoutOf(class)
 	if o := m.object(x.object); layout == ir.BoolClass || layout == ir.NoneClass ||
 		layout != 0 && (x.object.class() != classMadeUp || o.reachedEpoch != 0 || o.layout != 0) {

@@ -22,13 +22,14 @@ import (
 )
 
 var (
-	whole    = flag.Bool("whole", false, "check every file of the reference corpus, not only the small ones")
-	files    = flag.String("files", "", "a pattern of IR files to check in place of the reference corpus")
-	keep     = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
-	only     = flag.String("only", "", "a pattern of the functions to check, or of the bugs to plant")
-	theirs   = flag.String("llvm-passes", "", "a pipeline of LLVM to check in place of the usual two")
-	noFollow = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
-	ours     = flag.String("passes", "O1 O2", "our pipelines to check, with spaces between them")
+	whole     = flag.Bool("whole", false, "check every file of the reference corpus, not only the small ones")
+	files     = flag.String("files", "", "a pattern of IR files to check in place of the reference corpus")
+	keep      = flag.String("keep", "", "a folder in which to keep LLVM's outputs between runs")
+	only      = flag.String("only", "", "a pattern of the functions to check, or of the bugs to plant")
+	theirs    = flag.String("llvm-passes", "", "a pipeline of LLVM to check in place of the usual two")
+	generated = flag.Int("generated", 40, "how many functions of the dynamic generator to check")
+	noFollow  = flag.Bool("no-follow", false, "do not follow calls, as in a worker")
+	ours      = flag.String("passes", "", "our pipelines to check in place of the usual ones, with spaces between them")
 )
 
 func corpus(tb testing.TB) []string {
@@ -70,8 +71,8 @@ func selected(m *ir.Module) []*ir.Func {
 
 // A tally sums up the results for a corpus.
 type tally struct {
-	functions, verdicts, inputs, reached, blocks int
-	reasons                                      map[string]int
+	functions, verdicts, inputs, deoptimised, reached, blocks int
+	reasons                                                   map[string]int
 }
 
 var symbolName = regexp.MustCompile(`@\S+`)
@@ -80,6 +81,7 @@ var symbolName = regexp.MustCompile(`@\S+`)
 func (s *tally) add(t *testing.T, path string, f *ir.Func, r interp.Result) {
 	t.Helper()
 	s.functions++
+	s.deoptimised += r.Deoptimised
 	s.inputs, s.reached, s.blocks = s.inputs+r.Inputs, s.reached+r.BlocksReached, s.blocks+r.Blocks
 	switch {
 	case r.Verdict == interp.Differs || strings.HasPrefix(r.Reason, "the checker failed"):
@@ -102,8 +104,8 @@ func (s *tally) require(t *testing.T, percent int) {
 	for _, reason := range slices.SortedFunc(maps.Keys(s.reasons), func(a, b string) int { return cmp.Compare(s.reasons[b], s.reasons[a]) }) {
 		fmt.Fprintf(&text, "\n%6d %s", s.reasons[reason], reason)
 	}
-	t.Logf("%d of %d functions have a verdict (%.1f%%), on %d inputs; %d of %d blocks reached (%.1f%%)%s", s.verdicts, s.functions,
-		100*float64(s.verdicts)/float64(s.functions), s.inputs, s.reached, s.blocks, 100*float64(s.reached)/float64(s.blocks), &text)
+	t.Logf("%d of %d functions have a verdict (%.1f%%), on %d inputs, %d with a failed guard; %d of %d blocks reached (%.1f%%)%s", s.verdicts, s.functions,
+		100*float64(s.verdicts)/float64(s.functions), s.inputs, s.deoptimised, s.reached, s.blocks, 100*float64(s.reached)/float64(s.blocks), &text)
 	if 100*s.verdicts < percent*s.functions {
 		t.Errorf("fewer than %d%% have a verdict", percent)
 	}
@@ -173,14 +175,14 @@ func blame(r *passes.Registry, p *passes.Pipeline, checker *interp.Checker, f *i
 	return guilty
 }
 
-func checkOurs(t *testing.T, paths []string) {
+func checkOurs(t *testing.T, paths []string, texts string) tally {
 	var sum tally
 	var checker interp.Checker
 	var after ir.Func
 	registry := passes.Builtin()
 	driver := passes.NewDriver(registry)
 	var pipelines []*passes.Pipeline
-	for _, text := range strings.Fields(*ours) {
+	for _, text := range strings.Fields(cmp.Or(*ours, texts)) {
 		pipelines = append(pipelines, pipeline(t, registry, text))
 	}
 	for _, path := range paths {
@@ -199,25 +201,39 @@ func checkOurs(t *testing.T, paths []string) {
 		}
 	}
 	sum.require(t, 90)
+	return sum
 }
 
 func TestNoFalseAlarmOnOurs(t *testing.T) {
-	t.Run("reference", func(t *testing.T) { checkOurs(t, corpus(t)) })
-	t.Run("public", func(t *testing.T) { checkOurs(t, testenv.PublicCorpus(t)) })
+	t.Run("reference", func(t *testing.T) { checkOurs(t, corpus(t), "O1 O2") })
+	t.Run("public", func(t *testing.T) { checkOurs(t, testenv.PublicCorpus(t), "O1 O2") })
 	t.Run("go", func(t *testing.T) {
 		if *whole {
-			checkOurs(t, lowerGo(t, "std"))
+			checkOurs(t, lowerGo(t, "std"), "O1 O2")
 		} else {
-			checkOurs(t, lowerGo(t, goPackages...))
+			checkOurs(t, lowerGo(t, goPackages...), "O1 O2")
 		}
 	})
+	for _, generate := range []workloads.Generate{{Kind: "programs"}, {Kind: "dynamic", Seed: 7, Functions: *generated}} {
+		t.Run(generate.Kind, func(t *testing.T) {
+			sum := checkOurs(t, resolve(t, workloads.Spec{Name: generate.Kind, Generate: &generate}), "managed managed,lower-runtime")
+			if sum.deoptimised == 0 || sum.deoptimised == sum.inputs || 2*sum.reached < sum.blocks {
+				t.Error("guards must both pass and fail, and half of the blocks must be reached")
+			}
+		})
+	}
 }
 
 var goPackages = []string{"math", "strconv", "strings", "bufio", "bytes", "container/list", "container/ring"}
 
-func lowerGo(tb testing.TB, patterns ...string) (paths []string) {
+func lowerGo(tb testing.TB, patterns ...string) []string {
 	tb.Helper()
-	lowered, err := workloads.Resolve(tb.Context(), workloads.Spec{Name: "go", Go: patterns}, workloads.Options{CacheDir: cmp.Or(*keep, tb.TempDir())})
+	return resolve(tb, workloads.Spec{Name: "go", Go: patterns})
+}
+
+func resolve(tb testing.TB, spec workloads.Spec) (paths []string) {
+	tb.Helper()
+	lowered, err := workloads.Resolve(tb.Context(), spec, workloads.Options{CacheDir: cmp.Or(*keep, tb.TempDir())})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -12,6 +12,7 @@ type machine struct {
 	addressSpace
 	explorer
 	vocabulary
+	provoker
 	symbols  symbolTable
 	roots    [2]program
 	followed [2]map[ir.Global]*program
@@ -122,6 +123,7 @@ func (m *machine) enter(s side) { m.side, m.recording, m.unit = s, s == original
 
 func (m *machine) resetRun(t *trace, limit int) {
 	m.run++
+	m.current.nth = 0
 	m.trace, m.seed, m.limit = t, t.seed, limit
 	m.steps, m.effort, m.depth, m.events, m.epoch, m.generations = 0, 0, 0, 0, 0, 0
 	m.program, m.at = &m.roots[m.side], &inst{}
@@ -270,7 +272,7 @@ func (m *machine) execute(p *program) (unwound bool) {
 		case doCheck:
 			m.check(p, in)
 		case doGuard:
-			if !m.passes(p, in) {
+			if !m.passes(p, in) || !m.recording && m.isProvoked(p, in) {
 				return m.deoptimise(stateOf(p, in.value))
 			}
 		case doCall:

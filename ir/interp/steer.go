@@ -31,7 +31,7 @@ const suggestingVisits = 3
 func (m *machine) noteComparison(c comparison) {
 	outcome := c.outcome()
 	m.reachGoal(c.in.goal + int32(outcome))
-	if c.x.from|c.y.from == 0 {
+	if c.x.from|c.y.from == 0 || m.dynamic && m.isNeverNull(&c) {
 		return
 	}
 	m.latest = c

@@ -30,6 +30,9 @@ func habitOf(key choiceKey, p place) habit {
 // favour makes an override the usual choice from now on. A function with many
 // guards in a row would otherwise spend its budget on passing them again.
 func (m *machine) favour(o override, p place) {
+	if m.input.style == aliasing { // two guards may be at odds over one object
+		return
+	}
 	if m.favourites == nil {
 		m.favourites = map[habit]*override{}
 	}
@@ -135,6 +138,12 @@ func (m *machine) noteConformance(in *inst, table cell, members []cell, found in
 			m.suggest(in.goal+goalProbe+int32(i), toNewBlock, o)
 		}
 	}
+}
+
+// isNeverNull reports whether c tests for null what no input makes null. Dynamic code does so at every step.
+func (m *machine) isNeverNull(c *comparison) bool {
+	ch := &m.trace.choices[c.x.from]
+	return c.x.object != 0 && c.y == (cell{}) && (ch.nonNull || ch.value.bits != c.x.bits || ch.origin.place == inClass)
 }
 
 // noteIdentityGuard teaches later runs the address that a failed guard compared with.
