@@ -123,7 +123,7 @@ func (p *checkDropper) seed(v ir.Value) {
 // seesSign reports whether the user of an i32 may have to behave differently for -0.0.
 func seesSign(f *ir.Func, user ir.Value) bool {
 	if op := f.Op(user); op != ir.OpSIToFP && op != ir.OpSExt && op != ir.OpZExt {
-		return !ignoresSign(op)
+		return !ignoresSign(op) && op != ir.OpUse
 	}
 	for next := range f.Users(user) {
 		if !ignoresSign(f.Op(next)) {

@@ -72,7 +72,7 @@ func (t javaScript) copy(v *value) value {
 
 func (t javaScript) truth(v *value) ir.Value {
 	if v.int32 != 0 {
-		return t.Cmp(ir.NE, v.int32, t.i32(0))
+		return t.compareNumbers(ir.NE, v.int32, t.i32(0))
 	}
 	return t.Dynamic(ir.DynTruth, ir.I1, t.boxed(v))
 }

@@ -36,9 +36,9 @@ func (t javaScript) numeric(o ir.Operator, operands []*value) (value, bool) {
 	case floatOps[o] != 0:
 		x = t.Binary(floatOps[o], t.double(operands[0]), t.double(operands[1]))
 	case o.IsCompare() && integers:
-		x = t.Cmp(predicates[o].integer, t.int32(operands[0]), t.int32(operands[1]))
+		x = t.compareNumbers(predicates[o].integer, t.int32(operands[0]), t.int32(operands[1]))
 	case o.IsCompare():
-		x = t.Cmp(predicates[o].float, t.double(operands[0]), t.double(operands[1]))
+		x = t.compareNumbers(predicates[o].float, t.double(operands[0]), t.double(operands[1]))
 	case o == ir.DynNegate && integers:
 		x = t.checked(ir.OpInt32Mul, t.int32(operands[0]), t.i32(-1))
 	case o == ir.DynNegate:
@@ -50,6 +50,28 @@ func (t javaScript) numeric(o ir.Operator, operands []*value) (value, bool) {
 		return value{}, false
 	}
 	return t.valueOf(x), true
+}
+
+// compareNumbers marks what it relies on, since the comparison may be folded by
+// what is true of integers alone. Where two are equal, one may take the other's
+// place, so a test for equality relies on the sign of a zero too.
+func (t javaScript) compareNumbers(p ir.Pred, x, y ir.Value) ir.Value {
+	f := t.Func
+	isNonzero := func(v ir.Value) bool { return f.Op(v) == ir.OpInt && !f.IsInt(v, 0) }
+	signed := p.IfLess() == p.IfGreater() && !isNonzero(x) && !isNonzero(y)
+	for _, v := range []ir.Value{x, y} {
+		if f.Op(v) == ir.OpSIToFP && !signed {
+			v = f.Arg(v, 0)
+		}
+		switch op := f.Op(v); {
+		case f.IsConst(v), op == ir.OpUnbox, op == ir.OpUIToFP, op.IsIntBinary(): // no check is behind these
+		case signed && f.Type(v) == ir.I32:
+			t.use(t.Cast(ir.OpSIToFP, v, ir.Double))
+		default:
+			t.use(v)
+		}
+	}
+	return t.Cmp(p, x, y)
 }
 
 func (t javaScript) truncate(v *value, seen script.Profile) ir.Value {

@@ -19,6 +19,8 @@ declare i32 @rt.int32.sub(i32, i32, i32)
 declare i32 @rt.truncate.f64(double)
 declare i32 @rt.truncate.i32(i32)
 declare double @rt.unbox.f64(ptr)
+declare void @rt.use.f64(double)
+declare void @rt.use.i32(i32)
 
 @sums_that_are_truncated.text = private constant [62 x i8] c"r0 = add r0 r1; r0 = subtract r0 r2; r0 = or r0 k0; return r0\00"
 @sums_that_are_truncated.code = private constant [2 x ptr] [ptr @sums_that_are_truncated.text, ptr getelementptr (i8, ptr @zero, i64 8)]
@@ -219,9 +221,31 @@ define ptr @a_sign_that_reaches_a_division_through_a_product(i32 %x, i32 %y) {
 ; fires: negative-zero
 define ptr @a_comparison_cannot_tell(i32 %x, i32 %y) {
   %product = call i32 @rt.int32.mul(i32 %x, i32 %y, i32 3) [ "deopt"(ptr @a_comparison_cannot_tell.code, i32 0, i32 2, i32 %x, i32 %y) ]
+  call void @rt.use.i32(i32 %product)
   %less = icmp slt i32 %product, %y
   %bool = select i1 %less, ptr @runtime$True, ptr @runtime$False
   ret ptr %bool
+}
+
+@a_marker_relies_on_an_integer.text = private constant [32 x i8] c"r0 = lessequal r0 r0; return r0\00"
+@a_marker_relies_on_an_integer.code = private constant [1 x ptr] [ptr @a_marker_relies_on_an_integer.text]
+; The comparison was folded, which is wrong for a NaN.
+; fires: negative-zero
+; never: truncated-conversion
+define ptr @a_marker_relies_on_an_integer(double %x) {
+  %n = call i32 @rt.int32.from(double %x, i32 3) [ "deopt"(ptr @a_marker_relies_on_an_integer.code, i32 0, i32 1, double %x) ]
+  call void @rt.use.i32(i32 %n)
+  ret ptr @runtime$True
+}
+
+@a_marker_of_the_double_relies_on_the_sign.text = private constant [34 x i8] c"branch r0 1 2; r0 = k0; return r0\00"
+@a_marker_of_the_double_relies_on_the_sign.code = private constant [2 x ptr] [ptr @a_marker_of_the_double_relies_on_the_sign.text, ptr getelementptr (i8, ptr @zero, i64 8)]
+; unchanged
+define ptr @a_marker_of_the_double_relies_on_the_sign(double %x) {
+  %n = call i32 @rt.int32.from(double %x, i32 3) [ "deopt"(ptr @a_marker_of_the_double_relies_on_the_sign.code, i32 0, i32 1, double %x) ]
+  %wide = sitofp i32 %n to double
+  call void @rt.use.f64(double %wide)
+  ret ptr getelementptr (i8, ptr @zero, i64 8)
 }
 
 @a_sum_with_a_true_integer_cannot_tell.text = private constant [47 x i8] c"r0 = multiply r0 r1; r0 = add r0 r2; return r0\00"
