@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/optbench/optbench/workloads/internal/cache"
+	"github.com/optbench/optbench/internal/atomicfile"
 )
 
 // Export writes each module as a .ll file directly in dir, and returns the
@@ -22,7 +22,7 @@ func Export(corpus Corpus, dir string) ([]string, error) {
 	for i, m := range corpus.Modules {
 		text, err := ReadFile(m.Path)
 		if err == nil {
-			err = cache.WriteAtomically(paths[i], text)
+			err = atomicfile.Write(paths[i], text)
 		}
 		if err != nil {
 			return nil, err

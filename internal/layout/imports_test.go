@@ -14,26 +14,28 @@ const module = "github.com/optbench/optbench/"
 
 // mayImport gives, for each part of the tree, the other parts that its code may import.
 var mayImport = map[string][]string{
-	"ir":               {},
-	"passes":           {"ir"},
-	"workloads":        {"ir"},
-	"store":            {},
-	"report":           {"store"},
-	"configs":          {},
-	"runner":           {"ir", "passes", "workloads", "store"},
-	"internal/gate":    {"runner", "report", "store"},
-	"cli":              {"ir", "passes", "workloads", "store", "report", "configs", "runner", "internal/gate"},
-	"cmd":              {"cli"},
-	"examples":         {"ir", "passes", "cli"},
-	"scripts":          {"ir", "passes"},
-	"internal/claim":   {},
-	"internal/layout":  {},
-	"internal/suggest": {},
-	"internal/testenv": {},
+	"ir":                  {},
+	"passes":              {"ir"},
+	"workloads":           {"ir"},
+	"store":               {},
+	"report":              {"store"},
+	"configs":             {},
+	"runner":              {"ir", "passes", "workloads", "store"},
+	"internal/gate":       {"runner", "report", "store"},
+	"cli":                 {"ir", "passes", "workloads", "store", "report", "configs", "runner", "internal/gate"},
+	"cmd":                 {"cli"},
+	"examples":            {"ir", "passes", "cli"},
+	"scripts":             {"ir", "passes"},
+	"internal/atomicfile": {},
+	"internal/claim":      {},
+	"internal/layout":     {},
+	"internal/suggest":    {},
+	"internal/testenv":    {},
+	"internal/visible":    {},
 }
 
 // leaves import nothing of ours, so any part may use them.
-var leaves = []string{"internal/claim", "internal/suggest", "internal/testenv"}
+var leaves = []string{"internal/atomicfile", "internal/claim", "internal/suggest", "internal/testenv", "internal/visible"}
 
 func partOf(t *testing.T, importPath string) string {
 	path := strings.TrimPrefix(importPath, module)

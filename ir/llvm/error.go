@@ -3,8 +3,9 @@ package llvm
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/optbench/optbench/internal/visible"
 )
 
 // An Error is a fault in a file of IR.
@@ -27,21 +28,8 @@ func (e *Error) Error() string {
 	if column+reach < len(line) {
 		after += "..."
 	}
-	return fmt.Sprintf("%s:%d:%d: %s\n%s\n%*s", printable(e.File), e.Line, e.Column, printable(e.Cause),
-		printable(before+after), utf8.RuneCountInString(before)+1, "^")
-}
-
-// printable keeps the input from steering the terminal, one character for one.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return ' '
-		case unicode.IsControl(r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+	return fmt.Sprintf("%s:%d:%d: %s\n%s\n%*s", visible.Mask(e.File), e.Line, e.Column, visible.Mask(e.Cause),
+		visible.Mask(before+after), utf8.RuneCountInString(before)+1, "^")
 }
 
 // failAt abandons the parse; the exported functions turn that into an error.

@@ -3,7 +3,8 @@ package config
 import (
 	"fmt"
 	"strings"
-	"unicode"
+
+	"github.com/optbench/optbench/internal/visible"
 )
 
 // A source is the text of the file, or of one variable.
@@ -38,7 +39,7 @@ func (p place) blame(cause error) error {
 	if p.line < 1 || p.line > len(p.source.lines) {
 		return fmt.Errorf("%s: %w", p.source.name, cause)
 	}
-	line := []rune(strings.Map(printable, p.source.lines[p.line-1]))
+	line := []rune(visible.Mask(p.source.lines[p.line-1]))
 	if p.column < 1 {
 		return fmt.Errorf("%s:%d: %w\n%s", p.source.name, p.line, cause, string(line[:min(len(line), widest)]))
 	}
@@ -46,11 +47,4 @@ func (p place) blame(cause error) error {
 	from := max(0, caret-widest/2)
 	return fmt.Errorf("%s:%d:%d: %w\n%s\n%s^", p.source.name, p.line, p.column, cause,
 		string(line[from:min(len(line), from+widest)]), strings.Repeat(" ", caret-from))
-}
-
-func printable(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
 }

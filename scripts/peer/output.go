@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/optbench/optbench/internal/atomicfile"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
@@ -183,23 +184,7 @@ func runCached(input []byte, tool string, args ...string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return out, writeWhole(path, out)
-}
-
-// writeWhole leaves either all of the file or none, whoever else is writing it.
-func writeWhole(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "partial")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return os.Rename(temp.Name(), path)
+	return out, atomicfile.Write(path, out)
 }
 
 func execute(cmd *exec.Cmd) ([]byte, error) {

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/optbench/optbench/internal/visible"
 )
 
 // lineInterval is the least time between two plain lines of one stage.
@@ -92,16 +91,4 @@ func (c *Console) Warn(message string) { c.Print("warning: " + message) }
 func (c *Console) Error(err error) { c.Print("optbench: " + err.Error()) }
 
 // Escape keeps names and source lines from driving the terminal.
-func Escape(text string) string {
-	var safe strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
-			safe.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
-		} else {
-			safe.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return safe.String()
-}
+func Escape(text string) string { return visible.Escape(text, "\n\t") }

@@ -2,14 +2,13 @@
 package output
 
 import (
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/optbench/optbench/internal/atomicfile"
 )
 
 // Write gives fill the file at path, or standard output for "-". A regular file
@@ -18,37 +17,16 @@ func Write(path string, fill func(io.Writer) error) error {
 	if path == "-" {
 		return fill(os.Stdout)
 	}
-	old, err := os.Stat(path)
 	// /dev/stdout may lead to a regular file, which the shell holds open.
-	if err == nil && (!old.Mode().IsRegular() || path == "/dev/stdout" || strings.HasPrefix(path, "/dev/fd/")) {
-		return writeFile(path, os.O_APPEND, fill)
+	if old, err := os.Stat(path); err == nil && (!old.Mode().IsRegular() || path == "/dev/stdout" || strings.HasPrefix(path, "/dev/fd/")) {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(fill(file), file.Close())
 	}
-	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved // keep the link
+		path = resolved // keep the link
 	}
-	temporary := filepath.Join(filepath.Dir(target), ".optbench-"+rand.Text())
-	err = writeFile(temporary, os.O_CREATE|os.O_EXCL, fill)
-	if err == nil && old != nil {
-		err = os.Chmod(temporary, old.Mode().Perm())
-	}
-	if err == nil {
-		err = os.Rename(temporary, target)
-	}
-	if err == nil {
-		return nil
-	}
-	_ = os.Remove(temporary) // it may not have been made
-	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == temporary {
-		return fmt.Errorf("writing %s: %w", path, e.Err)
-	}
-	return err
-}
-
-func writeFile(path string, flags int, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(file), file.Close())
+	return atomicfile.Replace(path, fill)
 }

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/optbench/optbench/internal/visible"
 )
 
 // None stands where there is no value.
@@ -15,19 +15,7 @@ const None = "-"
 
 // Clean replaces by Go escapes whatever could move a cursor, reorder a line or
 // hide: control and format characters, and bytes that are not UTF-8.
-func Clean(s string) string {
-	var out strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
-			out.WriteString(s[:size])
-		} else {
-			out.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
-		}
-		s = s[size:]
-	}
-	return out.String()
-}
+func Clean(s string) string { return visible.Escape(s, "") }
 
 // Clip cleans s, and cuts it to at most limit characters.
 func Clip(s string, limit int) string {

@@ -1,3 +1,4 @@
+// Package cache keeps built modules on disk, for several processes at once.
 package cache
 
 import (
@@ -11,10 +12,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/optbench/optbench/internal/atomicfile"
 )
 
 const (
@@ -23,6 +27,9 @@ const (
 
 	// An entry that has not been used for this long goes when another is built.
 	maxIdle = 30 * 24 * time.Hour
+
+	// No write takes this long, so an older draft is one whose writer was killed.
+	maxDraftAge = time.Hour
 )
 
 // An Entry is the folder of one workload: a file for each module, and a
@@ -78,6 +85,8 @@ func (e *Entry) Path(name string) string {
 // Modules returns the sorted names in the entry, or nil if it is missing,
 // unfinished or damaged. It counts as a use.
 func (e *Entry) Modules() []string {
+	// First, so that no other process takes it for idle meanwhile. A cache that is read-only still serves.
+	_ = os.Chtimes(e.dir, time.Time{}, time.Now())
 	var m manifest
 	data, err := os.ReadFile(filepath.Join(e.dir, manifestName))
 	if err != nil || json.Unmarshal(data, &m) != nil || m.Sum != sumOf(m.Items) {
@@ -90,7 +99,6 @@ func (e *Entry) Modules() []string {
 		}
 		names = append(names, it.Name)
 	}
-	_ = os.Chtimes(e.dir, time.Time{}, time.Now()) // a cache that is read-only still serves
 	return names
 }
 
@@ -122,6 +130,7 @@ func (e *Entry) Finish() ([]string, error) {
 		return nil, err
 	}
 	removeIdle(filepath.Dir(e.dir))
+	e.removeDrafts()
 	names := make([]string, len(e.items))
 	for i, it := range e.items {
 		names[i] = it.Name
@@ -130,7 +139,13 @@ func (e *Entry) Finish() ([]string, error) {
 }
 
 func write(path string, data []byte) error {
-	if err := WriteAtomically(path, data); err != nil {
+	// Damage may have put a folder where a file belongs, or the reverse. If it stays, the write says so.
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = os.RemoveAll(path)
+	} else if info, err := os.Stat(filepath.Dir(path)); err == nil && !info.IsDir() {
+		_ = syscall.Unlink(filepath.Dir(path)) // which spares a folder that another writer has just made
+	}
+	if err := atomicfile.Write(path, data); err != nil {
 		return fmt.Errorf("writing to the cache: %w", err)
 	}
 	return nil
@@ -145,6 +160,15 @@ func removeIdle(dir string) {
 		}
 		if info, err := entry.Info(); err == nil && info.IsDir() && time.Since(info.ModTime()) > maxIdle {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+func (e *Entry) removeDrafts() {
+	files, _ := os.ReadDir(e.dir)
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), atomicfile.DraftPrefix) && time.Since(info.ModTime()) > maxDraftAge {
+			_ = os.Remove(filepath.Join(e.dir, file.Name()))
 		}
 	}
 }
