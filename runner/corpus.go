@@ -157,6 +157,7 @@ func (s *session) reviewSurveys() error {
 				example = m.name
 			}
 		}
+		s.warnOfEmptyFiles(c)
 		if all += functions; functions == 0 {
 			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), fmt.Errorf("workload %q defines no function", c.Name))
 		}

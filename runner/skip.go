@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/store"
 )
 
@@ -47,4 +50,12 @@ func (m *module) cause(fault error) string {
 		}
 	}
 	return strings.ToValidUTF8(line[:min(len(line), longest)], "")
+}
+
+// warnOfEmptyFiles names what a front end that failed may have left. To LLVM it is a valid module.
+func (s *session) warnOfEmptyFiles(c *corpus) {
+	empty := slices.DeleteFunc(slices.Clone(c.modules), func(m *module) bool { return m.file.Digest != protocol.Hash(xxhash.Sum64(nil)) })
+	if len(empty) > 0 {
+		s.warnf("%s: %d of %d files are empty, the first being %s", c.Name, len(empty), len(c.modules), empty[0].name)
+	}
 }

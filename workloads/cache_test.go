@@ -3,12 +3,16 @@ package workloads_test
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/optbench/optbench/internal/atomicfile"
 	"github.com/optbench/optbench/workloads"
 )
 
@@ -44,6 +48,10 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 		"module missing":   func() { must(t, os.Remove(path)) },
 		"module cut short": func() { must(t, os.Truncate(path, 100)) },
 		"module replaced":  func() { write(t, path, "; valid, but wrong") },
+		"module emptied":   func() { write(t, path, "") },
+		"module flipped":   func() { flipBit(t, path, 999) },
+		"module a folder":  func() { must(t, os.Remove(path)); write(t, filepath.Join(path, "file"), "") },
+		"entry a file":     func() { must(t, os.RemoveAll(filepath.Dir(path))); write(t, filepath.Dir(path), "") },
 		"manifest missing": func() { must(t, os.Remove(manifest)) },
 		"manifest cut":     func() { write(t, manifest, listed[:20]) },
 		"manifest emptied": func() { write(t, manifest, "{}") },
@@ -53,6 +61,60 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 		if corpus := resolve(t, spec, opts); corpus.Modules[0].Name != "scalar/0000" || !bytes.Equal(text(t, corpus.Modules[0].Path), want) {
 			t.Errorf("%s: not rebuilt", name)
 		}
+	}
+}
+
+func flipBit(t *testing.T, path string, bit int) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	data[bit/8] ^= 1 << (bit % 8)
+	write(t, path, string(data))
+}
+
+func TestNoFlippedBitOfAManifestMisleads(t *testing.T) {
+	spec, opts := scalarSpec(1, 1), workloads.Options{CacheDir: t.TempDir()}
+	want := resolve(t, spec, opts).Modules
+	manifest := filepath.Join(filepath.Dir(want[0].Path), "manifest.json")
+	sound := string(text(t, manifest))
+	for bit := 0; bit < 8*len(sound); bit += 3 {
+		write(t, manifest, sound)
+		flipBit(t, manifest, bit)
+		if got := resolve(t, spec, opts).Modules; !slices.Equal(got, want) {
+			t.Fatalf("with bit %d flipped, got %v", bit, got)
+		}
+	}
+}
+
+// The test runs itself as a writer that is killed after its first module.
+func TestKilledWriter(t *testing.T) {
+	const variable = "OPTBENCH_TEST_CACHE_TO_DIE_IN"
+	spec := scalarSpec(1, 260)
+	if dir := os.Getenv(variable); dir != "" {
+		resolve(t, spec, workloads.Options{CacheDir: dir, Jobs: 1, Progress: func(int, int) {
+			must(t, syscall.Kill(os.Getpid(), syscall.SIGKILL))
+			time.Sleep(time.Minute)
+		}})
+	}
+	opts := workloads.Options{CacheDir: t.TempDir()}
+	writer := exec.Command(os.Args[0], "-test.run=^TestKilledWriter$")
+	writer.Env = append(os.Environ(), variable+"="+opts.CacheDir)
+	wantError(t, writer.Run(), "killed")
+	written, _ := filepath.Glob(filepath.Join(opts.CacheDir, "workloads", "*", "*"))
+	if len(written) != 1 {
+		t.Fatalf("the writer left %v", written)
+	}
+	stale, fresh := filepath.Join(filepath.Dir(written[0]), atomicfile.DraftPrefix+"a"), filepath.Join(filepath.Dir(written[0]), atomicfile.DraftPrefix+"b")
+	write(t, stale, "half")
+	write(t, fresh, "half")
+	must(t, os.Chtimes(stale, time.Time{}, time.Now().AddDate(0, 0, -1)))
+
+	got, want := resolve(t, spec, opts).Modules, resolve(t, spec, workloads.Options{CacheDir: t.TempDir()}).Modules
+	if !slices.EqualFunc(got, want, func(a, b workloads.Module) bool { return bytes.Equal(text(t, a.Path), text(t, b.Path)) }) {
+		t.Errorf("got %v, which differ from %v", got, want)
+	}
+	if _, err := os.Stat(stale); err == nil || string(text(t, fresh)) != "half" {
+		t.Error("only the draft that nobody can be writing should go")
 	}
 }
 

@@ -81,7 +81,18 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 		size = int64(min(frame.FrameContentSize, MaxModuleBytes+1))
 		return d.inflate("unpacking zstd", unpacked, size, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	}
+	for magic, format := range otherFormats {
+		if hasMagic(data, magic) {
+			return nil, fmt.Errorf("this is %s; IR is read as text or bitcode, plain or packed with gzip or zstd", format)
+		}
+	}
 	return data, nil
+}
+
+// otherFormats are what may be taken for a module by mistake, by their first bytes.
+var otherFormats = map[string]string{
+	"\xFD7zXZ": "packed with xz", "BZh": "packed with bzip2", "PK\x03\x04": "a zip archive", "\x7FELF": "an ELF object",
+	"version https://git-lfs": "a Git LFS pointer, which `git lfs pull` replaces",
 }
 
 // inflate reads a stream that rewind starts anew, and whose size is known or 0.

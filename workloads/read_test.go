@@ -63,6 +63,8 @@ func TestDecodeFailures(t *testing.T) {
 		{packed(t, "zstd", sample)[:25], "unpacking zstd"},
 		{"\xFF\xFE;\x00;", "half a character"},
 		{"BC\xC0\xDE", "needs llvm-dis"},
+		{"\xFD7zXZ\x00", "packed with xz"},
+		{"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
 		{long, "limit of 1 MiB"},
 		{packed(t, "gzip", long), "limit of 1 MiB"},
 		{packed(t, "zstd", long), "limit of 1 MiB"},
