@@ -30,7 +30,7 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 	if err != nil {
 		return err
 	}
-	array, err := a.newArray(session, args, cfg, o)
+	array, err := a.newArray(ctx, session, args, cfg, o)
 	if err != nil {
 		return err
 	}
@@ -47,15 +47,15 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 }
 
 // newArray names the array's folder after all that is measured, so that --resume finds only shards that fit.
-func (a *app) newArray(session *runner.Session, args []string, cfg *config.Config, o runOptions) (*slurm.Array, error) {
-	run, describeErr := session.Describe()
+func (a *app) newArray(ctx context.Context, session *runner.Session, args []string, cfg *config.Config, o runOptions) (*slurm.Array, error) {
+	fingerprint, sessionErr := session.Fingerprint(ctx)
 	self, selfErr := os.Executable()
 	here, hereErr := os.Getwd()
 	results, resultsErr := filepath.Abs(o.Results)
-	if err := cmp.Or(describeErr, selfErr, hereErr, resultsErr); err != nil {
+	if err := cmp.Or(sessionErr, selfErr, hereErr, resultsErr); err != nil {
 		return nil, err
 	}
-	key := xxhash.Sum64String(fmt.Sprint(run.Config, run.Commit.SHA, run.Sources, run.Programs, run.Worker, run.Toolchain, run.Workloads, cfg.Slurm.Shards))
+	key := xxhash.Sum64String(fmt.Sprint(fingerprint, cfg.Slurm.Shards))
 	array := &slurm.Array{
 		Dir: filepath.Join(results, "slurm", fmt.Sprintf("%016x", key)), WorkDir: here, Tasks: cfg.Slurm.Shards, Retries: cfg.Slurm.Retries,
 		Options: []string{"--export=ALL"}, Progress: a.console.Progress, Warn: a.console.Warn,

@@ -209,14 +209,14 @@ func toUTF8(data []byte) ([]byte, error) {
 	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
 }
 
-// withNewlines undoes other line ends. It goes by the first line, since in a
-// file with plain ones a carriage return may be part of a string.
+// withNewlines undoes other line ends. A carriage return by itself may be part
+// of a string, and so ends a line only where nothing else does.
 func withNewlines(text []byte) []byte {
-	switch end := bytes.IndexByte(text, '\n'); {
-	case end < 0:
+	switch {
+	case bytes.IndexByte(text, '\r') < 0:
+		return text
+	case bytes.IndexByte(text, '\n') < 0:
 		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	case end > 0 && text[end-1] == '\r':
-		return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	}
-	return text
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }

@@ -38,6 +38,7 @@ func TestDecode(t *testing.T) {
 	for name, input := range map[string]string{
 		"plain":             sample,
 		"crlf":              strings.ReplaceAll(sample, "\n", "\r\n"),
+		"mixed":             strings.Replace(sample, "42\n", "42\r\n", 1),
 		"cr":                strings.ReplaceAll(sample, "\n", "\r"),
 		"mark":              "\uFEFF" + sample,
 		"little-endian":     utf16(unicode.LittleEndian, unicode.UseBOM),
@@ -96,7 +97,7 @@ func TestRefusingABombTakesLittleMemory(t *testing.T) {
 }
 
 func TestCarriageReturnInAStringStays(t *testing.T) {
-	const text = "; plain\n@s = global [2 x i8] c\"\r\n\"\n"
+	const text = "; plain\n@s = global [1 x i8] c\"\r\"\n"
 	if got, err := Decode("in.ll", strings.NewReader(text)); string(got) != text {
 		t.Errorf("got %q and %v", got, err)
 	}
