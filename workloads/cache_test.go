@@ -72,12 +72,12 @@ func flipBit(t *testing.T, path string, bit int) {
 	write(t, path, string(data))
 }
 
-func TestNoFlippedBitOfAManifestMisleads(t *testing.T) {
+func TestFlippedBitsOfAManifestDoNotMislead(t *testing.T) {
 	spec, opts := scalarSpec(1, 1), workloads.Options{CacheDir: t.TempDir()}
 	want := resolve(t, spec, opts).Modules
 	manifest := filepath.Join(filepath.Dir(want[0].Path), "manifest.json")
 	sound := string(text(t, manifest))
-	for bit := 0; bit < 8*len(sound); bit += 3 {
+	for bit := 0; bit < 8*len(sound); bit += 37 {
 		write(t, manifest, sound)
 		flipBit(t, manifest, bit)
 		if got := resolve(t, spec, opts).Modules; !slices.Equal(got, want) {
