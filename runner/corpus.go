@@ -109,7 +109,7 @@ func (s *session) survey(ctx context.Context) error {
 			if _, err := sl.worker(ctx); err != nil {
 				return err // which is no fault of the module
 			}
-			if errs[i] = modules[i].read(ctx, sl); errs[i] != nil && !(s.options.KeepGoing && modules[i].usersOwn) {
+			if errs[i] = modules[i].read(ctx, sl); errs[i] != nil && (!s.options.KeepGoing || !modules[i].usersOwn) {
 				failed.Store(true)
 			} else {
 				s.advance(stage, 1, len(modules))

@@ -50,7 +50,7 @@ func Slurm(tb testing.TB) (conf string) {
 	tb.Helper()
 	sinfo, scancel, squeue := Tool(tb, "sinfo"), Tool(tb, "scancel"), Tool(tb, "squeue")
 	munged, slurmctld, slurmd := daemon(tb, "munged"), daemon(tb, "slurmctld"), daemon(tb, "slurmd")
-	dir, err := os.MkdirTemp("", "slurm") // shorter than the test's own, for the sake of the sockets
+	dir, err := os.MkdirTemp("", "slurm") //nolint:usetesting // the test's own may be too long for the path of a socket
 	must(tb, err)
 	tb.Cleanup(func() { must(tb, os.RemoveAll(dir)) })
 	c := cluster{tb, dir}
