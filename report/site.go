@@ -125,9 +125,7 @@ func (s *site) write(ctx context.Context) error {
 		}
 	}
 	s.groups = s.trendGroups()
-	if err := s.planComparisons(ctx); err != nil {
-		return err
-	}
+	s.planComparisons()
 	var jobs []func(context.Context) error // the longest first
 	for _, c := range s.comparisons {
 		jobs = append(jobs, func(ctx context.Context) error { return s.writeComparison(ctx, c) })

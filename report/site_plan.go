@@ -67,14 +67,13 @@ func (s *site) request(ctx context.Context, o CompareOptions) (string, error) {
 }
 
 // planComparisons chooses those of the latest run, of the latest points of each trend, and of the latest change points.
-func (s *site) planComparisons(ctx context.Context) error {
-	detailed, err := s.db.DetailedRuns(ctx)
-	if err != nil || len(s.history.Runs) == 0 {
-		return err
+func (s *site) planComparisons() {
+	if len(s.history.Runs) == 0 {
+		return
 	}
 	room := 0
 	plan := func(base, head *history.Run, l limits) {
-		if room > 0 && base != nil && detailed[base.ID] && detailed[head.ID] && s.link(base.ID, head.ID) == "" {
+		if room > 0 && base != nil && !base.Pruned && !head.Pruned && s.link(base.ID, head.ID) == "" {
 			s.comparisons = append(s.comparisons, comparison{Name: comparisonName(base.ID, head.ID), Base: base.Run, Head: head.Run, limits: l})
 			room--
 		}
@@ -97,7 +96,6 @@ func (s *site) planComparisons(ctx context.Context) error {
 	for _, change := range s.changePoints() {
 		plan(change.Base, change.Head, modest)
 	}
-	return nil
 }
 
 // stamp tells a page from any that would differ. Finished runs never change.

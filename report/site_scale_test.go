@@ -106,7 +106,8 @@ func longHistory(b *testing.B) *store.Store {
 	}
 	tables, err := sql.Open("sqlite3", path)
 	must(b, err)
-	_, err = tables.Exec(`DELETE FROM sample WHERE series_id IN (SELECT id FROM series WHERE run_id <= ?)`, pruned)
+	_, err = tables.Exec(`DELETE FROM sample WHERE series_id IN (SELECT id FROM series WHERE run_id <= ?);
+		UPDATE run SET pruned = 1 WHERE id <= ?`, pruned, pruned)
 	must(b, err)
 	must(b, tables.Close())
 	return db

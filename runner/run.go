@@ -8,6 +8,18 @@
 //
 // Passes run only in those processes, because Go can neither stop a goroutine
 // that hangs nor survive a stack overflow.
+//
+// A unit is stored whole or not at all, and its number follows from the corpus
+// and the config alone. So a shard is a share of the units, and to resume a run
+// is to do those that it lacks.
+//
+// # What is promised
+//
+// A program with passes of its own needs only package cli. One that drives
+// measurements itself needs [Run] and [Serve]; the rest is what the commands
+// gate, ablate, explain and reduce are made of. What is exported stays, but
+// structs gain fields, so write their literals with names. The words of errors,
+// warnings and stages of progress may change, and so may the split into shards.
 package runner
 
 import (

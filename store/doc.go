@@ -2,15 +2,27 @@
 //
 // A [Run] measures some workloads under some pipelines. Each pair of the two
 // is a [Series], which holds one [Result] for each function. To record a run,
-// call [Store.Begin], add batches to the [Writer], and finish or discard it.
-// Until it is finished, a run is in no listing, no trend and no view.
+// call [Store.Begin], add batches to the [Writer], and finish it. Until then it
+// is in no listing, no trend and no view, and neither is a shard until
+// [Store.Merge] has joined it with the others.
 //
 // Between two commits nearly every function compiles to what it did before,
 // and only its time differs. So a result is split in two: the outcome, which is
 // deterministic and stored once however many runs repeat it, and a sample of
-// some twenty bytes that ties an outcome to a series and carries the times.
-// Finishing a run adds up each series, so that trends read one row a series.
+// some fifteen bytes that ties an outcome to a series and carries the time.
+// Finishing a run adds up each series, so that trends read one row a series,
+// and [Store.Prune] can drop the rest.
 //
-// Several processes may write to one database. Each takes the write lock for a
-// few thousand results at a time, and readers never wait.
+// Several processes may write to one database, and readers never wait. A writer
+// holds a lock on a file of its own, which tells its run from one that was killed.
+//
+// # What is promised
+//
+// Every later release opens a database that this one wrote, and keeps the
+// columns of the SQL views results and times. The tables are private. What is
+// exported here stays, but structs gain fields, so write their literals with
+// names. Hashes and digests are only to be compared with one another.
+//
+// A program that reads results needs [OpenExisting], [Store.Runs], [Store.Series]
+// and [Store.EachResult]. One that only adds passes needs none of this package.
 package store

@@ -34,15 +34,15 @@ func (s *Store) storedVersion(ctx context.Context, q querier) (int, error) {
 		FROM pragma_application_id, pragma_user_version`).Scan(&id, &version, &objects)
 	switch {
 	case isNotDatabase(err):
-		return 0, ErrForeign
+		return 0, errForeign
 	case err != nil:
 		return 0, err
 	case id == 0 && version == 0 && objects == 0:
 		return 0, nil
 	case id != applicationID || version < 1:
-		return 0, ErrForeign
+		return 0, errForeign
 	case version > s.version:
-		return 0, fmt.Errorf("%w (schema %d; this one reads up to %d): upgrade optbench", ErrNewer, version, s.version)
+		return 0, fmt.Errorf("%w (schema %d; this one reads up to %d): upgrade optbench", errNewer, version, s.version)
 	}
 	return version, nil
 }

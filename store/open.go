@@ -17,8 +17,8 @@ const FileName = "optbench.db"
 
 // Reasons that a database is refused. Its file is then left as it was.
 var (
-	ErrForeign = errors.New("not an optbench database")
-	ErrNewer   = errors.New("written by a newer optbench")
+	errForeign = errors.New("not an optbench database")
+	errNewer   = errors.New("written by a newer optbench")
 )
 
 // idleConnections spares the jobs of a run, which all ask what is stored, from opening one for each query.
@@ -119,7 +119,7 @@ func (s *Store) vet(ctx context.Context) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular(), info.Size() > 0 && info.Size() < smallestPage:
-		return ErrForeign
+		return errForeign
 	}
 	if err := s.peek(ctx, "mode=ro&immutable=1"); err != nil {
 		return err
@@ -140,7 +140,7 @@ func (s *Store) peek(ctx context.Context, options string) error {
 		return err
 	}
 	_, err = s.storedVersion(ctx, db)
-	if errors.Is(err, ErrForeign) || errors.Is(err, ErrNewer) {
+	if errors.Is(err, errForeign) || errors.Is(err, errNewer) {
 		return errors.Join(err, db.Close())
 	}
 	return db.Close()

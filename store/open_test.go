@@ -78,14 +78,14 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 		files map[string][]byte
 		want  error
 	}{
-		"one byte":         {map[string][]byte{FileName: {'x'}}, ErrForeign},
-		"text":             {map[string][]byte{FileName: bytes.Repeat([]byte("notes\n"), 2000)}, ErrForeign},
-		"another database": {leftBy(t, theirs, false), ErrForeign},
-		"another id":       {leftBy(t, `PRAGMA application_id = 7; PRAGMA user_version = 1`, false), ErrForeign},
-		"another in WAL":   {leftBy(t, logged+theirs, false), ErrForeign},
-		"another, killed":  {leftBy(t, logged+theirs, true), ErrForeign},
-		"newer":            {leftBy(t, ours+`PRAGMA user_version = 999`, false), ErrNewer},
-		"newer, killed":    {leftBy(t, ours+`PRAGMA user_version = 999`, true), ErrNewer},
+		"one byte":         {map[string][]byte{FileName: {'x'}}, errForeign},
+		"text":             {map[string][]byte{FileName: bytes.Repeat([]byte("notes\n"), 2000)}, errForeign},
+		"another database": {leftBy(t, theirs, false), errForeign},
+		"another id":       {leftBy(t, `PRAGMA application_id = 7; PRAGMA user_version = 1`, false), errForeign},
+		"another in WAL":   {leftBy(t, logged+theirs, false), errForeign},
+		"another, killed":  {leftBy(t, logged+theirs, true), errForeign},
+		"newer":            {leftBy(t, ours+`PRAGMA user_version = 999`, false), errNewer},
+		"newer, killed":    {leftBy(t, ours+`PRAGMA user_version = 999`, true), errNewer},
 	} {
 		dir := t.TempDir()
 		for file, content := range c.files {
@@ -115,7 +115,7 @@ func TestMigration(t *testing.T) {
 		equal(t, "after an upgrade", table(t, upgraded, `SELECT note, function FROM run, results`), []string{"added f"})
 		must(t, upgraded.Close())
 	}
-	if _, err := old.Begin(t.Context(), smallRun()); !errors.Is(err, ErrNewer) {
+	if _, err := old.Begin(t.Context(), smallRun()); !errors.Is(err, errNewer) {
 		t.Errorf("a program that was open during the upgrade wrote: %v", err)
 	}
 }

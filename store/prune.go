@@ -88,7 +88,8 @@ func (s *Store) size(ctx context.Context) (bytes int64, err error) {
 
 func (s *Store) oldRuns(ctx context.Context, options PruneOptions) (old []Run, labelled int, err error) {
 	runs, runsErr := s.Runs(ctx)
-	detailed, detailErr := s.withSamples(ctx)
+	detailed, detailErr := collect(ctx, s.db, func(id *int64) []any { return []any{id} }, `SELECT DISTINCT run_id FROM series JOIN run ON run.id = run_id
+		WHERE pruned AND EXISTS (SELECT 1 FROM sample WHERE series_id = series.id)`)
 	// By date, since a merge gives old runs new ids.
 	slices.SortStableFunc(runs, func(a, b Run) int { return a.Finished.Compare(b.Finished) })
 	seen := map[[2]string]bool{}
@@ -100,7 +101,7 @@ func (s *Store) oldRuns(ctx context.Context, options PruneOptions) (old []Run, l
 			}
 		}
 		switch {
-		case run.Pruned && !detailed[run.ID]:
+		case run.Pruned && !slices.Contains(detailed, run.ID):
 		case run.Pruned: // by a prune that was interrupted
 			old = append(old, run)
 		case len(seen) > before, len(runs)-i <= options.Keep, time.Since(run.Finished) < options.Younger:
@@ -111,7 +112,7 @@ func (s *Store) oldRuns(ctx context.Context, options PruneOptions) (old []Run, l
 		}
 	}
 	slices.SortFunc(old, func(a, b Run) int { return int(a.ID - b.ID) })
-	return old, labelled, errors.Join(runsErr, detailErr)
+	return old, labelled, errors.Join(runsErr, s.wrap(detailErr))
 }
 
 func (s *Store) stalePartials(ctx context.Context, options PruneOptions) ([]Run, error) {

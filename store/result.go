@@ -57,7 +57,7 @@ type Result struct {
 	Check Check
 
 	CompileNS sql.NullInt64 // null for a command, whose time is in a [ModuleResult]
-	Part      int           // where the times were taken; see [Run.MachineOf]
+	Part      int           // where it was measured: an index into the run's Parts, if it has any
 }
 
 // Counts are the static counts of some code.

@@ -70,14 +70,6 @@ func (r *Run) parts() []Part {
 	return []Part{{Started: r.Started, Machine: r.Machine, Jobs: r.Jobs}}
 }
 
-// MachineOf returns the machine that took the times of a result with that Part.
-func (r *Run) MachineOf(part int) Machine {
-	if part < 0 || part >= len(r.Parts) {
-		return r.Machine
-	}
-	return r.Parts[part].Machine
-}
-
 // MachineKinds spells the set of kinds of machine that took the run's times. Times
 // belong in one trend only if it is the same. Host names do not count, since CI
 // gives every job a new one.
