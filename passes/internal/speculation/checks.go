@@ -1,9 +1,6 @@
 package speculation
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -16,9 +13,6 @@ const (
 
 	// maxSteps is how many sums may follow each other unchecked: each can double the magnitude.
 	maxSteps = exactBits - 32
-
-	// maxUsesRead bounds the search for a comparison that keeps a counter from overflowing.
-	maxUsesRead = 16
 )
 
 // A demand is what the uses of an i32 can tell about the Float that it stands for.
@@ -46,6 +40,8 @@ type checkDropper struct {
 	work    scratch.Worklist[ir.Value]
 	ops     []ir.Value
 	state   []ir.Value
+	merges  []ir.Value
+	certain closure
 	hopeful bool // frame states make no demands
 }
 
@@ -74,6 +70,7 @@ func (p *checkDropper) run(c *pass.Context) {
 		p.rewindStates(b)
 	}
 	p.solve(false)
+	p.markOperands()
 	for _, v := range p.ops {
 		p.rewrite(v)
 	}
@@ -195,78 +192,6 @@ func (p *checkDropper) stepsOfOperands(v ir.Value) (ofX, ofY demand, wraps bool)
 	return demand{steps: steps + max(bitsY, 1)}, magnitude, true
 }
 
-func bounds(known *analysis.KnownBits, v ir.Value) (least, greatest int64) {
-	low, high := known.Of(v).Range().Bounds(true)
-	return int64(low), int64(high)
-}
-
-// magnitudeBits returns the least n such that the i32 v is within 2^n of zero.
-func magnitudeBits(known *analysis.KnownBits, v ir.Value) uint8 {
-	least, greatest := bounds(known, v)
-	return min(uint8(bits.Len64(uint64(max(-least, greatest, 1)-1))), int32Bits)
-}
-
-func (p *checkDropper) cannotOverflow(v ir.Value) bool {
-	f := p.Func
-	a, b := p.boundsAt(f.Arg(v, 0), f.BlockOf(v))
-	c, d := p.boundsAt(f.Arg(v, 1), f.BlockOf(v))
-	least, greatest := a+c, b+d
-	switch f.Op(v) {
-	case ir.OpInt32Sub:
-		least, greatest = a-d, b-c
-	case ir.OpInt32Mul:
-		least, greatest = min(a*c, a*d, b*c, b*d), max(a*c, a*d, b*c, b*d)
-	}
-	return least >= math.MinInt32 && greatest <= math.MaxInt32
-}
-
-// boundsAt narrows the bounds of v by the branches on it that lead to a block, as the test of a loop does.
-func (p *checkDropper) boundsAt(v ir.Value, at ir.Block) (least, greatest int64) {
-	f, read := p.Func, 0
-	if least, greatest = bounds(&p.known, v); least == greatest {
-		return least, greatest
-	}
-	for test := range f.Users(v) {
-		if read++; read > maxUsesRead {
-			break
-		}
-		if f.Op(test) != ir.OpICmp {
-			continue
-		}
-		pred, decided := p.outcomeAt(test, at)
-		other := f.Arg(test, 1)
-		if other == v {
-			pred, other = pred.Swapped(), f.Arg(test, 0)
-		}
-		if !decided || !pred.IsSigned() {
-			continue
-		}
-		low, high := bounds(&p.known, other)
-		if !pred.IfEqual() {
-			low, high = low+1, high-1
-		}
-		if pred.IfLess() {
-			greatest = min(greatest, high)
-		} else {
-			least = max(least, low)
-		}
-	}
-	return least, greatest
-}
-
-// outcomeAt returns the relation between the operands of a comparison that holds in a block, if its branch decides that.
-func (p *checkDropper) outcomeAt(test ir.Value, at ir.Block) (pred ir.Pred, decided bool) {
-	f, dom, b := p.Func, p.Dominators(), p.Func.BlockOf(test)
-	if branch := f.Last(b); f.Op(branch) == ir.OpCondBr && f.Arg(branch, 0) == test {
-		for i, pred := range [2]ir.Pred{f.Pred(test), f.Pred(test).Inverse()} {
-			if dom.EdgeDominatesTarget(b, i) && dom.Dominates(f.Succ(b, i), at) {
-				return pred, true
-			}
-		}
-	}
-	return f.Pred(test), false
-}
-
 // makesNegativeZero reports whether floats may give -0.0 for v though no operand is that.
 func (p *checkDropper) makesNegativeZero(v ir.Value) bool {
 	f := p.Func
@@ -312,6 +237,34 @@ func witness(f *ir.Func, v ir.Value) ir.Value {
 }
 
 func paysForSign(op ir.Op) bool { return op == ir.OpInt32Mul || op == ir.OpInt32From }
+
+// markOperands keeps the checks that the operations about to become plain rely
+// on. Those may be folded as integers are, and n - n is 0 only if n was no NaN.
+func (p *checkDropper) markOperands() {
+	f := p.Func
+	isChecked := func(v ir.Value) bool { return f.Op(v).IsGuard() && (!isInt32Op(f.Op(v)) || p.values[v].keeps != 0) }
+	p.merges = collect(f, p.Dominators().ReversePostorder(), p.merges, func(v ir.Value) bool { return isMerge(f, v) && f.Type(v) == ir.I32 })
+	p.certain.overInputs(f, p.merges, choices, func(v ir.Value) bool { return !isChecked(v) })
+	for _, v := range p.ops {
+		if p.values[v].keeps != 0 || f.Op(v) == ir.OpInt32From || !f.IsUsed(v) {
+			continue
+		}
+		var signs [2]bool
+		if p.values[v].sign {
+			signs[0], signs[1] = signsOfOperands(f, v)
+		}
+		for i, signed := range signs {
+			b, x := f.Before(v), f.Arg(v, i)
+			if !isChecked(x) && (!isMerge(f, x) || p.certain.has(x)) {
+				continue
+			}
+			if signed {
+				x = b.Cast(ir.OpSIToFP, x, ir.Double)
+			}
+			markUse(b, x)
+		}
+	}
+}
 
 func (p *checkDropper) rewrite(v ir.Value) {
 	f, info := p.Func, p.values[v]

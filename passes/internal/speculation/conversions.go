@@ -77,7 +77,7 @@ func (p *converter) peelNumber(v ir.Value, isFloat bool) {
 	case !isFloat:
 		return
 	case !isBox(f, x) && !f.IsConst(x):
-		b.Runtime(ir.OpUse, ir.Void, []ir.Type{ir.Ptr}, x)
+		markUse(b, x)
 	}
 	f.Replace(v, x)
 	p.Count(needlessNumber)
@@ -286,8 +286,17 @@ func (p *converter) integerForm(v ir.Value) ir.Value {
 		op = ir.OpMul
 	case ir.OpFNeg:
 		p.Count(integerArithmetic)
-		return b.Binary(op, f.Int(ir.I32, 0), p.lowBits(x))
+		return b.Binary(op, f.Int(ir.I32, 0), p.operandBits(b, x))
 	}
 	p.Count(integerArithmetic)
-	return b.Binary(op, p.lowBits(x), p.lowBits(f.Arg(v, 1)))
+	return b.Binary(op, p.operandBits(b, x), p.operandBits(b, f.Arg(v, 1)))
+}
+
+// operandBits is lowBits for integer arithmetic, which may be folded away and must still rely on the checks of v.
+func (p *converter) operandBits(b ir.Builder, v ir.Value) ir.Value {
+	f, x := p.Func, p.lowBits(v)
+	if f.Op(v) == ir.OpSIToFP && (f.Op(x).IsGuard() || isMerge(f, x)) {
+		markUse(b, x)
+	}
+	return x
 }

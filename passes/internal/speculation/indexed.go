@@ -113,7 +113,7 @@ func (p *indexedDropper) useItems(tuple, marker ir.Value) {
 	f := p.Func
 	for i := range f.CallArgs(tuple) {
 		if item := f.Arg(tuple, i); f.Op(item).IsInst() && !f.Op(item).IsAllocation() {
-			f.Before(marker).Runtime(ir.OpUse, ir.Void, []ir.Type{ir.Ptr}, item)
+			markUse(f.Before(marker), item)
 		}
 	}
 	f.Erase(marker)

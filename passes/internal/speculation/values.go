@@ -61,6 +61,8 @@ func after(f *ir.Func, v ir.Value) ir.Builder {
 	return f.Before(f.Next(v))
 }
 
+func markUse(b ir.Builder, v ir.Value) { b.Runtime(ir.OpUse, ir.Void, []ir.Type{b.Func.Type(v)}, v) }
+
 func builtinOf(f *ir.Func, v ir.Value) ir.Builtin { return f.Module.AsBuiltin(f.ObjectOf(v)) }
 
 func isBox(f *ir.Func, v ir.Value) bool { return f.Op(v) == ir.OpBox || f.Op(v) == ir.OpTempBox }
