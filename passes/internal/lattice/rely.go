@@ -35,7 +35,7 @@ func (ts *Types) follow(v ir.Value, s strength) {
 		if f.Op(v).IsGuard() && s == marked {
 			mark(f, v)
 		}
-		if f.Op(v) == ir.OpDynamic {
+		if f.Op(v) == ir.OpDynamic || f.Op(v) == ir.OpItem {
 			s = marked
 		}
 		for _, source := range ts.sources(v) {
@@ -65,6 +65,10 @@ func (ts *Types) sources(v ir.Value) []ir.Value {
 		}
 	case ir.OpGuard, ir.OpGuardShape, ir.OpConvert, ir.OpDepend:
 		return args[:1]
+	case ir.OpItem:
+		if ts.Of(v) != NonNull {
+			return args[:1]
+		}
 	case ir.OpDynamic:
 		if _, fixed := fixedResult(f.Operator(v)); !fixed && f.Operator(v) != ir.DynCall && ts.Of(v) != NonNull {
 			return args[:min(2, len(args)-1)]

@@ -31,8 +31,10 @@ func (ts *Types) transfer(v ir.Value) Type {
 		return Tuple
 	case ir.OpConcat, ir.OpAppend:
 		return String
-	case ir.OpClosureMake, ir.OpItem:
+	case ir.OpClosureMake:
 		return NonNull
+	case ir.OpItem:
+		return ts.anyItem(ts.Of(f.Arg(v, 0)).Meet(NonNull))
 	case ir.OpDynamic:
 		return ts.applied(v)
 	case ir.OpAlloca:
@@ -58,9 +60,14 @@ func (ts *Types) incoming(phi ir.Value, i int) Type {
 	return ts.Of(x)
 }
 
-// given returns the type of x where cond has this outcome. It learns from a comparison of x with a constant.
+// given returns the type of x where cond has this outcome. It learns from
+// a class test of x, or a comparison of x with a constant.
 func (ts *Types) given(x, cond ir.Value, outcome bool) Type {
 	f, t := ts.f, ts.Of(x)
+	if f.Op(cond) == ir.OpIsA && f.Arg(cond, 0) == x && outcome {
+		tested, _ := ts.Tested(cond)
+		return t.Meet(tested)
+	}
 	if f.Op(cond) != ir.OpICmp || !f.Pred(cond).IsEquality() {
 		return t
 	}
@@ -77,6 +84,27 @@ func (ts *Types) given(x, cond ir.Value, outcome bool) Type {
 		return t.Meet(NonNull)
 	}
 	return t
+}
+
+// maxItems bounds the constant tuples whose items are looked at.
+const maxItems = 64
+
+// anyItem returns the type of the items of a tuple. It tells more than that they are there only for a constant.
+func (ts *Types) anyItem(tuple Type) Type {
+	if tuple == Bottom {
+		return Bottom
+	}
+	o, _ := tuple.Object(ts.module)
+	n, known := ts.module.IntAt(o, 0)
+	if !known || n > maxItems || !tuple.Within(Tuple) {
+		return NonNull
+	}
+	t := Bottom
+	for i := range n {
+		item, _ := ts.module.PointerAt(o, 8*(1+i))
+		t = t.Join(ts.Constant(item))
+	}
+	return t.Meet(NonNull)
 }
 
 func (ts *Types) allocated(v ir.Value) Type {

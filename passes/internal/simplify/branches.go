@@ -10,6 +10,7 @@ import (
 var branchRules = []rule{
 	{name: "type-test", ops: []ir.Op{ir.OpIsA}, apply: typeTest},
 	{name: "constant-branch", ops: []ir.Op{ir.OpCondBr, ir.OpSwitch}, apply: constantBranch},
+	{name: "guarded-input", ops: []ir.Op{ir.OpBr, ir.OpCondBr}, apply: guardedInput},
 	{name: "constant-condition", ops: []ir.Op{ir.OpICmp, ir.OpXor, ir.OpAnd, ir.OpOr, ir.OpSelect}, apply: constantCondition},
 	{name: "single-input", ops: []ir.Op{ir.OpPhi}, apply: singleInput},
 }
@@ -37,6 +38,22 @@ func constantBranch(b *builder, v ir.Value) ir.Value {
 	}
 	f.KeepOnlySucc(b.block, taken)
 	return v
+}
+
+// guardedInput hands the phis after a branch the result of a guard in place of
+// its operand, so that they know its type. It takes only guards that stay anyway.
+func guardedInput(b *builder, v ir.Value) ir.Value {
+	f, result := b.f, ir.Value(0)
+	for _, e := range f.Succs(b.block) {
+		for phi := range f.Phis(e.Block) {
+			i := int(e.Index)
+			if x, guard := f.Arg(phi, i), b.operand(phi, i); guard != x && x != phi && b.note(guard).marked {
+				f.SetArg(phi, i, guard)
+				result = v
+			}
+		}
+	}
+	return result
 }
 
 func constantCondition(b *builder, v ir.Value) ir.Value {

@@ -180,7 +180,9 @@ func (s *simplifier) visit(c *pass.Context, v ir.Value) {
 		s.commit()
 		switch with {
 		case v:
-			continue
+			if f.BlockOf(v) != 0 { // a branch that is edited may become another
+				continue
+			}
 		case erased:
 			f.Erase(v)
 		default:

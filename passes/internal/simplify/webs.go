@@ -172,7 +172,7 @@ func (u *unboxer) canRead(x ir.Value, t ir.Type) bool {
 	switch op := u.Func.Op(x); {
 	case u.types.Of(x) == lattice.Bottom:
 		return true
-	case op.IsConst(), op == ir.OpGuardType, op == ir.OpRefine, op == ir.OpDynamic:
+	case op.IsConst(), op == ir.OpGuardType, op == ir.OpRefine, op == ir.OpItem, op == ir.OpDynamic:
 		return u.held(x) == t
 	}
 	return u.numberType(x) == t

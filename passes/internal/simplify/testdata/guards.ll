@@ -9,10 +9,14 @@
 @runtime$None = external constant i8
 @runtime$NoneType = external constant i8
 @runtime$True = external constant i8
+@runtime$Tuple = external constant i8
 @runtime$error = external global ptr
 @text = constant [10 x i8] c"return r0\00"
 @code = constant { ptr, ptr } { ptr @runtime$Code, ptr @text }
 @two = constant { ptr, i64 } { ptr @runtime$Int, i64 2 }
+@seven = constant { ptr, i64 } { ptr @runtime$Int, i64 7 }
+@pair = constant { ptr, i64, ptr, ptr } { ptr @runtime$Tuple, i64 2, ptr @runtime$None, ptr @runtime$True }
+@table = constant { ptr, i64, ptr, ptr } { ptr @runtime$Tuple, i64 2, ptr getelementptr (i8, ptr @two, i64 8), ptr getelementptr (i8, ptr @seven, i64 8) }
 @Foreign = external constant i8
 @Shape = constant { ptr, ptr, ptr, i64, ptr } { ptr @Shape, ptr null, ptr null, i64 8, ptr null }
 @Circle = constant { ptr, ptr, ptr, i64, ptr } { ptr @Circle, ptr @Shape, ptr null, i64 8, ptr null }
@@ -29,6 +33,7 @@ declare ptr @rt.guard(ptr, i1, i32)
 declare ptr @rt.guard.type(ptr, ptr, i32)
 declare ptr @rt.instance(ptr)
 declare i1 @rt.isa(ptr, ptr, i32)
+declare ptr @rt.item(ptr, i64)
 declare ptr @rt.refine(ptr, ptr, i32)
 declare i64 @rt.unbox(ptr)
 declare void @rt.use(ptr)
@@ -182,6 +187,56 @@ define ptr @same_foreign_class(ptr %a) {
 define ptr @foreign_class(ptr %a) {
   %x = call ptr @rt.guard.type(ptr %a, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
   %r = call ptr @rt.guard.type(ptr %x, ptr @Foreign, i32 0) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %x) ]
+  ret ptr %r
+}
+
+; fires: satisfied-guard
+define ptr @table_of_ints(i64 %n) {
+  %i = and i64 %n, 1
+  %x = call ptr @rt.item(ptr getelementptr (i8, ptr @table, i64 8), i64 %i)
+  %r = call ptr @rt.guard.type(ptr %x, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %x) ]
+  ret ptr %r
+}
+
+; never: satisfied-guard
+define ptr @mixed_table(i64 %n) {
+  %i = and i64 %n, 1
+  %x = call ptr @rt.item(ptr getelementptr (i8, ptr @pair, i64 8), i64 %i)
+  %r = call ptr @rt.guard.type(ptr %x, ptr @runtime$Bool, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %x) ]
+  ret ptr %r
+}
+
+; fires: satisfied-guard
+define ptr @guard_of_a_class_test(ptr %a) {
+  %t = call i1 @rt.isa(ptr %a, ptr @runtime$List, i32 1)
+  %x = call ptr @rt.guard(ptr %a, i1 %t, i32 2) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
+  %r = call ptr @rt.guard.type(ptr %x, ptr @runtime$List, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %x) ]
+  ret ptr %r
+}
+
+; fires: guarded-input, satisfied-guard
+define ptr @into_a_phi(ptr %a, i1 %k) {
+entry:
+  %x = call ptr @rt.guard.type(ptr %a, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
+  call void @rt.use(ptr %x)
+  br i1 %k, label %then, label %done
+then:
+  br label %done
+done:
+  %p = phi ptr [ %a, %entry ], [ getelementptr (i8, ptr @two, i64 8), %then ]
+  %r = call ptr @rt.guard.type(ptr %p, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %p) ]
+  ret ptr %r
+}
+
+; unchanged
+define ptr @guard_that_may_go(ptr %a, i1 %k) {
+entry:
+  %x = call ptr @rt.guard.type(ptr %a, ptr @runtime$Int, i32 1) [ "deopt"(ptr getelementptr (i8, ptr @code, i64 8), i32 0, i32 1, ptr %a) ]
+  br i1 %k, label %then, label %done
+then:
+  br label %done
+done:
+  %r = phi ptr [ %a, %entry ], [ getelementptr (i8, ptr @two, i64 8), %then ]
   ret ptr %r
 }
 
