@@ -123,10 +123,14 @@ func (p *deadStores) mark(marker ir.Value, live backward.Set) {
 // read makes live the fields that v may read or expose.
 func (p *deadStores) read(v ir.Value, live backward.Set) {
 	all, questions := p.fields.all, maxQuestions
-	if p.Func.Intrinsic(v) == ir.ScopeDecl {
-		questions = 0 // alias scopes promise nothing across it
+	if p.Func.Intrinsic(v) == ir.ScopeDecl { // alias scopes promise nothing across it
+		live.Add(0, len(all))
+		return
 	}
-	for i := live.NextMissing(0, len(all)); i < len(all); i = live.NextMissing(i, len(all)) {
+	if p.fields.private > 0 {
+		p.readPrivate(v, live)
+	}
+	for i := live.NextMissing(p.fields.private, len(all)); i < len(all); i = live.NextMissing(i, len(all)) {
 		g := &p.fields.groups[all[i].group]
 		if questions--; questions < 0 {
 			live.Add(i, len(all))
@@ -134,6 +138,26 @@ func (p *deadStores) read(v ir.Value, live backward.Set) {
 			p.readGroup(v, g, live)
 		}
 		i = g.end
+	}
+}
+
+// readPrivate finds the groups from the operands, so that its cost does not grow with their number.
+func (p *deadStores) readPrivate(v ir.Value, live backward.Set) {
+	f := p.Func
+	for _, arg := range f.Args(v) {
+		if !f.Type(arg).IsPtr() || f.IsConst(arg) {
+			continue
+		}
+		questions := maxQuestions
+		for g := range p.fields.groupsUsing(p.aliases.At(arg, 0).Object) {
+			if questions--; questions < 0 {
+				live.Add(0, p.fields.private)
+				return
+			}
+			if g.first < p.fields.private && live.NextMissing(g.first, g.end) < g.end && p.aliases.MayRead(v, &g.Location) {
+				p.readGroup(v, g, live)
+			}
+		}
 	}
 }
 

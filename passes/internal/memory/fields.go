@@ -38,6 +38,10 @@ type fields struct {
 	writes []write
 	cuts   []int64
 
+	// The first fields are of objects that never escape. Only an instruction that is handed the address can read one.
+	private int
+	shared  [][]write // groups that wait for their numbers
+
 	values []valueFields // by value
 	links  []groupLink
 }
@@ -68,7 +72,7 @@ func (t *fields) find(f *ir.Func, aliases *analysis.Aliases) {
 	slices.SortFunc(t.writes, func(a, b write) int {
 		return cmp.Or(cmp.Compare(a.Base, b.Base), cmp.Compare(a.Index, b.Index), cmp.Compare(a.Scale, b.Scale), cmp.Compare(a.Offset, b.Offset))
 	})
-	t.values = t.values[:0]
+	t.values, t.shared = t.values[:0], t.shared[:0]
 	for rest := t.writes; len(rest) > 0; {
 		n, overlap := 1, false
 		for ; n < len(rest); n++ {
@@ -80,18 +84,42 @@ func (t *fields) find(f *ir.Func, aliases *analysis.Aliases) {
 		}
 		// Memory that outlasts the function is worth following only if it is written twice.
 		object := rest[0].Object
-		dies := aliases.IsLocal(object) && (f.Op(object) == ir.OpAlloca || f.Op(object) == ir.OpParam || aliases.IsPrivate(object))
-		if dies || overlap {
-			t.values = scratch.Extend(t.values, f.NumValues())
-			t.addGroup(rest[:n], dies)
+		if aliases.IsPrivate(object) {
+			t.addGroup(f, rest[:n], true)
+		} else if overlap || isInFrame(f, aliases, object) {
+			t.shared = append(t.shared, rest[:n])
 		}
 		rest = rest[n:]
 	}
+	if t.private = len(t.all); t.private > 0 && seesWholeFrame(f) {
+		t.private = 0
+	}
+	for _, writes := range t.shared {
+		t.addGroup(f, writes, isInFrame(f, aliases, writes[0].Object))
+	}
+}
+
+func isInFrame(f *ir.Func, aliases *analysis.Aliases, object ir.Value) bool {
+	return f.Op(object) == ir.OpAlloca || f.Op(object) == ir.OpParam && aliases.IsLocal(object)
+}
+
+// seesWholeFrame reports whether some call counts as reading slots that it is not handed.
+func seesWholeFrame(f *ir.Func) bool {
+	for b := range f.Blocks() {
+		for v := range f.Insts(b) {
+			if op := f.Op(v); op == ir.OpCall || op == ir.OpInvoke {
+				if id := f.Intrinsic(v); id == ir.StackRestore || id == ir.NotIntrinsic && f.CallPromises(v).Has(ir.ReturnsTwice) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // addGroup cuts the bytes of some writes, which are sorted by offset, at the ends of each.
-func (t *fields) addGroup(writes []write, diesAtExit bool) {
-	t.cuts = t.cuts[:0]
+func (t *fields) addGroup(f *ir.Func, writes []write, diesAtExit bool) {
+	t.values, t.cuts = scratch.Extend(t.values, f.NumValues()), t.cuts[:0]
 	for _, w := range writes {
 		t.cuts = append(t.cuts, w.Offset, w.Offset+w.Size)
 	}
@@ -114,8 +142,8 @@ func (t *fields) addGroup(writes []write, diesAtExit bool) {
 			t.adopt(r, w)
 		}
 	}
-	for _, v := range [...]ir.Value{g.Base, g.Index} {
-		if v != 0 {
+	for i, v := range [...]ir.Value{g.Base, g.Index, g.Object} {
+		if v != 0 && (i == 0 || v != g.Base) {
 			t.links = append(t.links, groupLink{uint16(len(t.groups)), t.values[v].groups})
 			t.values[v].groups = uint16(len(t.links) - 1)
 		}
@@ -150,7 +178,7 @@ func (t *fields) writtenBy(v ir.Value) fieldRange {
 	return fieldRange{int(t.values[v].first), int(t.values[v].end)}
 }
 
-// groupsUsing yields the groups that have v as their base or index.
+// groupsUsing yields the groups that have v as their base, index or object.
 func (t *fields) groupsUsing(v ir.Value) iter.Seq[*group] {
 	return func(yield func(*group) bool) {
 		for link := t.values[v].groups; link != 0 && yield(&t.groups[t.links[link].group]); {

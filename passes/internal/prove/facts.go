@@ -73,6 +73,7 @@ type Prover struct {
 // the meaning of each value, but nothing is known of a new instruction.
 func (p *Prover) Build(f *ir.Func, dom *analysis.Dominators) {
 	p.f, p.dom, p.nullValid, p.counters = f, dom, f.Attrs().Has(ir.NullIsValid), p.counters[:0]
+	p.steps, p.reserve = 0, firstReserve
 	p.known.Reset(f)
 	p.walk()
 }

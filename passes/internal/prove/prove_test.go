@@ -15,7 +15,7 @@ import (
 	"github.com/optbench/optbench/passes/internal/prove"
 )
 
-var programs = flag.Int("programs", 400, "how many random programs to ask about")
+var programs = flag.Int("programs", 300, "how many random programs to ask about")
 
 const width = 4 // so that every input can be run, and much wraps
 

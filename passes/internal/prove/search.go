@@ -19,17 +19,29 @@ const (
 	maxRelations = 8 // the latest about a value that are looked at
 )
 
+// The questions about a function share a reserve of steps, to which each adds a few.
+const (
+	firstReserve     = 8192
+	stepsPerQuestion = 16
+)
+
 // A search is the state of one question.
 type search struct {
 	origin, when moment // where it was asked, and where cases have led it
 	steps, depth int
+	reserve      int     // steps for later questions
 	used         []int32 // the relations that the proof rests on so far
 	joins        []ir.Block
 	premises     []premise
 	openPhis     []ir.Value
 }
 
-func (p *Prover) begin(when moment, steps int) { p.origin, p.when, p.steps = when, when, steps }
+// begin takes the steps of a question from the reserve, and gives back those that the last one left.
+func (p *Prover) begin(when moment, steps int) {
+	p.reserve += max(p.steps, 0) + stepsPerQuestion
+	p.origin, p.when, p.steps = when, when, min(steps, p.reserve)
+	p.reserve -= p.steps
+}
 
 // Holds reports whether the condition must have this outcome at the instruction at.
 func (p *Prover) Holds(condition ir.Value, outcome bool, at ir.Value, steps int) bool {
