@@ -6,11 +6,17 @@ workloads:
   - name: go-std
     go: [std]
 
+  # Synthetic code in the style of Python, JavaScript, Swift and C#: familiar programs, and random ones.
+  - name: programs
+    generate: {kind: programs}
+  - name: dynamic
+    generate: {kind: dynamic, seed: 1, functions: 2000}
+
   # Your own LLVM IR, from `clang -S -emit-llvm` or `rustc --emit=llvm-ir`.
   # - name: mine
   #   files: ["../corpus/**/*.ll"]
 
-  # Synthetic programs. The same seed gives the same functions.
+  # Synthetic code in the style of C. The same seed gives the same functions.
   # - name: scalar
   #   generate: {kind: scalar, seed: 1, functions: 2000}
 
@@ -22,6 +28,8 @@ pipelines:
     passes: [O1]
   - name: O2
     passes: [O2]
+  - name: managed
+    passes: [managed]
   # - name: small
   #   passes: [mem2reg, "fixpoint(combine,cleanup)"]
 
@@ -39,6 +47,8 @@ gate:
   instructions: 0.1%
   code_bytes: 0.1%
   compile_time: 2%
+  # Likewise heap_allocations, indirect_calls, retains, releases and frame_state:
+  # guards: 0.1%
   function: {growth: 10%, at_least: 10}
   # Many small steps add up. This limits their sum since a revision.
   # drift: {since: v1.0.0, instructions: 1%, code_bytes: 1%}
