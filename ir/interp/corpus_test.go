@@ -214,7 +214,7 @@ func TestNoFalseAlarmOnOurs(t *testing.T) {
 			checkOurs(t, lowerGo(t, goPackages...), "O1 O2")
 		}
 	})
-	for _, generate := range []workloads.Generate{{Kind: "programs"}, {Kind: "dynamic", Seed: 7, Functions: *generated}} {
+	for _, generate := range syntheticWorkloads() {
 		t.Run(generate.Kind, func(t *testing.T) {
 			sum := checkOurs(t, resolve(t, workloads.Spec{Name: generate.Kind, Generate: &generate}), "managed managed,lower-runtime")
 			if sum.deoptimised == 0 || sum.deoptimised == sum.inputs || 2*sum.reached < sum.blocks {
@@ -222,6 +222,10 @@ func TestNoFalseAlarmOnOurs(t *testing.T) {
 			}
 		})
 	}
+}
+
+func syntheticWorkloads() []workloads.Generate {
+	return []workloads.Generate{{Kind: "programs"}, {Kind: "dynamic", Seed: 7, Functions: *generated}}
 }
 
 var goPackages = []string{"math", "strconv", "strings", "bufio", "bytes", "container/list", "container/ring"}

@@ -19,5 +19,10 @@
 // or would depend on such a bit. Replaying gives those bits arbitrary values, so
 // it is one execution that the optimised function may really have.
 //
+// Dynamic objects fit the same scheme. A made-up object gets its class when
+// something first asks, and its words to suit that class. A failed guard is no
+// event: it resumes bytecode in the same world. Since the optimised function may
+// then look where the original never did, a replay can make up such words too.
+//
 // This is testing, not proof. The package shares no arithmetic with the passes.
 package interp

@@ -30,7 +30,7 @@ type vocabulary struct {
 
 type knownShape struct {
 	cell
-	parent uint64
+	capacity int64
 }
 
 // maxVocabulary bounds the classes and the shapes that are gathered.
@@ -64,25 +64,18 @@ func (m *machine) learnConstant(c cell) {
 
 // learnShapes adds a shape and its ancestors.
 func (m *machine) learnShapes(u *unit, shape ir.Object) {
-	for len(m.shapes) < maxVocabulary {
-		parent, known := u.PointerAt(shape, shapeParent)
-		if !known {
+	for ; len(m.shapes) < maxVocabulary; shape, _ = u.PointerAt(shape, shapeParent) {
+		var address [1]cell
+		capacity, known := u.IntAt(shape, shapeCapacity)
+		if !known || !m.addressOf(original, shape.Global, address[:], 0) {
 			return
 		}
-		next := knownShape{m.addressOfObject(shape), m.addressOfObject(parent).bits}
+		next := knownShape{advance(address[0], uint64(shape.Offset)), capacity}
 		if slices.Contains(m.shapes, next) {
 			return
 		}
-		m.shapes, shape = append(m.shapes, next), parent
+		m.shapes = append(m.shapes, next)
 	}
-}
-
-func (m *machine) addressOfObject(o ir.Object) cell {
-	var address [1]cell
-	if o.Global == 0 || !m.addressOf(original, o.Global, address[:], 0) {
-		return cell{}
-	}
-	return advance(address[0], uint64(o.Offset))
 }
 
 func (m *machine) pointerLeaf() leaf { return leaf{scalar: ir.Ptr, width: m.pointerBits()} }
@@ -139,13 +132,13 @@ func (m *machine) endChoice(key choiceKey, l leaf, c cell, where origin) cell {
 func (m *machine) laidOutWord(w *word) word {
 	c, known := m.settled(w.source, w.sourceEpoch)
 	if !known {
-		c = m.settle(w.source, w.sourceEpoch, m.inventWord(w, origin{inMemory, w.source, w.sourceEpoch}))
+		c = m.settle(w.source, w.sourceEpoch, m.inventWord(w.layout, origin{inMemory, w.source, w.sourceEpoch}))
 	}
 	return word{bits: c.bits, object: c.object, from: [8]choiceID{c.from}}
 }
 
-func (m *machine) inventWord(w *word, where origin) cell {
-	layout, id := w.layout, objectID(where.where>>m.shift)
+func (m *machine) inventWord(layout ir.Builtin, where origin) cell {
+	id := objectID(where.where >> m.shift)
 	switch offset := where.where - m.base(id); {
 	case layout == foreignShape:
 		return cell{}
@@ -154,7 +147,7 @@ func (m *machine) inventWord(w *word, where origin) cell {
 	case layout == ir.IntClass || layout == ir.FloatClass:
 		return m.inventNumber(layout, where)
 	case layout == ir.RecordClass && offset == 0:
-		return m.inventShape(m.lastShape(w.address), where)
+		return m.inventShape(id, where)
 	case offset == 0 && (layout == ir.StringClass || layout == ir.TupleClass || layout == ir.ListClass):
 		return m.inventLength(layout, where)
 	case layout == ir.StringClass:
@@ -240,68 +233,27 @@ func (m *machine) inventLength(class ir.Builtin, where origin) cell {
 	return m.endChoice(key, intLeaf, cell{bits: n}, where)
 }
 
-// inventShape prefers the shape that a guard is waiting for. The outside can only
-// move a record on to a descendant of the shape that it had last.
-func (m *machine) inventShape(last cell, where origin) cell {
-	if last.bits != 0 && m.wantedShape != 0 && !m.descends(m.wantedShape, last.bits) {
-		return last // so the guard steers the choice that made it
-	}
+// inventShape prefers the shape that a guard is waiting for. A record that the function made has only so much room.
+func (m *machine) inventShape(record objectID, where origin) cell {
 	key, forced := m.beginChoice(where)
 	wanted := m.wantedShape
 	switch r := m.random(); {
 	case forced != nil && forced.kind == choiceValue:
 		wanted = forced.value
 	case forced == nil && wanted != 0 && (!m.daring() || r%8 != 0):
-	case forced == nil && last.bits != 0 && r%2 == 0:
-		wanted = last.bits
 	case len(m.shapes) > 0 && r%4 != 1 && (forced == nil || m.shapes[r>>8%uint64(len(m.shapes))].bits != wanted):
 		wanted = m.shapes[r>>8%uint64(len(m.shapes))].bits
 	default:
 		wanted = 0
 	}
-	shape := m.pointerAt(wanted)
-	if !m.descends(wanted, last.bits) {
-		shape = m.newMadeUp(true)
-		m.layOut(shape.object, foreignShape)
-		m.settle(shape.bits+shapeParent, 0, cell{bits: last.bits, object: last.object})
+	i := slices.IndexFunc(m.shapes, func(s knownShape) bool { return s.bits == wanted })
+	if i >= 0 && (record.class() != classLocal || m.recording && m.shapes[i].capacity < m.object(record).high/wordBytes) {
+		m.noteHandedOut(m.shapes[i].cell)
+		return m.endChoice(key, m.pointerLeaf(), m.shapes[i].cell, where)
 	}
-	m.noteHandedOut(shape)
+	shape := m.newMadeUp(true)
+	m.layOut(shape.object, foreignShape)
 	return m.endChoice(key, m.pointerLeaf(), shape, where)
-}
-
-// descends reports whether a shape is the ancestor, or a known descendant. Every known shape descends from null.
-func (m *machine) descends(shape, ancestor uint64) bool {
-	for steps := range len(m.shapes) + 1 {
-		if shape == ancestor {
-			return steps > 0 || shape != 0
-		}
-		i := slices.IndexFunc(m.shapes, func(s knownShape) bool { return s.bits == shape })
-		if i < 0 {
-			break
-		}
-		shape = m.shapes[i].parent
-	}
-	return false
-}
-
-// lastShape returns the shape that a record had when the function last knew it, or null.
-func (m *machine) lastShape(address uint64) cell {
-	id := m.objectAt(address)
-	if id.class() != classMadeUp && id.class() != classLocal {
-		return cell{}
-	}
-	w := &m.memory.words[m.object(id).shapeWord]
-	if w.poison != 0 || w.open != 0 || w.object == 0 {
-		return cell{}
-	}
-	return cell{bits: w.bits, object: w.object, from: w.from[0]}
-}
-
-// rememberShape is called before the outside overwrites a record.
-func (m *machine) rememberShape(record *object, id objectID) {
-	if i := m.memory.find(m.base(id), record.generation); i != 0 && m.memory.words[i].unread == 0 {
-		record.shapeWord = i
-	}
 }
 
 // chooseSingleton sometimes makes a dynamic value None, True or False, which are known by their addresses.

@@ -150,25 +150,27 @@ func TestUncheckedSkipsFailingInputs(t *testing.T) {
 	}
 }
 
-// Doubling with a 1 added in keeps every bit in use, so floats round once a sum has 54 bits.
+// A sum is exact in a float up to 2^53. From 32 bits, 22 doublings get there, and one more add rounds.
 func TestCompoundedAdds(t *testing.T) {
-	for steps, want := range map[int]interp.Verdict{21: interp.Same, 23: interp.Differs} {
-		var code, body strings.Builder
-		for i := range steps {
-			fmt.Fprintf(&code, "r1 = add r0 k0; r0 = add r0 r1; ")
-			fmt.Fprintf(&body, "%%a%d = call i32 @rt.int32.add(i32 %%n%[1]d, i32 1, i32 3) [ \"deopt\"(ptr &c, i32 %d, i32 1, i32 %%n%[1]d) ]\n", i, 2*i)
-			fmt.Fprintf(&body, "%%n%d = call i32 @rt.int32.add(i32 %%n%d, i32 %%a%[2]d, i32 3) [ \"deopt\"(ptr &c, i32 %d, i32 1, i32 %%n%[2]d) ]\n", i+1, i, 2*i)
+	for doublings, want := range map[int]interp.Verdict{21: interp.Same, 22: interp.Differs} {
+		var body strings.Builder
+		for i := range doublings + 1 {
+			other := fmt.Sprint("%n", i)
+			if i == doublings {
+				other = "-1"
+			}
+			fmt.Fprintf(&body, `%%n%d = call i32 @rt.int32.add(i32 %%n%d, i32 %s, i32 3) [ "deopt"(ptr &c, i32 %[2]d, i32 1, i32 %%n%[2]d) ]`+"\n", i+1, i, other)
 		}
-		text := fmt.Sprintf(`@c = code "%sr0 = or r0 k1; return r0", ptr &one, ptr &zero
+		text := fmt.Sprintf(`@c = code "%sr0 = subtract r0 k0; r0 = or r0 k1; return r0", ptr &one, ptr &zero
 define ptr @f(i32 %%n0) {
 %s%%t = call i32 @rt.truncate.i32(i32 %%n%d)
 %%d = sitofp i32 %%t to double
 %%b = call ptr @rt.box.f64(ptr @runtime$Float, double %%d)
 ret ptr %%b
 }
-`, &code, &body, steps)
+`, strings.Repeat("r0 = add r0 r0; ", doublings), &body, doublings+1)
 		if r := new(interp.Checker).Check(managedFuncs(t, text, "i32 3) [", "i32 0) [")); r.Verdict != want {
-			t.Errorf("%d steps: got %+v", steps, r)
+			t.Errorf("%d doublings: got %+v", doublings, r)
 		}
 	}
 }

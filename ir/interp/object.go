@@ -75,13 +75,12 @@ type object struct {
 	listed    bool // in machine.dirty
 	called    bool // in machine.callees
 
-	typed     bool       // typeWord is its header
-	reusable  bool       // rt.append may take the String over
-	shared    bool       // the outside may hold the String
-	layout    ir.Builtin // the class that says what the world may put in it
-	shapeWord int32      // of a record, in an earlier generation
-	typeWord  uint64
-	maker     ir.Value // of a temp
+	typed    bool       // typeWord is its header
+	reusable bool       // rt.append may take the String over
+	shared   bool       // the outside may hold the String
+	layout   ir.Builtin // the class that says what the world may put in it
+	typeWord uint64
+	maker    ir.Value // of a temp
 
 	madeBy   choiceID
 	exposure int32  // its place among the trace's exposures, plus one
@@ -151,17 +150,9 @@ func (m *machine) object(id objectID) *object {
 		o = m.symbolObject(id)
 	}
 	if o.public && o.backing.epoch < m.epoch && !o.immutable {
-		m.overwrite(o, id, backing{backedByWorld, m.epoch, id})
+		m.renew(o, backing{backedByWorld, m.epoch, id})
 	}
 	return o
-}
-
-// overwrite is renew for what the outside does to an object.
-func (m *machine) overwrite(o *object, id objectID, b backing) {
-	if o.layout == ir.RecordClass {
-		m.rememberShape(o, id)
-	}
-	m.renew(o, b)
 }
 
 // renew replaces all the contents of an object at once.

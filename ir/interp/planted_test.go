@@ -11,6 +11,7 @@ import (
 	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
+	"github.com/optbench/optbench/workloads"
 )
 
 // A bug is a rewrite that lacks one of the conditions that would make it right.
@@ -45,8 +46,21 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	for _, path := range append(lowerGo(t, goPackages...), testenv.ReferenceCorpus(t)...) {
 		funcs = append(funcs, parse(t, path, read(t, path)).Funcs()...)
 	}
-	bugs, caught := slices.Concat(arithmeticBugs, memoryBugs, flowBugs, managedBugs), 0
-	staged := map[string][]*ir.Func{}
+	huntAll(t, slices.Concat(arithmeticBugs, memoryBugs, flowBugs, managedBugs), funcs)
+}
+
+func TestPlantedDynamicBugsAreCaught(t *testing.T) {
+	var funcs []*ir.Func
+	for _, generate := range syntheticWorkloads() {
+		for _, path := range resolve(t, workloads.Spec{Name: generate.Kind, Generate: &generate}) {
+			funcs = append(funcs, parse(t, path, read(t, path)).Funcs()...)
+		}
+	}
+	huntAll(t, dynamicBugs, funcs)
+}
+
+func huntAll(t *testing.T, bugs []bug, funcs []*ir.Func) {
+	caught, staged := 0, map[string][]*ir.Func{}
 	bugs = slices.DeleteFunc(bugs, func(b bug) bool { return !regexp.MustCompile(*only).MatchString(b.name) })
 	for _, b := range bugs {
 		if staged[b.stage] == nil {

@@ -288,7 +288,7 @@ func (m *machine) disturb(e *event) {
 			id = m.twins[id.index()].id
 		}
 		if x.write && id != 0 && (id.movable() || !m.object(id).immutable) { // a replay knows from the start what is frozen
-			m.overwrite(m.object(id), id, backing{backedByWorld, epoch, x.id})
+			m.renew(m.object(id), backing{backedByWorld, epoch, x.id})
 		}
 	}
 	if e.memory&ir.WritesOther != 0 {
