@@ -30,7 +30,7 @@ func (m *machine) apply(o ir.Operator, args []cell) (result cell, unwound bool) 
 			m.undefined("an object is used outside its lifetime", x)
 		}
 	}
-	done := false
+	var done bool
 	switch {
 	case o <= ir.DynUnsigned || o.IsCompare():
 		result, done = m.applyBinary(o, args[0], args[1])
