@@ -12,7 +12,8 @@ const o2 = "" +
 	// Simplify what that brought together, and shape the returns for the code generator.
 	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
 
-// managedSteps is O2 with the passes over runtime operations among its stages.
+// managedSteps is O2 with the passes over runtime operations among its stages. Checks
+// go after gvn has made equal lengths one value, and before the assumptions are dropped.
 const managedSteps = "" +
 	// Bring values out of memory, and give them a canonical form.
 	"sroa,merge-returns,combine,cleanup," +
@@ -21,8 +22,10 @@ const managedSteps = "" +
 	"trim-deopt,fold-cmp-bool,dead-guards,int-usage," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
+	// Use the types and targets that came out of memory.
+	"simplify,devirtualize,closures,box-to-alloca,sroa,combine,gvn," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.
-	"combine,gvn,checks," +
+	"checks,int-usage,reflow-types," +
 	"trim-deopt,dead-guards,sink-transitions,mark-temp," +
 	"hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
 	// Share code between paths, and turn small branches into selects.
