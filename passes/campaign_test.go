@@ -179,39 +179,109 @@ func (c *checker) compare(t *testing.T, f *ir.Func, pipelines []string) []interp
 	return results
 }
 
-// TestManagedRewritesFire lists the rewrites that no shipped workload gives an
-// occasion under the preset managed, and fails if a whole pass has none.
+// TestCampaignFindsPlantedFaults shows that the programs depend on what the managed passes must keep.
+func TestCampaignFindsPlantedFaults(t *testing.T) {
+	dropCheck := func(check ir.Int32Checks) func(*ir.Func, ir.Value) {
+		return func(f *ir.Func, v ir.Value) {
+			if ir.OpInt32Add <= f.Op(v) && f.Op(v) <= ir.OpInt32Mul {
+				f.SetArg(v, 2, f.Int(ir.I32, f.Immediate(v)&^int64(check)))
+			}
+		}
+	}
+	swap := func(from, to ir.Op) func(*ir.Func, ir.Value) {
+		return func(f *ir.Func, v ir.Value) {
+			if f.Op(v) == from {
+				args := slices.Clone(f.CallArgs(v))
+				f.Replace(v, f.Before(v).Runtime(to, ir.Ptr, []ir.Type{f.Type(args[1])}, args...))
+			}
+		}
+	}
+	faults := map[string]func(*ir.Func, ir.Value){
+		"no overflow checks":      dropCheck(ir.CheckOverflow),
+		"no negative-zero checks": dropCheck(ir.CheckNegativeZero),
+		"every box a temp":        swap(ir.OpBox, ir.OpTempBox),
+		"every object a temp":     swap(ir.OpNew, ir.OpTempNew),
+		"every concat in place":   swap(ir.OpConcat, ir.OpAppend),
+		"no shape guards": func(f *ir.Func, v ir.Value) {
+			if f.Op(v) == ir.OpGuardShape {
+				f.Replace(v, f.Arg(v, 0))
+			}
+		},
+		"no transitions": func(f *ir.Func, v ir.Value) {
+			if f.Op(v) == ir.OpTransition {
+				f.Erase(v)
+			}
+		},
+		"a register lost": func(f *ir.Func, v ir.Value) {
+			if f.Op(v) == ir.OpDeopt {
+				for frame := range f.Frames(v) {
+					f.SetArg(v, frame.First, f.Poison(ir.Ptr))
+				}
+			}
+		},
+	}
+	var checker interp.Checker
+	var faulty ir.Func
+	for _, f := range functionsOf(t, dynamicPrograms(t, 250)[0]) {
+		for name, plant := range faults {
+			faulty.CopyFrom(f)
+			edits := faulty.Edits()
+			for b := range faulty.Blocks() {
+				for v := range faulty.Insts(b) {
+					plant(&faulty, v)
+				}
+			}
+			if faulty.Edits() != edits && checker.Check(f, &faulty).Verdict == interp.Differs {
+				delete(faults, name)
+			}
+		}
+	}
+	for name := range faults {
+		t.Errorf("no program differs with %s", name)
+	}
+}
+
+// TestManagedRewritesFire lists the rewrites that no shipped workload sets off in
+// the preset managed, and fails if a pass has nothing to do even when it comes first.
 func TestManagedRewritesFire(t *testing.T) {
-	packages, functions := []string{"container/heap", "context", "sort"}, 250
+	packages, functions := []string{"container/heap", "context", "os/signal"}, 250
 	if *wholeCorpora {
 		packages, functions = []string{"std"}, 2000
 	}
-	registry := passes.Builtin()
-	driver, pipeline := passes.NewDriver(registry), parse(t, registry, "managed")
+	registry, managed := passes.Builtin(), managedPasses(t)
+	inPreset, alone := passes.NewDriver(registry), passes.NewDriver(registry)
+	drivers := map[*passes.Pipeline]*passes.Driver{parse(t, registry, "managed"): inPreset}
+	for _, name := range managed {
+		drivers[parse(t, registry, "O1,"+name)] = alone
+	}
+	var work ir.Func
 	for _, module := range slices.Concat(writtenPrograms(t), dynamicPrograms(t, functions), resolveModules(t, workloads.Spec{Go: packages})) {
 		for _, f := range functionsOf(t, module) {
-			if err := driver.Run(pipeline, f); err != nil {
-				t.Fatalf("%s: %v", module.Name, err)
+			for pipeline, driver := range drivers {
+				work.CopyFrom(f)
+				if err := driver.Run(pipeline, &work); err != nil {
+					t.Fatalf("%s: %v", module.Name, err)
+				}
 			}
 		}
 	}
-	managed := managedPasses(t)
 	for i, info := range registry.Passes() {
-		stats := driver.Stats()[i]
 		if !slices.Contains(managed, info.Name) {
 			continue
 		}
-		var silent []string
+		var never, forestalled []string
 		for r, name := range info.Rewrites {
-			if stats.Rewrites[r] == 0 {
-				silent = append(silent, name)
+			switch {
+			case inPreset.Stats()[i].Rewrites[r] > 0:
+			case alone.Stats()[i].Rewrites[r] > 0:
+				forestalled = append(forestalled, name)
+			default:
+				never = append(never, name)
 			}
 		}
-		switch {
-		case len(info.Rewrites) > 0 && len(silent) == len(info.Rewrites):
+		t.Logf("%s has %d rewrites. Never fire: %v. Fire only outside the preset: %v", info.Name, len(info.Rewrites), never, forestalled)
+		if len(never) > 0 && len(never) == len(info.Rewrites) {
 			t.Errorf("no rewrite of %s fires", info.Name)
-		case len(silent) > 0:
-			t.Logf("%s: %d of %d never fire: %s", info.Name, len(silent), len(info.Rewrites), strings.Join(silent, ", "))
 		}
 	}
 }

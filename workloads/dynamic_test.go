@@ -28,7 +28,7 @@ func managedModules(t *testing.T, functions int) []workloads.Module {
 	return slices.Concat(resolve(t, programsSpec, workloads.Options{}).Modules, resolve(t, dynamicSpec(9, functions), workloads.Options{}).Modules)
 }
 
-func TestDynamicIsStable(t *testing.T) { checkStable(t, dynamicSpec, "e68c4b3e40d9326e") }
+func TestDynamicIsStable(t *testing.T) { checkStable(t, dynamicSpec, "434472673780b6c2") }
 
 func TestDynamicIsVaried(t *testing.T) {
 	corpus := resolve(t, dynamicSpec(-7, 510), workloads.Options{})

@@ -39,7 +39,7 @@ var forms = map[class][]form{
 
 var pythonForms = map[class][]form{
 	integer: {
-		"quotient(‹int›, ‹int›)", "(‹int› % 7)", "int(‹int›)", "int(‹bool›)", "(‹int› + ‹bool›)",
+		"quotient(‹int›, ‹int›)", "(‹int› % 7)", "int(‹int›)", "int(‹bool›)", "(‹int› + ‹bool›)", "(‹int› + !‹int›)",
 		"‹[]int›[-1]", "‹tuple[int]›[-2]", "len(‹tuple[int]›)", "Point.origin.(int)", "typeOf(‹int›).size.(int)",
 	},
 	float: {"(‹float›.(double) * 0.5)", "(‹float›.(double) + ‹float›)"},
@@ -54,7 +54,8 @@ var javaScriptForms = map[class][]form{
 	integer: {
 		"((‹int› + ‹int›) | 0)", "((‹int› - ‹int› + ‹int›) | 0)", "((‹int› * 31 + ‹int›) | 0)", "((‹int› * ‹int›) | 0)",
 		"(((‹int› & 65535) * 40503) | 0)", "(‹float› | 0)", "(+(‹any›) | 0)", "unsigned(‹int›, 5).(int)", "(‹int› << ‹int›)",
-		"arguments[‹int› & 1].(int)", "len(arguments)",
+		"arguments[‹int› & 1].(int)", "len(arguments)", "((‹int›).(any) ^ ‹int›)", "(((‹int›).(float) * 33 - ‹int›) | 0)",
+		"(((‹int›).(float) * ‹int›) | 0)",
 	},
 	float: {"(1 / (‹int› * ‹int›))", "(1 / -(‹int›))", "unsigned(‹int›, 0)", "+(‹any›)", "(+(‹float›) * ‹float›)"},
 }

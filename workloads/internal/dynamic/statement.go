@@ -10,7 +10,7 @@ const maxNesting = 2
 
 func (g *generator) statement(depth int) {
 	g.budget--
-	choice := g.Below(20)
+	choice := g.Below(21)
 	if depth >= maxNesting || len(g.variables) >= maxVariables {
 		choice %= 7
 	}
@@ -152,7 +152,7 @@ func (g *generator) unpack() {
 
 // idiom writes one of the patterns that random statements would seldom form.
 func (g *generator) idiom() {
-	switch n := g.target(integer); g.Below(5) {
+	switch n := g.target(integer); g.Below(10) {
 	case 0: // set on one path, and read on that path alone
 		flag, late := g.define(boolean, "truth("+g.condition()+")"), g.newName()
 		g.line("var %s int\nif %s {\n%[1]s = %[3]s\n}", late, flag, g.expression(integer, 1))
@@ -169,6 +169,21 @@ func (g *generator) idiom() {
 	case 3: // an object that escapes on one path
 		p := g.define(point, g.constant(point))
 		g.line("if %s {\nreturn %s\n}", g.condition(), p)
+	case 4: // a box that outlives its turn, and is seen only by generic operators
+		last := g.define(anything, g.constant(anything))
+		g.line("for i := range 3 {\nnext := (%s - i).(any)\nif next < %s {\n%[1]s++\n}\n%[2]s = next\n}", n, last)
+	case 5: // a record that may be looked at while it is half made
+		p := g.newName()
+		g.line("%s := new(Point)\n%[1]s.x = %s", p, g.leaf(integer))
+		g.line(g.pick("%[1]s ^= %[2]s.x", "if %[1]s > 2 {\nreturn %[2]s\n}", "%[1]s = peek(%[2]s)", "%[1]s++\n%[2]s.x = %[1]s"), n, p)
+		g.line("%s.y = %s", p, g.expression(integer, 1))
+		g.variables = append(g.variables, variable{name: p, class: point})
+	case 6: // a string that a record still holds
+		s, holder := g.define(text, g.leaf(text)+" + "+g.leaf(text)), g.newName()
+		g.line("%s := &Tagged{%s, 0, 0}\n%[2]s += %s\n%s += len(%[1]s.tag)", holder, s, g.leaf(text), n)
+	case 7: // a float of which only the bits are used
+		x := g.newName()
+		g.line("%s := %s\nif %s {\n%[1]s = unsigned(%[4]s, 0)\n}\n%[4]s ^= %[1]s", x, g.leaf(float), g.condition(), n)
 	default:
 		g.line("%s = %s", n, g.chain())
 	}
@@ -181,6 +196,9 @@ func (g *generator) chain() string {
 		terms = 19 + g.Below(6)
 	}
 	sum := g.leaf(integer)
+	if !g.python && g.OneIn(3) {
+		sum = "(" + sum + ").(float)" // the profile has seen it overflow
+	}
 	for range terms {
 		sum += g.pick(" + ", " + ", " - ") + g.leaf(integer)
 	}
