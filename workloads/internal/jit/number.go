@@ -42,7 +42,8 @@ func (t javaScript) numeric(o ir.Operator, operands []*value) (value, bool) {
 	case o == ir.DynNegate && integers:
 		x = t.checked(ir.OpInt32Mul, t.int32(operands[0]), t.i32(-1))
 	case o == ir.DynNegate:
-		x = t.Inst(ir.OpFNeg, ir.Double, t.double(operands[0]))
+		// An fneg would fix the sign of a NaN, which the operator leaves open.
+		x = t.Binary(ir.OpFSub, t.Func.Float(ir.Double, math.Copysign(0, -1)), t.double(operands[0]))
 	case o == ir.DynNumber && operands[0].int64 != 0:
 		n := operands[0].int64
 		x = t.guard(t.Cast(ir.OpTrunc, n, ir.I32), t.Cmp(ir.ULE, n, t.Func.Int(ir.I64, math.MaxInt32)), ir.GuardOther)
