@@ -55,7 +55,7 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 	if earlier := s.earlierPage(c.Name, page.Stamp); earlier != nil {
 		return s.writeFile(c.Name, earlier)
 	}
-	c.options.Traced = c.limits.Traced
+	c.options.Traced, c.options.Listed = c.limits.Traced, c.limits.Functions
 	if page.Comparison, err = compare.Load(ctx, s.db, c.Base, c.Head, c.options); err != nil {
 		return err
 	}
@@ -93,7 +93,10 @@ func (p *comparisonPage) movers() []*mover {
 	}
 	slices.SortStableFunc(others, func(a, b *mover) int { return compare.ByMove(a.Function, b.Function) })
 	movers := append(failing, others...)
-	p.Differing, movers = int64(len(movers)), movers[:min(len(movers), p.Limits.Functions)]
+	for _, kind := range compare.Kinds {
+		p.Differing += p.Count(kind)
+	}
+	movers = movers[:min(len(movers), p.Limits.Functions)]
 	slices.SortStableFunc(movers, func(a, b *mover) int {
 		return cmp.Compare(slices.Index(compare.Kinds, a.Kind), slices.Index(compare.Kinds, b.Kind))
 	})
@@ -185,32 +188,20 @@ type bin struct {
 	Most   int64 // in any bin
 }
 
-var (
-	binEdges  = []float64{-0.2, -0.05, -0.01, 0, 0.01, 0.05, 0.2}
-	binLabels = []string{"−20% or more", "−5% to −20%", "−1% to −5%", "0 to −1%", "0 to +1%", "+1% to +5%", "+5% to +20%", "over +20%"}
-)
+var binLabels = [len(compare.Spread{})]string{"−20% or more", "−5% to −20%", "−1% to −5%", "0 to −1%", "0 to +1%", "+1% to +5%", "+5% to +20%", "over +20%"}
 
 // Moved returns the series in which a count or size changed.
 func (p comparisonPage) Moved() (views []seriesView) {
 	for _, series := range p.Series {
-		bins, most, grew := make([]bin, len(binLabels)), int64(0), 0
-		for _, f := range series.Functions {
-			for metric, change := range []compare.Change{f.Instructions, f.CodeBytes} {
-				if change.Delta() != 0 {
-					at, _ := slices.BinarySearch(binEdges, change.Growth())
-					bins[at].Counts[metric]++
-					most = max(most, bins[at].Counts[metric])
-				}
-			}
-			if f.Grew() {
-				grew++
-			}
+		bins, most := make([]bin, len(binLabels)), int64(0)
+		for i, counts := range series.Spread {
+			bins[i].Counts, most = counts, max(most, counts[0], counts[1])
 		}
 		for i := range bins {
 			bins[i].Label, bins[i].Grew, bins[i].Most = binLabels[i], i >= len(bins)/2, most
 		}
 		if most > 0 {
-			views = append(views, seriesView{series, bins, compare.Blames(series.Functions), grew > p.Limits.Traced})
+			views = append(views, seriesView{series, bins, compare.Blames(series.Functions), series.Grown > int64(p.Limits.Traced)})
 		}
 	}
 	return views

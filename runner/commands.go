@@ -21,7 +21,7 @@ import (
 type commandEngine []*commandPipeline
 
 type commandPipeline struct {
-	Command
+	tool
 	session *session
 	name    string
 
@@ -37,8 +37,8 @@ func newCommandEngine(ctx context.Context, s *session) (e commandEngine, err err
 		if err := s.findTool(ctx, fmt.Sprintf("pipelines[%d].command", i), p.Command); err != nil {
 			return nil, err
 		}
-		run := Command{p.Command, s.checkout.Root, time.Duration(s.config.Timeout), s.config.Optnone == config.OptimizeOptnone}
-		e = append(e, &commandPipeline{Command: run, session: s, name: p.Name})
+		run := tool{p.Command, s.checkout.Root, time.Duration(s.config.Timeout), s.config.Optnone == config.OptimizeOptnone}
+		e = append(e, &commandPipeline{tool: run, session: s, name: p.Name})
 	}
 	return e, nil
 }
@@ -92,7 +92,7 @@ func (p *commandPipeline) measure(ctx context.Context, inspector *slot, m *modul
 	if err := (&inspection{p.session, inspector, m, made}).fill(ctx, &records); err != nil {
 		return store.Batch{}, err
 	}
-	if !p.IsOpt() {
+	if !p.isOpt() {
 		return records, nil
 	}
 	if err := p.convict(ctx, inspector, m, records.Results); err != nil {
@@ -110,7 +110,7 @@ type product struct {
 }
 
 // optimise runs the command and reads its output. An error is no fault of the command.
-func (c Command) optimise(ctx context.Context, scratch command.Scratch, inspector *slot, m protocol.Module) (made product, err error) {
+func (c tool) optimise(ctx context.Context, scratch command.Scratch, inspector *slot, m protocol.Module) (made product, err error) {
 	if made.Result, err = c.invoke(ctx, scratch, m, protocol.Exec{}); err != nil {
 		return made, err
 	}

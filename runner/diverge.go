@@ -24,10 +24,10 @@ type Divergence struct {
 	HeadPass, HeadIR string
 }
 
-// Diverge finds the first LLVM pass after which two commands differ on a function
-// of the IR file at path. Each must be [Command.IsOpt], and is run once, with
+// diverge finds the first LLVM pass after which two commands differ on a function
+// of the IR file at path. Each must be opt, and is run once, with
 // -print-changed. Like [Run], it starts the running program as a worker.
-func Diverge(ctx context.Context, base, head Command, path, function string) (Divergence, error) {
+func diverge(ctx context.Context, base, head tool, path, function string) (Divergence, error) {
 	if strings.ContainsAny(function, ",\n") {
 		return Divergence{}, errors.New("opt cannot select a function whose name has a comma or a line break")
 	}
@@ -43,8 +43,8 @@ func Diverge(ctx context.Context, base, head Command, path, function string) (Di
 	return Divergence{Pass: pass, BasePass: b.Pass, BaseIR: b.IR, HeadPass: h.Pass, HeadIR: h.IR}, nil
 }
 
-func (c Command) changes(ctx context.Context, path, function string) ([]optlog.Change, error) {
-	if !c.IsOpt() {
+func (c tool) changes(ctx context.Context, path, function string) ([]optlog.Change, error) {
+	if !c.isOpt() {
 		return nil, errors.New("only LLVM's opt can show its passes")
 	}
 	scratch, err := command.NewScratch()

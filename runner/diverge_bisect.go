@@ -29,7 +29,7 @@ func (p *commandPipeline) convict(ctx context.Context, inspector *slot, m *modul
 }
 
 // guiltyPass searches for a run of a pass before which a function is sound, and after which it is not.
-func (c Command) guiltyPass(ctx context.Context, inspector *slot, m protocol.Module, function string) (string, error) {
+func (c tool) guiltyPass(ctx context.Context, inspector *slot, m protocol.Module, function string) (string, error) {
 	passes, err := c.optionalPasses(ctx, m)
 	if err != nil || len(passes) == 0 {
 		return "", err
@@ -54,12 +54,12 @@ func (c Command) guiltyPass(ctx context.Context, inspector *slot, m protocol.Mod
 }
 
 // limited returns the command that stops optimising after so many runs of passes. At -1 it only lists them.
-func (c Command) limited(runs int) Command {
+func (c tool) limited(runs int) tool {
 	c.Words = slices.Insert(slices.Clone(c.Words), 1, "-opt-bisect-limit="+strconv.Itoa(runs))
 	return c
 }
 
-func (c Command) optionalPasses(ctx context.Context, m protocol.Module) ([]string, error) {
+func (c tool) optionalPasses(ctx context.Context, m protocol.Module) ([]string, error) {
 	scratch, err := command.NewScratch()
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (c Command) optionalPasses(ctx context.Context, m protocol.Module) ([]strin
 }
 
 // verdictOn runs the command, and checks one function of its output.
-func (c Command) verdictOn(ctx context.Context, inspector *slot, m protocol.Module, function string) (store.Verdict, error) {
+func (c tool) verdictOn(ctx context.Context, inspector *slot, m protocol.Module, function string) (store.Verdict, error) {
 	scratch, err := command.NewScratch()
 	if err != nil {
 		return store.Inconclusive, err

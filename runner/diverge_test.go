@@ -1,4 +1,4 @@
-package runner_test
+package runner
 
 import (
 	"os"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/optbench/optbench/internal/testenv"
-	"github.com/optbench/optbench/runner"
 )
 
 const loop = `
@@ -40,13 +39,13 @@ func TestDiverge(t *testing.T) {
 	if err := os.WriteFile(path, []byte(loop), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	opt := func(options ...string) runner.Command {
-		return runner.Command{Words: append([]string{testenv.LLVM(t, "opt"), "-S", "{in}"}, options...), Root: dir, Timeout: time.Minute}
+	opt := func(options ...string) tool {
+		return tool{Words: append([]string{testenv.LLVM(t, "opt"), "-S", "{in}"}, options...), Root: dir, Timeout: time.Minute}
 	}
 	const all = "-passes=sroa,dce,loop-mssa(licm),instcombine"
 	for _, c := range []struct {
 		name string
-		head runner.Command
+		head tool
 		want string
 	}{
 		{"the same", opt(all), ""},
@@ -56,13 +55,13 @@ func TestDiverge(t *testing.T) {
 		{"the last pass is gone", opt("-passes=sroa,dce,loop-mssa(licm)"), "InstCombinePass"},
 		{"a pass has stopped working", opt(all, "-debug-counter=instcombine-visit=100000"), "InstCombinePass"},
 	} {
-		for _, sides := range [][2]runner.Command{{opt(all), c.head}, {c.head, opt(all)}} {
-			if got, err := runner.Diverge(t.Context(), sides[0], sides[1], path, "f g"); err != nil || got.Pass != c.want {
+		for _, sides := range [][2]tool{{opt(all), c.head}, {c.head, opt(all)}} {
+			if got, err := diverge(t.Context(), sides[0], sides[1], path, "f g"); err != nil || got.Pass != c.want {
 				t.Errorf("%s: got %+v, %v; want %q", c.name, got, err, c.want)
 			}
 		}
 	}
-	if _, err := runner.Diverge(t.Context(), opt(all), opt("-passes=nonsense"), path, "f g"); err == nil {
+	if _, err := diverge(t.Context(), opt(all), opt("-passes=nonsense"), path, "f g"); err == nil {
 		t.Error("a command that fails gave no error")
 	}
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/optbench/optbench/workloads"
 )
 
-// A Command is the `command` of a pipeline, in one checkout.
-type Command struct {
+// A tool is the `command` of a pipeline, in one checkout.
+type tool struct {
 	Words   []string // with their placeholders
 	Root    string   // absolute
 	Timeout time.Duration
@@ -38,15 +38,15 @@ var (
 	llvmName = regexp.MustCompile(`^(opt|llc|clang)(-[\d.]+)?$`)
 )
 
-// IsOpt reports whether the program is LLVM's opt, by its name.
-func (c Command) IsOpt() bool {
+// isOpt reports whether the program is LLVM's opt, by its name.
+func (c tool) isOpt() bool {
 	return len(c.Words) > 0 && optName.MatchString(filepath.Base(c.Words[0]))
 }
 
 // invoke runs the command on a module, and leaves its output in outFile. The
 // command gets a copy, as plain text, so it can do the corpus no harm. e may
 // hold further words, which follow the program's name.
-func (c Command) invoke(ctx context.Context, scratch command.Scratch, m protocol.Module, e protocol.Exec) (command.Result, error) {
+func (c tool) invoke(ctx context.Context, scratch command.Scratch, m protocol.Module, e protocol.Exec) (command.Result, error) {
 	in, out := scratch.Path(inFile), scratch.Path(outFile)
 	text, err := workloads.ReadFile(m.Path)
 	if err != nil {
@@ -71,7 +71,7 @@ func (c Command) invoke(ctx context.Context, scratch command.Scratch, m protocol
 	return scratch.Run(ctx, c.Root, c.Timeout, e)
 }
 
-func (c Command) mentions(placeholder string) bool {
+func (c tool) mentions(placeholder string) bool {
 	return slices.ContainsFunc(c.Words, func(word string) bool { return strings.Contains(word, placeholder) })
 }
 

@@ -87,21 +87,21 @@ func (s *session) locate(workload string, results []store.Result) map[*module][]
 }
 
 // command returns the command of a pipeline, which has no words if there is none.
-func (s *session) command(pipeline string) Command {
+func (s *session) command(pipeline string) tool {
 	at := slices.IndexFunc(s.config.Pipelines, func(p config.Pipeline) bool { return p.Name == pipeline })
 	if at < 0 {
-		return Command{}
+		return tool{}
 	}
 	options := s.slots[0].launcher.options
-	return Command{s.config.Pipelines[at].Command, s.checkout.Root, options.Timeout, options.Setup.Optnone}
+	return tool{s.config.Pipelines[at].Command, s.checkout.Root, options.Timeout, options.Setup.Optnone}
 }
 
-// DivergeFrom is [Diverge] for a function of the corpus. It finds no pass unless both sides run opt.
+// DivergeFrom finds the first LLVM pass after which two sessions differ on a function. It finds none unless both sides run opt.
 func (o *Session) DivergeFrom(ctx context.Context, base *Session, series store.Series, module, function string) (Divergence, error) {
 	before, after := base.s.command(series.Pipeline), o.s.command(series.Pipeline)
 	for _, m := range o.s.modules() {
-		if m.workload == series.Workload && m.name == module && before.IsOpt() && after.IsOpt() {
-			return Diverge(ctx, before, after, m.file.Path, function)
+		if m.workload == series.Workload && m.name == module && before.isOpt() && after.isOpt() {
+			return diverge(ctx, before, after, m.file.Path, function)
 		}
 	}
 	return Divergence{}, nil

@@ -26,7 +26,7 @@ func (r *reduction) newSubject(pipeline *passes.Pipeline) (subject, error) {
 		return &passSubject{sl}, nil
 	}
 	here, err := os.Getwd()
-	return &commandSubject{Command{r.Command, here, r.Timeout, r.Optnone}, sl}, err
+	return &commandSubject{tool{r.Command, here, r.Timeout, r.Optnone}, sl}, err
 }
 
 type passSubject struct{ *slot }
@@ -54,7 +54,7 @@ func (s *passSubject) try(ctx context.Context, m protocol.Module, functions []in
 func differs(c protocol.Check) bool { return c.Verdict == string(store.Differs) }
 
 type commandSubject struct {
-	Command
+	tool
 	inspector *slot
 }
 

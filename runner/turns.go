@@ -238,7 +238,7 @@ func (u *turn) timePasses(ctx context.Context, sl *slot, times []int64) error {
 	return nil
 }
 
-func (u *turn) timeCommand(ctx context.Context, c Command) ([]int64, error) {
+func (u *turn) timeCommand(ctx context.Context, c tool) ([]int64, error) {
 	scratch, err := command.NewScratch()
 	if err != nil {
 		return nil, err

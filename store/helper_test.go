@@ -3,6 +3,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"path/filepath"
@@ -103,4 +104,12 @@ func dump(tb testing.TB, s *Store) map[string][]string {
 		all[name] = table(tb, s, `SELECT * FROM `+name)
 	}
 	return all
+}
+
+func (s *Store) results(ctx context.Context, series Series) (all []Result, err error) {
+	err = s.EachResult(ctx, series, func(r Result) error {
+		all = append(all, r)
+		return nil
+	})
+	return all, err
 }

@@ -155,7 +155,7 @@ func TestDatabasesOfEveryVersionOpen(t *testing.T) {
 		equal(t, "schema", table(t, s, schema), table(t, newStore(t), schema))
 		series, err := s.Series(t.Context(), 1)
 		must(t, err)
-		results, err := s.Results(t.Context(), series[0])
+		results, err := s.results(t.Context(), series[0])
 		must(t, err)
 		equal(t, "results", results, []Result{fullResult()})
 		steps, err := s.Trace(t.Context(), series[0], someTrace().TraceKey)

@@ -29,16 +29,6 @@ func (s *Store) EachResult(ctx context.Context, series Series, visit func(Result
 	}, selectResults+`ORDER BY module.name, function`, series.ID))
 }
 
-// Results returns all the results of a series, in the order of [Store.EachResult].
-func (s *Store) Results(ctx context.Context, series Series) ([]Result, error) {
-	all := make([]Result, 0, series.Functions)
-	err := s.EachResult(ctx, series, func(r Result) error {
-		all = append(all, r)
-		return nil
-	})
-	return all, err
-}
-
 // Failures returns the first few results of a series that failed, in the order of [Store.EachResult].
 func (s *Store) Failures(ctx context.Context, series Series, limit int) ([]Result, error) {
 	if series.Failed == 0 {

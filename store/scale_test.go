@@ -154,7 +154,7 @@ func BenchmarkHistory(b *testing.B) {
 		b.Run(fmt.Sprintf("runs=%d/load", runs), func(b *testing.B) {
 			for b.Loop() {
 				for _, series := range head {
-					_, err := s.Results(b.Context(), series)
+					_, err := s.results(b.Context(), series)
 					must(b, err)
 				}
 			}

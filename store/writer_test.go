@@ -61,7 +61,7 @@ func TestRunRoundTrip(t *testing.T) {
 func TestEveryFieldOfAResultIsKept(t *testing.T) {
 	s, r := newStore(t), fullResult()
 	check := func(name string) {
-		got, err := s.Results(t.Context(), record(t, s, r))
+		got, err := s.results(t.Context(), record(t, s, r))
 		must(t, err)
 		equal(t, "after changing "+name, got, []Result{r})
 	}
@@ -147,7 +147,7 @@ func TestDiscardKeepsWhatAnotherRunShares(t *testing.T) {
 	must(t, doomed.Discard(t.Context()))
 	series := finish(t, survivor)
 	must(t, survivor.Discard(t.Context())) // too late to have any effect
-	got, err := s.Results(t.Context(), series)
+	got, err := s.results(t.Context(), series)
 	must(t, err)
 	equal(t, "results", got, shared)
 	_, err = s.Trace(t.Context(), series, TraceKey{1, 1})

@@ -24,6 +24,7 @@ type Options struct {
 	BasePipeline, HeadPipeline string // both or neither
 	ByName                     bool   // compare functions even if their input changed
 	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all
+	Listed                     int    // how many functions of each kind a series keeps, those that moved farthest; 0 for all
 }
 
 // A Comparison is how a head run differs from a base run.
@@ -64,7 +65,7 @@ func LoadReplaying(ctx context.Context, db *store.Store, base, head store.Run, o
 			continue
 		}
 		s := c.newSeries(bases[at], h)
-		if err := s.load(ctx, db); err != nil {
+		if err := s.load(ctx, db, options.Listed); err != nil {
 			return nil, err
 		}
 		if err := s.weighTraces(ctx, db, strangers, replay); err != nil {

@@ -174,3 +174,18 @@ func TestDiverge(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortListLeavesTheCountsWhole(t *testing.T) {
+	var base, head []store.Result
+	for i := range int64(20) {
+		name := fmt.Sprintf("m%d.f", i)
+		base, head = append(base, ok(name, 1, 100)), append(head, ok(name, 1, 95+i))
+	}
+	db := newStore(t)
+	all := compareResults(t, db, false, Options{}, base, head).Series[0]
+	short := compareResults(t, db, false, Options{Listed: 2}, base, head).Series[0]
+	expect(t, short, all.Instructions.Change, map[string]Kind{"m19.f": Regressed, "m18.f": Regressed, "m0.f": Improved, "m1.f": Improved})
+	if short.Count(Regressed) != 14 || short.Grown != 14 || short.Spread != all.Spread || short.Spread[6][0] != 9 {
+		t.Errorf("%d regressed, %d grown, spread %v", short.Count(Regressed), short.Grown, short.Spread)
+	}
+}

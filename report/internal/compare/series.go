@@ -21,8 +21,11 @@ type Series struct {
 	Executed                Metric               // over the functions that were checked on the same inputs
 	CompileNS               Metric               // stored times, which show trends and prove nothing
 
-	Functions    []*Function // those that differ, by [ByMove] and then by name
+	Functions    []*Function // those that differ, by [ByMove] and then by name; see [Options.Listed]
 	StillFailing int64
+	Grown        int64 // functions with either size larger
+	Spread       Spread
+	counts       map[Kind]int64
 
 	doubted     bool // the traces may be another program's
 	agreedSteps int  // if so, how many steps at the start have the same totals in both runs
@@ -45,89 +48,77 @@ func (s *Series) Of(kind Kind) []*Function {
 	return slices.DeleteFunc(slices.Clone(s.Functions), func(f *Function) bool { return f.Kind != kind })
 }
 
-// Count returns how many functions are of a kind.
-func (s *Series) Count(kind Kind) int64 { return int64(len(s.Of(kind))) }
+// Count returns how many functions are of a kind, listed or not.
+func (s *Series) Count(kind Kind) int64 { return s.counts[kind] }
 
 // wholeModules reports whether a side optimises each module as one.
 func (s *Series) wholeModules() bool { return s.BasePipeline.Command || s.HeadPipeline.Command }
 
-func (s *Series) load(ctx context.Context, db *store.Store) error {
-	bases, err := db.ResultsNotIn(ctx, s.Base, s.Head)
-	if err != nil {
-		return err
-	}
-	heads, err := db.ResultsNotIn(ctx, s.Head, s.Base)
-	if err != nil {
-		return err
-	}
-	s.addShared(bases)
-	functions := join(bases, heads)
-	s.surveyModules(functions)
-	for _, f := range functions {
-		if f.Kind = s.classify(f); f.Kind != "" {
-			s.Functions = append(s.Functions, f)
+func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
+	s.counts, s.edited, s.failed = map[Kind]int64{}, map[string]bool{}, map[string]bool{}
+	rest, trimmed := remainder{Totals: s.Base.Totals}, 0
+	err := s.eachModule(ctx, db, func(functions []*Function) {
+		s.surveyModule(functions)
+		for _, f := range functions {
+			if f.Base != nil {
+				rest.subtract(f.Base)
+			}
+			if f.Kind = s.classify(f); f.Kind != "" {
+				s.list(f)
+			}
 		}
+		if listed > 0 && len(s.Functions) > trimmed+listed {
+			s.trim(listed)
+			trimmed = len(s.Functions)
+		}
+	})
+	if err != nil {
+		return err
 	}
-	slices.SortStableFunc(s.Functions, ByMove)
+	s.trim(listed)
+	s.addShared(rest)
 	if !s.Base.CodeBytes.Valid || !s.Head.CodeBytes.Valid || !s.sizes {
 		s.CodeBytes = Metric{}
 	}
 	return s.addTimes(ctx, db)
 }
 
-// addShared adds the results that both sides have: all of the base but its own.
-func (s *Series) addShared(own []store.Result) {
-	rest := s.Base.Totals
-	var tallied [len(Tallies)]int64
-	for i := range own {
-		r := &own[i]
-		rest.Functions--
-		switch {
-		case r.Status.Failed():
-			rest.Failed--
-			continue
-		case r.Status == store.Removed:
-			rest.Removed--
-		case !r.CodeBytes.Valid:
-			rest.Unsized--
-		}
-		if r.Check.Verdict == store.Same {
-			rest.Checked, rest.Executed = rest.Checked-1, rest.Executed-r.Check.Executed
-		}
-		for t, tally := range Tallies {
-			tallied[t] += tally.Of(&r.Counts)
-		}
-		rest.Instructions -= r.Instructions
-		rest.CodeBytes.Int64 -= r.CodeBytes.Int64
+// A remainder is the totals of the base, less the results that the head lacks.
+type remainder struct {
+	store.Totals
+	tallied [len(Tallies)]int64 // in those results
+}
+
+func (rest *remainder) subtract(r *store.Result) {
+	rest.Functions--
+	switch {
+	case r.Status.Failed():
+		rest.Failed--
+		return
+	case r.Status == store.Removed:
+		rest.Removed--
+	case !r.CodeBytes.Valid:
+		rest.Unsized--
+	}
+	if r.Check.Verdict == store.Same {
+		rest.Checked, rest.Executed = rest.Checked-1, rest.Executed-r.Check.Executed
 	}
 	for t, tally := range Tallies {
-		s.Tallies[t].addEqual(rest.Functions-rest.Failed, 0, tally.Of(&rest.Counts)-tallied[t])
+		rest.tallied[t] += tally.Of(&r.Counts)
 	}
-	s.StillFailing = rest.Failed
+	rest.Instructions -= r.Instructions
+	rest.CodeBytes.Int64 -= r.CodeBytes.Int64
+}
+
+// addShared adds the results that both sides have.
+func (s *Series) addShared(rest remainder) {
+	for t, tally := range Tallies {
+		s.Tallies[t].addEqual(rest.Functions-rest.Failed, 0, tally.Of(&rest.Counts)-rest.tallied[t])
+	}
+	s.StillFailing += rest.Failed
 	s.Executed.addEqual(rest.Checked, 0, rest.Executed)
 	s.Instructions.addEqual(rest.Functions-rest.Failed, rest.Removed, rest.Instructions)
 	s.CodeBytes.addEqual(rest.Functions-rest.Failed-rest.Unsized, rest.Removed, rest.CodeBytes.Int64)
-}
-
-// join merges two lists that are sorted by module and function.
-func join(bases, heads []store.Result) (functions []*Function) {
-	for len(bases) > 0 || len(heads) > 0 {
-		order := cmp.Compare(len(heads), len(bases)) // right if either is empty
-		if len(bases) > 0 && len(heads) > 0 {
-			order = cmp.Or(cmp.Compare(bases[0].Module, heads[0].Module), cmp.Compare(bases[0].Function, heads[0].Function))
-		}
-		f := new(Function)
-		if order <= 0 {
-			f.Base, bases = &bases[0], bases[1:]
-		}
-		if order >= 0 {
-			f.Head, heads = &heads[0], heads[1:]
-		}
-		either := cmp.Or(f.Base, f.Head)
-		f.Module, f.Name = either.Module, either.Function
-		functions = append(functions, f)
-	}
-	return functions
 }
 
 // inputOf returns 0 for a function that is absent, or that a command created.
@@ -140,8 +131,7 @@ func inputOf(r *store.Result) uint64 {
 
 func failed(r *store.Result) bool { return r != nil && r.Status.Failed() }
 
-func (s *Series) surveyModules(functions []*Function) {
-	s.edited, s.failed = map[string]bool{}, map[string]bool{}
+func (s *Series) surveyModule(functions []*Function) {
 	for _, f := range functions {
 		if before, after := inputOf(f.Base), inputOf(f.Head); before != after && (!s.anyInput || before == 0 || after == 0) {
 			s.edited[f.Module] = true
