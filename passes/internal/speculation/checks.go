@@ -2,7 +2,6 @@ package speculation
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -13,6 +12,9 @@ const (
 
 	// maxSteps is how many sums may follow each other unchecked: each can double the magnitude.
 	maxSteps = exactBits - 32
+
+	// maxConversions is how far an i32 is followed on its way to being an index.
+	maxConversions = 3
 )
 
 // A demand is what the uses of an i32 can tell about the Float that it stands for.
@@ -34,7 +36,7 @@ var (
 // operation makes demands only once it is known to keep a check.
 type checkDropper struct {
 	*pass.Context
-	known   analysis.KnownBits
+	ranges  ranges
 	resumer resumer
 	values  []intValue
 	work    scratch.Worklist[ir.Value]
@@ -48,7 +50,6 @@ type checkDropper struct {
 type intValue struct {
 	demand
 	keeps  ir.Int32Checks
-	fits   bool     // it cannot overflow
 	anchor ir.Value // see rewindStates
 }
 
@@ -63,7 +64,7 @@ func checksOf(f *ir.Func, v ir.Value) ir.Int32Checks { return ir.Int32Checks(f.I
 
 func (p *checkDropper) run(c *pass.Context) {
 	p.Context = c
-	p.known.Reset(c.Func)
+	p.ranges.solve(c.Func, c.Dominators())
 	p.resumer.codes.reset(c.Func)
 	p.solve(true)
 	for b := range c.Func.Blocks() {
@@ -100,7 +101,6 @@ func (p *checkDropper) seed(v ir.Value) {
 	args := f.Args(v)
 	switch op := f.Op(v); {
 	case isInt32Op(op):
-		p.values[v].fits = op != ir.OpInt32From && p.cannotOverflow(v)
 		p.ops = append(p.ops, v)
 		p.work.Push(v)
 		return
@@ -112,30 +112,31 @@ func (p *checkDropper) seed(v ir.Value) {
 	}
 	for _, x := range args {
 		if passesDemand(f, x) {
-			p.ask(x, demand{maxSteps, seesSign(f, v)})
+			p.ask(x, demand{maxSteps, seesSign(f, v, x, maxConversions)})
 		}
 	}
 }
 
-// seesSign reports whether the user of an i32 may have to behave differently for -0.0.
-func seesSign(f *ir.Func, user ir.Value) bool {
-	if op := f.Op(user); op != ir.OpSIToFP && op != ir.OpSExt && op != ir.OpZExt {
-		return !ignoresSign(op) && op != ir.OpUse
-	}
-	for next := range f.Users(user) {
-		if !ignoresSign(f.Op(next)) {
+// seesSign reports whether the user of an i32, or of what it became through at most so many
+// conversions and guards, may have to behave differently for -0.0.
+func seesSign(f *ir.Func, user, of ir.Value, depth int) bool {
+	switch f.Op(user) {
+	case ir.OpICmp, ir.OpFCmp, ir.OpSwitch, ir.OpGEP, ir.OpItem, ir.OpCheckBounds, ir.OpTruncate:
+		return false
+	case ir.OpUse:
+		return f.Type(of) == ir.Double
+	case ir.OpSIToFP, ir.OpSExt, ir.OpZExt, ir.OpGuard:
+		if depth == 0 || f.Arg(user, 0) != of {
 			return true
 		}
+		for u := range f.Uses(user) {
+			if f.InFrameState(u) || seesSign(f, f.User(u), user, depth-1) {
+				return true
+			}
+		}
+		return false
 	}
-	return false
-}
-
-func ignoresSign(op ir.Op) bool {
-	switch op {
-	case ir.OpICmp, ir.OpFCmp, ir.OpSwitch, ir.OpGEP, ir.OpItem, ir.OpCheckBounds, ir.OpTruncate:
-		return true
-	}
-	return false
+	return true
 }
 
 func (p *checkDropper) ask(v ir.Value, d demand) {
@@ -154,7 +155,7 @@ func (p *checkDropper) visitOp(v ir.Value) {
 	x, y := f.Arg(v, 0), f.Arg(v, 1)
 	var keeps ir.Int32Checks
 	ofX, ofY, wraps := p.stepsOfOperands(v)
-	if !wraps && !info.fits {
+	if !wraps && !p.ranges.fits(v) {
 		keeps |= ir.CheckOverflow
 	}
 	if info.sign {
@@ -182,7 +183,7 @@ func (p *checkDropper) stepsOfOperands(v ir.Value) (ofX, ofY demand, wraps bool)
 		return demand{steps: steps + 1}, demand{steps: steps + 1}, true
 	}
 	// A factor of n bits does to the other what n sums would.
-	bitsX, bitsY := magnitudeBits(&p.known, f.Arg(v, 0)), magnitudeBits(&p.known, f.Arg(v, 1))
+	bitsX, bitsY := p.ranges.of(f.Arg(v, 0)).bits(), p.ranges.of(f.Arg(v, 1)).bits()
 	switch {
 	case bitsX+bitsY+steps > exactBits:
 		return magnitude, magnitude, false
@@ -199,9 +200,8 @@ func (p *checkDropper) makesNegativeZero(v ir.Value) bool {
 		return f.Op(v) == ir.OpInt32From
 	}
 	x, y := f.Arg(v, 0), f.Arg(v, 1)
-	a, b := bounds(&p.known, x)
-	c, d := bounds(&p.known, y)
-	return x != y && (a <= 0 && b >= 0 && c < 0 || c <= 0 && d >= 0 && a < 0)
+	a, b := p.ranges.of(x), p.ranges.of(y)
+	return x != y && (a.hasZero() && b.least < 0 || b.hasZero() && a.least < 0)
 }
 
 func isNonzero(f *ir.Func, v ir.Value) bool { return f.Op(v) == ir.OpInt && !f.IsInt(v, 0) }
@@ -273,7 +273,7 @@ func (p *checkDropper) rewrite(v ir.Value) {
 		p.Count(negativeZero)
 	}
 	if dropped&ir.CheckOverflow != 0 {
-		p.Count(overflowRewrite(f.Op(v), info.fits))
+		p.Count(overflowRewrite(f.Op(v), p.ranges.fits(v)))
 	}
 	b, last := f.Before(v), len(f.CallArgs(v))-1
 	switch {

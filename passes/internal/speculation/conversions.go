@@ -20,7 +20,7 @@ type converter struct {
 	set    closure
 	list   []ir.Value
 	twin   []ir.Value // by double: the i32 with its low bits
-	sizes  []uint8    // by double: one more than its magnitudeBits, if it is an integer that is computed exactly
+	sizes  []uint8    // by double: one more than the bits of its magnitude, if it is an integer that is computed exactly
 	wanted []bool
 	state  []ir.Value
 }
@@ -236,7 +236,7 @@ func (p *converter) measure(v ir.Value) (size uint8) {
 	switch op := f.Op(v); op {
 	case ir.OpSIToFP, ir.OpUIToFP:
 		if x := f.Arg(v, 0); f.Type(x) == ir.I32 && op == ir.OpSIToFP {
-			size = magnitudeBits(&p.known, x) + 1
+			size = knownInterval(&p.known, x).bits() + 1
 		} else if f.Type(x) == ir.I32 {
 			size = uint8(bits.Len64(p.known.Of(x).Max())) + 1
 		}

@@ -43,7 +43,7 @@ const maxGrowth = 8
 func (p *checkDropper) checksForStates(v ir.Value) bool {
 	info := &p.values[v]
 	spare := checksOf(p.Func, v) &^ info.keeps
-	return spare&ir.CheckOverflow != 0 && !info.fits || spare&ir.CheckNegativeZero != 0 && p.makesNegativeZero(v)
+	return spare&ir.CheckOverflow != 0 && !p.ranges.fits(v) || spare&ir.CheckNegativeZero != 0 && p.makesNegativeZero(v)
 }
 
 // canRunAgain reports whether nobody can tell that v ran, if the function deoptimises to a point before it.

@@ -116,7 +116,11 @@ func missesShapes(f *ir.Func, aliases *analysis.Aliases, access ir.Value) bool {
 
 func isList(f *ir.Func, v ir.Value) bool {
 	if f.Op(v) == ir.OpGuard {
-		v = f.Arg(v, 0)
+		x, ok := f.Arg(v, 0), f.Arg(v, 1)
+		if f.Op(ok) == ir.OpIsA && f.Arg(ok, 0) == x && builtinOf(f, f.Arg(ok, 1)) == ir.ListClass {
+			return true
+		}
+		v = x
 	}
 	return exactClass(f, v) == ir.ListClass || f.Operator(v) == ir.DynList
 }

@@ -4,23 +4,29 @@
 @runtime$Float = external constant i8
 @runtime$None = external constant i8
 @runtime$True = external constant i8
+@runtime$Tuple = external constant i8
 @zero = private constant { ptr, double } { ptr @runtime$Float, double 0.0 }
 @one = private constant { ptr, double } { ptr @runtime$Float, double 1.0 }
 @five = private constant { ptr, double } { ptr @runtime$Float, double 5.0 }
 @thirty_one = private constant { ptr, double } { ptr @runtime$Float, double 31.0 }
+@mask = private constant { ptr, double } { ptr @runtime$Float, double 255.0 }
 
 declare ptr @rt.box.f64(ptr, double)
 declare ptr @rt.dynamic.matmul(ptr, ptr)
+declare i64 @rt.guard.i64(i64, i1, i32)
 declare ptr @rt.guard.type(ptr, ptr, i32)
 declare i32 @rt.int32.add(i32, i32, i32)
 declare i32 @rt.int32.from(double, i32)
 declare i32 @rt.int32.mul(i32, i32, i32)
 declare i32 @rt.int32.sub(i32, i32, i32)
+declare ptr @rt.item(ptr, i64)
 declare i32 @rt.truncate.f64(double)
 declare i32 @rt.truncate.i32(i32)
 declare double @rt.unbox.f64(ptr)
+declare i64 @rt.unbox.i64(ptr)
 declare void @rt.use.f64(double)
 declare void @rt.use.i32(i32)
+declare void @rt.use.i64(i64)
 
 @sums_that_are_truncated.text = private constant [62 x i8] c"r0 = add r0 r1; r0 = subtract r0 r2; r0 = or r0 k0; return r0\00"
 @sums_that_are_truncated.code = private constant [2 x ptr] [ptr @sums_that_are_truncated.text, ptr getelementptr (i8, ptr @zero, i64 8)]
@@ -376,6 +382,33 @@ define ptr @small_factors(i32 %x) {
   %square.float = sitofp i32 %square to double
   %square.box = call ptr @rt.box.f64(ptr @runtime$Float, double %square.float)
   ret ptr %square.box
+}
+
+@range_of_an_earlier_result.text = private constant [52 x i8] c"r0 = subtract k0 r0; r0 = multiply r0 r0; return r0\00"
+@range_of_an_earlier_result.code = private constant [2 x ptr] [ptr @range_of_an_earlier_result.text, ptr getelementptr (i8, ptr @mask, i64 8)]
+; fires: in-range
+define ptr @range_of_an_earlier_result(i32 %x) {
+  %byte = and i32 %x, 255
+  %rest = call i32 @rt.int32.sub(i32 255, i32 %byte, i32 3) [ "deopt"(ptr @range_of_an_earlier_result.code, i32 0, i32 1, i32 %byte) ]
+  %square = call i32 @rt.int32.mul(i32 %rest, i32 %rest, i32 3) [ "deopt"(ptr @range_of_an_earlier_result.code, i32 1, i32 1, i32 %rest) ]
+  %square.float = sitofp i32 %square to double
+  %square.box = call ptr @rt.box.f64(ptr @runtime$Float, double %square.float)
+  ret ptr %square.box
+}
+
+@an_index_cannot_tell.text = private constant [27 x i8] c"r0 = item r0 r1; return r0\00"
+@an_index_cannot_tell.code = private constant [1 x ptr] [ptr @an_index_cannot_tell.text]
+; fires: negative-zero
+define ptr @an_index_cannot_tell(ptr %a, double %x) {
+  %tuple = call ptr @rt.guard.type(ptr %a, ptr @runtime$Tuple, i32 1) [ "deopt"(ptr @an_index_cannot_tell.code, i32 0, i32 2, ptr %a, double %x) ]
+  %n = call i32 @rt.int32.from(double %x, i32 3) [ "deopt"(ptr @an_index_cannot_tell.code, i32 0, i32 2, ptr %a, double %x) ]
+  %wide = sext i32 %n to i64
+  %length = call i64 @rt.unbox.i64(ptr %tuple)
+  %within = icmp ult i64 %wide, %length
+  %index = call i64 @rt.guard.i64(i64 %wide, i1 %within, i32 0) [ "deopt"(ptr @an_index_cannot_tell.code, i32 0, i32 2, ptr %a, double %x) ]
+  call void @rt.use.i64(i64 %index)
+  %item = call ptr @rt.item(ptr %tuple, i64 %index)
+  ret ptr %item
 }
 
 @increment.text = private constant [26 x i8] c"r0 = add r0 k0; return r0\00"
