@@ -14,13 +14,14 @@ func (w *source) beginDynamic() {
 		@code = constant { ptr, ptr } { ptr @runtime$Code, ptr @text }
 		@name = constant { ptr, i64 } { ptr @runtime$String, i64 0 }
 		declare ptr @rt.guard.type(ptr, ptr, i32)
+		declare void @rt.use(ptr)
 		declare i1 @rt.isa(ptr, ptr, i32)
 		declare ptr @rt.dynamic.xor(ptr, ptr)
 		declare ptr @rt.dynamic.get(ptr, ptr)
 		declare i1 @rt.dynamic.less(ptr, ptr)
 		define ptr @extreme(ptr %x, ptr %y) {
 		b0:
-		%v0 = ` + guardInt("%x") + "\n")
+		%v0 = ` + guardInt("%x") + "\ncall void @rt.use(ptr %v0)\n")
 }
 
 func guardInt(x string) string {
@@ -35,6 +36,8 @@ func writeOperators(w *source, n int) {
 	w.repeat(n, `%a# = call ptr @rt.dynamic.get(ptr @runtime$Int, ptr getelementptr (i8, ptr @name, i64 8))
 		%g# = `+guardInt("%a#")+`
 		%y# = `+guardInt("%y")+`
+		call void @rt.use(ptr %g#)
+		call void @rt.use(ptr %y#)
 		%w# = call ptr @rt.dynamic.xor(ptr %g#, ptr %y#)
 		%v# = call ptr @rt.dynamic.xor(ptr %w#, ptr %v<)`)
 	w.at(n, "ret ptr %v#")

@@ -19,7 +19,7 @@ const managedSteps = "" +
 	"sroa,merge-returns,combine,cleanup," +
 	// Use types: make operators, calls and casts specific.
 	"simplify,devirtualize,closures,box-to-alloca,sroa," +
-	"trim-deopt,fold-cmp-bool,dead-guards,int-usage," +
+	"trim-deopt,dead-guards,fold-cmp-bool,int-usage," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
 	// Use the types and targets that came out of memory.

@@ -33,6 +33,7 @@ type boolFolder struct {
 	*pass.Context
 	results resultForwarder
 	bools   closure
+	placer  placer
 	list    []ir.Value
 	twin    []ir.Value // by Bool: the i1 that says whether it is True
 	pending []ir.Value // the merges that have a twin
@@ -86,7 +87,11 @@ func asResultOf(f *ir.Func, v, c ir.Value) ir.Value {
 	if f.Type(v) == ir.I1 {
 		return c
 	}
-	return f.Before(v).Select(c, f.Builtin(ir.TrueObject), f.Builtin(ir.FalseObject))
+	return boxCondition(f.Before(v), c)
+}
+
+func boxCondition(b ir.Builder, c ir.Value) ir.Value {
+	return b.Select(c, b.Func.Builtin(ir.TrueObject), b.Func.Builtin(ir.FalseObject))
 }
 
 // isBool reports whether the definition of v, which is no phi or select, shows it to be True or False.
@@ -111,7 +116,7 @@ func testOf(f *ir.Func, v ir.Value) (tested ir.Value, negated bool) {
 // foldBools answers the tests of what is sure to be a Bool from an i1, through phis and selects.
 func (p *boolFolder) foldBools() {
 	f, blocks := p.Func, p.Dominators().ReversePostorder()
-	p.list = collect(f, blocks, p.list, func(v ir.Value) bool { return isMerge(f, v) && f.Type(v) == ir.Ptr && hasRoomAfter(f, v) })
+	p.list = collectMerges(f, blocks, p.list, ir.Ptr)
 	p.bools.overInputs(f, p.list, choices, func(v ir.Value) bool { return isBool(f, v) })
 	p.list = collect(f, blocks, p.list, func(v ir.Value) bool {
 		tested, _ := testOf(f, v)
@@ -137,8 +142,9 @@ func (p *boolFolder) foldBools() {
 			setChoice(f, p.twin[v], j, holds)
 		}
 	}
+	p.placer.reset(f)
 	for _, v := range p.pending {
-		f.Replace(v, after(f, v).Select(p.twin[v], f.Builtin(ir.TrueObject), f.Builtin(ir.FalseObject)))
+		p.placer.replace(f, v, func(b ir.Builder) ir.Value { return boxCondition(b, p.twin[v]) })
 	}
 }
 

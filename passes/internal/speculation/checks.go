@@ -243,7 +243,7 @@ func paysForSign(op ir.Op) bool { return op == ir.OpInt32Mul || op == ir.OpInt32
 func (p *checkDropper) markOperands() {
 	f := p.Func
 	isChecked := func(v ir.Value) bool { return f.Op(v).IsGuard() && (!isInt32Op(f.Op(v)) || p.values[v].keeps != 0) }
-	p.merges = collect(f, p.Dominators().ReversePostorder(), p.merges, func(v ir.Value) bool { return isMerge(f, v) && f.Type(v) == ir.I32 })
+	p.merges = collectMerges(f, p.Dominators().ReversePostorder(), p.merges, ir.I32)
 	p.certain.overInputs(f, p.merges, choices, func(v ir.Value) bool { return !isChecked(v) })
 	for _, v := range p.ops {
 		if p.values[v].keeps != 0 || f.Op(v) == ir.OpInt32From || !f.IsUsed(v) {

@@ -22,7 +22,7 @@ type converter struct {
 	twin   []ir.Value // by double: the i32 with its low bits
 	sizes  []uint8    // by double: one more than the bits of its magnitude, if it is an integer that is computed exactly
 	wanted []bool
-	state  []ir.Value
+	placer placer
 }
 
 func (p *converter) run(c *pass.Context) {
@@ -39,8 +39,7 @@ func (p *converter) run(c *pass.Context) {
 }
 
 func (p *converter) merges(t ir.Type) []ir.Value {
-	f := p.Func
-	p.list = collect(f, p.blocks, p.list, func(v ir.Value) bool { return isMerge(f, v) && f.Type(v) == t && hasRoomAfter(f, v) })
+	p.list = collectMerges(p.Func, p.blocks, p.list, t)
 	return p.list
 }
 
@@ -91,8 +90,9 @@ func (p *converter) narrowIntegerMerges() {
 		return !slices.ContainsFunc(choices(f, v), func(x ir.Value) bool { return !f.IsConst(x) })
 	})
 	p.set.overInputs(f, merges, choices, func(v ir.Value) bool { return int32In(f, v) != 0 })
+	p.placer.reset(f)
 	for _, v := range p.narrow(merges, func(merge ir.Value, i int) ir.Value { return int32In(f, choices(f, merge)[i]) }) {
-		f.Replace(v, after(f, v).Cast(ir.OpSIToFP, p.twin[v], ir.Double))
+		p.placer.replace(f, v, func(b ir.Builder) ir.Value { return b.Cast(ir.OpSIToFP, p.twin[v], ir.Double) })
 		p.Count(integerMerge)
 	}
 }

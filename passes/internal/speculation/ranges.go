@@ -99,7 +99,7 @@ func (rs *ranges) within(v ir.Value, at ir.Block) interval {
 		test := f.Arg(f.Last(b), 0)
 		for edge, pred := range [2]ir.Pred{f.Pred(test), f.Pred(test).Inverse()} {
 			switch {
-			case !rs.dom.EdgeDominatesTarget(b, edge) || !rs.dom.Dominates(f.Succ(b, edge), at):
+			case len(f.Preds(f.Succ(b, edge))) > 1 || !rs.dom.Dominates(f.Succ(b, edge), at):
 			case f.Arg(test, 0) == v:
 				r = r.satisfying(pred, rs.of(f.Arg(test, 1)))
 			default:

@@ -29,6 +29,7 @@ type relay struct {
 	load       ir.Value // if the copy is a store
 	copy       ir.Value
 	size       int64
+	cleared    bool // by a memset, which only a call that fills the slot makes needless
 }
 
 func (p *resultForwarder) run(c *pass.Context) {
@@ -69,6 +70,8 @@ func findRelay(f *ir.Func, slot ir.Value) (r relay, ok bool) {
 			markers++
 		case f.IsOrdered(user):
 			return r, false
+		case !r.cleared && f.Intrinsic(user) == ir.Memset:
+			r.cleared = true
 		case r.copy == 0 && f.Op(user) == ir.OpLoad && isStoredWhole(f, user, r.size):
 			r.load, r.copy = user, f.FirstUser(user)
 		case r.copy == 0 && (f.Intrinsic(user) == ir.Memcpy || f.Intrinsic(user) == ir.Memmove) && i == 1 && f.IsInt(f.Arg(user, 2), r.size):
@@ -88,12 +91,12 @@ func isStoredWhole(f *ir.Func, load ir.Value, size int64) bool {
 		f.Module.HasFixedSize(t) && int64(f.Module.StoreSize(t)) == size
 }
 
-// startsAfresh reports whether it cannot matter what an earlier round left in the slot.
+// startsAfresh reports whether it cannot matter what the slot held before the call.
 func (p *resultForwarder) startsAfresh(r *relay) bool {
 	f := p.Func
 	filled, ok := f.Module.AttrSet(f.CallSignature(r.call).Param(r.arg)).Find("initializes")
-	return ok && filled.Arg == fmt.Sprintf("((0, %d))", r.size) || f.ArgPromises(r.call, r.arg).Has(ir.StructRet) ||
-		p.aliases.NeverFollows(r.call, r.copy)
+	return ok && filled.Arg == fmt.Sprintf("((0, %d))", r.size) ||
+		!r.cleared && (f.ArgPromises(r.call, r.arg).Has(ir.StructRet) || p.aliases.NeverFollows(r.call, r.copy))
 }
 
 func (p *resultForwarder) forward(r *relay) {
@@ -163,7 +166,7 @@ func (p *resultForwarder) isUnseen(r *relay, target *analysis.Location) (unseen,
 			loaded = true
 		case v == target.Base:
 			madeLater = true
-		case f.IsLifetime(v) && f.LifetimeSlot(v) == r.slot && (loaded || f.Intrinsic(v) == ir.LifetimeStart):
+		case f.Intrinsic(v) == ir.Memset && f.Arg(v, 0) == r.slot, f.IsLifetime(v) && f.LifetimeSlot(v) == r.slot && (loaded || f.Intrinsic(v) == ir.LifetimeStart):
 			return false, false
 		case !madeLater && p.sees(v, target):
 			return false, false

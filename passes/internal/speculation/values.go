@@ -50,15 +50,40 @@ func setChoice(f *ir.Func, merge ir.Value, i int, v ir.Value) {
 	f.SetArg(merge, f.NumArgs(merge)-len(choices(f, merge))+i, v)
 }
 
-// hasRoomAfter reports whether an instruction may follow the merge v in its block.
-func hasRoomAfter(f *ir.Func, v ir.Value) bool { return !f.IsPadBlock(f.BlockOf(v)) }
-
-// after builds where v is first available.
-func after(f *ir.Func, v ir.Value) ir.Builder {
-	if f.Op(v) == ir.OpPhi {
-		return f.Before(f.FirstNonPhi(f.BlockOf(v)))
+// collectMerges returns the phis and selects of one type, block by block, in the memory of list.
+// It leaves out the blocks where nothing may come between the phis and a pad.
+func collectMerges(f *ir.Func, blocks []ir.Block, list []ir.Value, t ir.Type) []ir.Value {
+	list = list[:0]
+	for _, b := range blocks {
+		if f.IsPadBlock(b) {
+			continue
+		}
+		for v := range f.Insts(b) {
+			if isMerge(f, v) && f.Type(v) == t {
+				list = append(list, v)
+			}
+		}
 	}
-	return f.Before(f.Next(v))
+	return list
+}
+
+// A placer builds where merges are first available, and passes the phis of each block only once.
+type placer struct{ last []ir.Value } // by block: what replaced its latest phi
+
+func (p *placer) reset(f *ir.Func) { p.last = scratch.Zeroed(p.last, f.NumBlocks()) }
+
+// replace puts the instruction that build makes in the place of a merge.
+func (p *placer) replace(f *ir.Func, merge ir.Value, build func(ir.Builder) ir.Value) {
+	if f.Op(merge) != ir.OpPhi {
+		f.Replace(merge, build(f.Before(merge)))
+		return
+	}
+	last := &p.last[f.BlockOf(merge)]
+	if *last == 0 {
+		*last = f.FirstNonPhi(f.BlockOf(merge))
+	}
+	*last = build(f.Before(*last))
+	f.Replace(merge, *last)
 }
 
 func markUse(b ir.Builder, v ir.Value) { b.Runtime(ir.OpUse, ir.Void, []ir.Type{b.Func.Type(v)}, v) }

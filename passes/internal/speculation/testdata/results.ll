@@ -6,6 +6,7 @@ declare void @make(ptr nocapture)
 declare void @make_from(ptr nocapture, ptr nocapture)
 declare void @make_and_keep(ptr)
 declare void @use(ptr)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
 ; fires: copied-result
@@ -20,6 +21,26 @@ define void @into_the_own_result(ptr noalias writable dead_on_unwind align 8 der
 ; fires: copied-result
 define ptr @into_a_new_object() {
   %slot = alloca [24 x i8], align 8
+  call void @make(ptr %slot)
+  %object = call ptr @rt.new(ptr null, i64 24)
+  call void @llvm.memcpy.p0.p0.i64(ptr %object, ptr %slot, i64 24, i1 false)
+  ret ptr %object
+}
+
+; fires: copied-result
+define ptr @cleared_and_then_filled() {
+  %slot = alloca [24 x i8], align 8
+  call void @llvm.memset.p0.i64(ptr %slot, i8 1, i64 24, i1 false)
+  call void @make(ptr initializes((0, 24)) %slot)
+  %object = call ptr @rt.new(ptr null, i64 24)
+  call void @llvm.memcpy.p0.p0.i64(ptr %object, ptr %slot, i64 24, i1 false)
+  ret ptr %object
+}
+
+; unchanged
+define ptr @cleared_for_the_callee_to_read() {
+  %slot = alloca [24 x i8], align 8
+  call void @llvm.memset.p0.i64(ptr %slot, i8 1, i64 24, i1 false)
   call void @make(ptr %slot)
   %object = call ptr @rt.new(ptr null, i64 24)
   call void @llvm.memcpy.p0.p0.i64(ptr %object, ptr %slot, i64 24, i1 false)
