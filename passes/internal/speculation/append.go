@@ -75,10 +75,14 @@ func (p *appender) findJoins(blocks []ir.Block) {
 	}
 	p.strings.overInputs(f, p.list, operands, func(v ir.Value) bool { return exactClass(f, v) == ir.StringClass })
 	for _, v := range p.list {
-		if isAdd(v) && p.strings.has(v) {
-			f.Replace(v, f.Before(v).Runtime(ir.OpConcat, ir.Ptr, nil, f.Arg(v, 0), f.Arg(v, 1)))
-			p.Count(joinedStrings)
+		if !isAdd(v) || !p.strings.has(v) {
+			continue
 		}
+		b, s, t := f.Before(v), f.Arg(v, 0), f.Arg(v, 1)
+		markClassUse(b, s)
+		markClassUse(b, t)
+		f.Replace(v, b.Runtime(ir.OpConcat, ir.Ptr, nil, s, t))
+		p.Count(joinedStrings)
 	}
 }
 

@@ -66,17 +66,15 @@ func (p *converter) peelObjects() {
 func (p *converter) peelNumber(v ir.Value, isFloat bool) {
 	f := p.Func
 	b, x := f.Before(v), f.Arg(v, 0)
-	switch {
-	case exactClass(f, x) == ir.IntClass:
+	if !isFloat && exactClass(f, x) != ir.IntClass {
+		return
+	}
+	if markClassUse(b, x); !isFloat {
 		n := unboxedRegister(f, x)
 		if f.Type(n) != ir.I64 {
 			n = b.Runtime(ir.OpUnbox, ir.I64, []ir.Type{ir.I64}, x)
 		}
 		x = b.Runtime(ir.OpBox, ir.Ptr, []ir.Type{ir.Double}, f.Builtin(ir.FloatClass), b.Cast(ir.OpSIToFP, n, ir.Double))
-	case !isFloat:
-		return
-	case !isBox(f, x) && !f.IsConst(x):
-		markUse(b, x)
 	}
 	f.Replace(v, x)
 	p.Count(needlessNumber)

@@ -112,9 +112,7 @@ func (p *indexedDropper) dropTuple(tuple ir.Value) {
 func (p *indexedDropper) useItems(tuple, marker ir.Value) {
 	f := p.Func
 	for i := range f.CallArgs(tuple) {
-		if item := f.Arg(tuple, i); f.Op(item).IsInst() && !f.Op(item).IsAllocation() {
-			markUse(f.Before(marker), item)
-		}
+		markClassUse(f.Before(marker), f.Arg(tuple, i))
 	}
 	f.Erase(marker)
 }

@@ -94,10 +94,10 @@ func (p *transitionSinker) erase(v ir.Value) {
 // observes reports whether v may read a shape, or leave for code that does.
 func (p *transitionSinker) observes(v ir.Value) bool {
 	f := p.Func
-	switch op := f.Op(v); {
-	case op == ir.OpLoad:
+	switch f.Op(v) {
+	case ir.OpLoad:
 		return !missesShapes(f, &p.aliases, v)
-	case op == ir.OpBr, op == ir.OpCondBr, op == ir.OpSwitch:
+	case ir.OpBr, ir.OpCondBr, ir.OpSwitch:
 		return false
 	}
 	return f.Memory(v)&(ir.ReadsArgs|ir.ReadsOther) != 0 || !f.AlwaysContinues(v)

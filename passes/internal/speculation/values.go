@@ -88,6 +88,14 @@ func (p *placer) replace(f *ir.Func, merge ir.Value, build func(ir.Builder) ir.V
 
 func markUse(b ir.Builder, v ir.Value) { b.Runtime(ir.OpUse, ir.Void, []ir.Type{b.Func.Type(v)}, v) }
 
+// markClassUse keeps the guards behind the class of v. What replaces an operator
+// may die unused, while the operator on another class would have had an effect.
+func markClassUse(b ir.Builder, v ir.Value) {
+	if op := b.Func.Op(v); op.IsInst() && !op.IsAllocation() {
+		markUse(b, v)
+	}
+}
+
 func builtinOf(f *ir.Func, v ir.Value) ir.Builtin { return f.Module.AsBuiltin(f.ObjectOf(v)) }
 
 func isBox(f *ir.Func, v ir.Value) bool { return f.Op(v) == ir.OpBox || f.Op(v) == ir.OpTempBox }
