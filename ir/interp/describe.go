@@ -16,6 +16,9 @@ func (m *machine) objectName(s side, id objectID) string {
 	case classRuntime:
 		return runtimeName(ir.Builtin(id.index()))
 	case classLocal:
+		if s == optimised && id.index() < len(m.locals) && m.locals[id.index()].maker != 0 {
+			return "a temp"
+		}
 		for i, tw := range m.twins {
 			if s == optimised && tw.id == id && tw.exact {
 				return fmt.Sprintf("local%d", i+1)

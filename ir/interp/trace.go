@@ -112,6 +112,9 @@ func (m *machine) interact(e event) *event {
 	m.events++
 	m.matchedCallee = false
 	happened := &m.trace.events[m.events-1]
+	if e.kind == eventReturn {
+		return happened
+	}
 	if !m.recording && m.events == len(m.trace.events) {
 		m.stop(ending{})
 	}
@@ -131,8 +134,9 @@ func (m *machine) leave(kind eventKind, values ...cell) {
 	if kind == eventTrap {
 		e.memory = ir.NoMemory
 	}
-	m.announce(e, values...)
-	m.stop(ending{})
+	if m.announce(e, values...); kind != eventReturn { // the usual ending has no stack to unwind, and a panic is slow
+		m.stop(ending{})
+	}
 }
 
 func (m *machine) record(e event) {
