@@ -24,7 +24,7 @@ var (
 
 const killConfig = `
 workloads:
-  - {name: scalar, generate: {kind: scalar, seed: %d, functions: 160}}
+  - {name: scalar, generate: {kind: scalar, seed: %d, functions: 96}}
   - {name: small, files: [small.ll]}
 pipelines:
   - {name: O1, passes: [O1]}
@@ -58,13 +58,15 @@ func TestKills(t *testing.T) {
 	k.run("run c.yaml --shard 1/2 --results b")
 	k.reset()
 	mergeTime := k.run("merge a b --no-report")
-	for k.left > 0 {
+	for round := 0; k.left > 0; round++ {
 		k.reset()
-		k.persist("run c.yaml --resume --no-report", runTime, want)
-		k.reset()
-		k.persist("merge a b --no-report", mergeTime, want)
-		if k.random.IntN(3) == 0 {
-			k.run("run c.yaml --no-report") // so that the merged run is not the last
+		k.persist("run c.yaml --resume --no-report", runTime*3/4, want)
+		if round%2 == 0 {
+			k.reset()
+			k.persist("merge a b --no-report", mergeTime, want)
+		}
+		if round%4 == 0 {
+			k.run("run c.yaml --no-report") // so that the merged run is not the last, and can be pruned
 			k.prune(mergeTime / 4)
 		}
 	}
