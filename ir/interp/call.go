@@ -21,6 +21,11 @@ type callSite struct {
 	bound   uint64
 	target
 
+	// Of the call that a stub makes.
+	onward *callSite
+	via    stub
+	sig    *ir.Signature
+
 	result *promise
 	facts  ir.Facts
 	memory ir.Memory
@@ -32,7 +37,9 @@ type target struct {
 	model    model
 	body     *ir.Func
 	inverse  string // the function that it undoes
-	mismatch bool   // it is declared with another calling convention
+	stub     stub
+	owned    bool // it is "rt.owned"
+	mismatch bool // it is declared with another calling convention
 }
 
 // A model stands in for a function whose meaning is known.
@@ -115,14 +122,15 @@ func (m *machine) compileBundles(p *program, call ir.Value) span {
 // behaves as the direct one that an optimiser may make of it.
 func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 	f, u := p.f, p.unit
-	sig, declared := f.CallSignature(in.value), u.Signature(0)
+	sig, declared := site.signature(p, in), u.Signature(0)
 	site.bound, site.target = callee.bits, target{builtin: in.op.IsRuntime() || hasModel(f.Intrinsic(in.value))}
 	var info *ir.GlobalInfo
 	if callee.object.isSymbol() {
+		site.stub = stubOf(m.symbols.info(m.side, callee.object))
 		if s, g := m.symbols.resolve(m.side, callee.object); s == m.side && u.GlobalInfo(g).ValueType == sig.Type {
 			info = u.GlobalInfo(g)
 			declared = u.Signature(info.Sig)
-			site.mismatch = sig.CallConv != declared.CallConv
+			site.mismatch, site.owned = sig.CallConv != declared.CallConv, u.isOwned(info)
 			if !info.IsInterposable() && !u.TypeInfo(sig.Type).Variadic {
 				site.body = m.bodyOf(g, info)
 			}
@@ -215,7 +223,10 @@ func (m *machine) programOf(f *ir.Func) *program {
 }
 
 func (m *machine) call(p *program, in *inst) (unwound bool) {
-	site := &p.calls[in.list.start]
+	return m.callFrom(p, in, &p.calls[in.list.start])
+}
+
+func (m *machine) callFrom(p *program, in *inst, site *callSite) (unwound bool) {
 	callee := p.regs[site.callee]
 	if !callee.defined() || callee.bits == 0 || callee.object.movable() {
 		m.stop(ending{kind: endUndefined, reason: "a call goes to no function", culprit: callee.from, repair: choiceFresh})
@@ -239,6 +250,8 @@ func (m *machine) call(p *program, in *inst) (unwound bool) {
 	switch {
 	case site.routine.op != 0:
 		return m.callRoutine(p, in, site.routine, z)
+	case site.stub != 0:
+		return m.callStub(p, in, site)
 	case site.builtin && in.op.IsRuntime():
 		m.runtimeOp(p, in, z)
 	case site.builtin:
@@ -251,6 +264,8 @@ func (m *machine) call(p *program, in *inst) (unwound bool) {
 			return true
 		}
 		copy(z, m.result)
+	case site.owned:
+		return m.callOwned(p, in, site, z)
 	case site.memory&ir.AnyWrite == 0 && !site.promises(ir.NoReturn):
 		return m.callPure(p, in, site, z)
 	default:

@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 2
+const Version = 3
 
 // A Verdict is what a check concludes.
 type Verdict uint8

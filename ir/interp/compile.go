@@ -13,7 +13,7 @@ const maxRegisters = 1 << 22
 func (m *machine) compile(p *program, f *ir.Func) {
 	*p = program{
 		f: f, unit: m.symbols.units[m.side],
-		code: slices.Grow(p.code[:0], f.NumInsts()), regs: append(slices.Grow(p.regs[:0], f.NumValues()), cell{}),
+		code: slices.Grow(p.code[:0], f.NumInsts()), regs: append(slices.Grow(p.regs[:0], f.NumValues()), make([]cell, reservedRegisters)...),
 		edges: p.edges[:0], moves: p.moves[:0],
 		steps: p.steps[:0], cases: p.cases[:0], calls: p.calls[:0], args: p.args[:0], undefs: p.undefs[:0],
 		slots: resized(p.slots, f.NumValues()), starts: resized(p.starts, f.NumBlocks()),

@@ -139,6 +139,8 @@ func (m *machine) describeEvent(s side, e *event, values []cell) string {
 		return "has a fence"
 	case eventVarArg:
 		return "reads a variable argument"
+	case eventDeinit:
+		return "calls the deinit of " + parts[0]
 	case eventFree:
 		return "frees " + parts[0]
 	case eventReturn:

@@ -174,10 +174,10 @@ func (m *machine) inventClassWord(id objectID, offset uint64) cell {
 		return m.pointerTo(id)
 	case ir.SizeOffset:
 		return cell{bits: 4 * heapAlign}
-	case ir.ParentOffset, ir.MembersOffset, ir.DeinitOffset:
+	case ir.ParentOffset, ir.MembersOffset:
 		return cell{}
 	}
-	return m.newMadeUp(true) // a method
+	return m.newMadeUp(true) // a method, or the deinit
 }
 
 func (m *machine) inventValue(where origin) cell {

@@ -20,6 +20,8 @@ var routines = map[string]struct {
 }{
 	"concat": {ir.OpConcat, "ppp"}, "append": {ir.OpAppend, "ppp"}, "keyPath": {ir.OpKeyPath, "ppp"},
 	"isSubclass": {ir.OpIsA, "ipp"}, "enterInline": {ir.OpInlineEnter, "vp"}, "leaveInline": {ir.OpInlineLeave, "v"},
+	"retain": {ir.OpRetain, "vp"}, "release": {ir.OpRelease, "vp"}, "unique": {ir.OpUnique, "ip"},
+	"makeDelegate": {ir.OpClosureMake, "ppp"}, "makeStaticDelegate": {ir.OpClosureMake, "pp"}, "makeVirtualDelegate": {ir.OpClosureMake, "ppi"},
 }
 
 // routineOf returns what a direct call of the runtime stands for.
@@ -66,6 +68,8 @@ func (m *machine) callRoutine(p *program, in *inst, r routine, z []cell) (unwoun
 	case ir.OpDeopt:
 		unwound = m.deoptimise(m.readSite(p, p.f.CallArgs(in.value)))
 		copy(z, m.result)
+	case ir.OpClosureMake:
+		z[0] = m.makeDelegate(p, in)
 	case ir.OpIsA:
 		z[0] = boolCell(m.isSubclass(m.args[0], m.args[1]), 0)
 	default:

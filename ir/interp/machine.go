@@ -42,6 +42,8 @@ type machine struct {
 	resuming    int  // frames of bytecode that are running
 	deoptimised bool // a guard has failed
 	keeping     bool // the outside may hold on to the value that is being compared
+	forwarded   int  // stubs that are running
+	ledger      ledger
 	wantedShape uint64
 	runtime     [runtimeObjects]object
 	improvised  wordTable // what a replay has made up
@@ -128,6 +130,8 @@ func (m *machine) resetRun(t *trace, limit int) {
 	m.steps, m.effort, m.depth, m.events, m.epoch, m.generations = 0, 0, 0, 0, 0, 0
 	m.program, m.at = &m.roots[m.side], &inst{}
 	m.memory.reset()
+	m.ledger.reset()
+	m.forwarded = 0
 	m.accesses = append(m.accesses[:0], pastAccess{})
 	m.locals, m.madeUp, m.stack, m.dirty, m.escaped = m.locals[:0], m.madeUp[:0], m.stack[:0], m.dirty[:0], m.escaped[:0]
 	m.saved, m.twins, m.conversions, m.converted = m.saved[:0], m.twins[:0], m.conversions[:0], m.converted[:0]

@@ -215,6 +215,9 @@ func (m *machine) vouchFor(pointer cell, size uint64) {
 // load of dead memory, which is harmless until its result is used.
 func (m *machine) access(pointer cell, size, align uint64, write bool) *object {
 	o := m.locate(pointer, size)
+	if len(m.ledger.expired) > 0 {
+		m.checkNotExpired(pointer)
+	}
 	switch {
 	case pointer.bits&(align-1) != 0:
 		m.undefined("an access is misaligned", pointer)

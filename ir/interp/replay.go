@@ -71,6 +71,7 @@ func (m *machine) expect(got event) {
 	for i := range exposures {
 		m.compareObject(want, &exposures[i])
 	}
+	m.compareCounts(want)
 	if want.memory&ir.ReadsOther != 0 {
 		for _, id := range m.dirty {
 			if o := m.object(id); !o.dead && o.exposure <= want.exposures.start {

@@ -104,6 +104,29 @@ func (m *machine) objectOp(p *program, in *inst, op ir.Op, z []cell) {
 	case ir.OpFailed:
 		z[0] = m.failed(args[0])
 	default:
+		m.ownershipOp(p, in, op, z)
+	}
+}
+
+// ownershipOp carries out the operations on enums and reference counts.
+func (m *machine) ownershipOp(p *program, in *inst, op ir.Op, z []cell) {
+	switch args := m.args; op {
+	case ir.OpEnumMake:
+		m.makeEnum(p, in, z)
+	case ir.OpEnumCase:
+		z[0] = args[0]
+	case ir.OpEnumPayload:
+		m.payload(p, in, z)
+	case ir.OpRetain:
+		m.retain(args[0])
+	case ir.OpRelease:
+		m.release(args[0])
+	case ir.OpUnique:
+		z[0] = m.unique(args[0])
+	case ir.OpDepend:
+		m.depend(args[0], args[1])
+		z[0] = args[0]
+	default:
 		m.giveUp(op.String() + " is not supported")
 	}
 }

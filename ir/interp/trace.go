@@ -16,6 +16,8 @@ type trace struct {
 	exposures []exposure
 	words     []word
 	contents  []contents
+	counts    []count
+	survivors int // its objects that are left at the end, if a leak can be told from that, or else -1
 
 	blocks      int // those that no earlier trace reached
 	effort      int
@@ -28,6 +30,7 @@ func (t *trace) reset(seed uint64) {
 	*t = trace{
 		seed: seed, arguments: t.arguments[:0], choices: append(t.choices[:0], choice{}), world: t.world,
 		madeUp: t.madeUp[:0], frozen: t.frozen[:0], events: t.events[:0], values: t.values[:0],
+		counts: t.counts[:0], survivors: -1,
 		exposures: t.exposures[:0], words: t.words[:0], contents: t.contents[:0], reliance: reliance{callees: t.callees[:0]},
 	}
 	t.world.reset()
@@ -42,6 +45,7 @@ const (
 	eventFence
 	eventVarArg
 	eventFree
+	eventDeinit
 	eventOperator // a case that is left to the runtime
 
 	// These end the function.
@@ -59,6 +63,7 @@ type event struct {
 	memory    ir.Memory // what the outside may do meanwhile
 	values    span      // for a call, the callee and then the arguments
 	exposures span
+	counts    span
 
 	// A barrier is a call that need not return. What the original does up to one
 	// is binding, even if it has undefined behaviour afterwards.
@@ -175,6 +180,7 @@ func (m *machine) record(e event) {
 		m.snapshot(&e, first, i)
 	}
 	e.values, e.exposures = since(firstValue, t.values), since(first, t.exposures)
+	m.recordCounts(&e)
 	e.steps, e.goals = m.steps, len(m.reached)
 	t.events = append(t.events, e)
 }

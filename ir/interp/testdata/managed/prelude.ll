@@ -104,3 +104,23 @@ declare ptr @rt.dynamic.set(ptr, ptr, ptr)
 declare ptr @rt.dynamic.fill(ptr, ptr)
 declare ptr @rt.dynamic.cached(ptr, ptr)
 declare ptr @rt.dynamic.call.2(ptr, ptr)
+
+%optional = type { i32, {}, i64, ptr }
+@Resource = constant %class { ptr @Resource, ptr null, ptr null, i64 16, ptr @second, ptr @first }
+declare void @quiet() nounwind
+declare void @number(i64)
+declare ptr @getter(ptr) nounwind willreturn memory(read, inaccessiblemem: readwrite) "rt.owned"
+declare %optional @rt.enum.make.i64(i32, i64)
+declare i32 @rt.enum.case(%optional)
+declare i64 @rt.enum.payload.i64(%optional, i32)
+declare void @rt.retain(ptr)
+declare void @rt.release(ptr)
+declare i1 @rt.unique(ptr)
+declare ptr @rt.depend(ptr, ptr)
+declare ptr @rt.closure.make.bound(ptr, ptr, ptr)
+declare ptr @runtime$makeDelegate(ptr, ptr)
+declare ptr @runtime$makeStaticDelegate(ptr)
+declare ptr @runtime$makeVirtualDelegate(ptr, i32)
+declare void @runtime$invoke(ptr)
+declare void @runtime$invoke.i64(ptr, i64)
+declare void @runtime$callBound()

@@ -85,10 +85,6 @@ define i32 @read_in_part(i64 %n) {
 
 ; fires: known-code, bound-delegate
 define i64 @bound(ptr %target, i64 %n) {
-  br i1 false, label %run, label %skip ; the interpreter cannot follow these calls
-skip:
-  ret i64 0
-run:
   %f = call ptr @rt.closure.make.pp(ptr @runtime$callBound, ptr @add, ptr %target)
   %code = call ptr @rt.closure.code(ptr %f)
   %r = call i64 %code(ptr %f, i64 %n)
@@ -97,10 +93,6 @@ run:
 
 ; fires: known-code, static-delegate
 define i64 @static(i64 %n) {
-  br i1 false, label %run, label %skip ; the interpreter cannot follow these calls
-skip:
-  ret i64 0
-run:
   %f = call ptr @rt.closure.make.p(ptr @runtime$callStatic, ptr @negate)
   %code = call ptr @rt.closure.code(ptr %f)
   %r = call i64 %code(ptr %f, i64 %n)
@@ -140,10 +132,6 @@ define ptr @endless_path(ptr %root, ptr %path) {
 
 ; fires: inverse
 define i64 @there_and_back(i64 %n) {
-  br i1 false, label %run, label %skip ; the interpreter cannot follow these calls
-skip:
-  ret i64 0
-run:
   %e = call i64 @encode(i64 %n)
   %r = call i64 @decode(i64 %e)
   ret i64 %r
