@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/passes/internal/flow"
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
+	"github.com/optbench/optbench/passes/internal/ownership"
 	"github.com/optbench/optbench/passes/internal/safety"
 	"github.com/optbench/optbench/passes/internal/simplify"
 	"github.com/optbench/optbench/passes/internal/speculation"
@@ -72,6 +73,9 @@ func table() []pass.Info {
 		dispatch.Devirtualize,
 		dispatch.Closures,
 		dispatch.BoxToAlloca,
+		ownership.Enums,
+		ownership.Refcount,
+		ownership.Delegates,
 		safety.Checks,
 		managed.LowerRuntime,
 	}
