@@ -16,14 +16,14 @@ const o2 = "" +
 // go after gvn has made equal lengths one value, and before the assumptions are dropped.
 const managedSteps = "" +
 	// Bring values out of memory, and give them a canonical form.
-	"sroa,merge-returns,combine,cleanup," +
+	"delegates,enums,sroa,merge-returns,combine,cleanup," +
 	// Use types: make operators, calls and casts specific.
-	"simplify,devirtualize,closures,box-to-alloca,sroa," +
+	"enums,simplify,devirtualize,closures,refcount,box-to-alloca,sroa," +
 	"trim-deopt,dead-guards,fold-cmp-bool,int-usage," +
 	// Remove what is computed, loaded, stored or tested again.
 	"jump-thread,gvn,memory-opt,sccp," +
 	// Use the types and targets that came out of memory.
-	"simplify,devirtualize,closures,box-to-alloca,sroa,combine,gvn," +
+	"enums,simplify,devirtualize,closures,refcount,box-to-alloca,sroa,combine,gvn," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.
 	"checks,int-usage,reflow-types," +
 	"trim-deopt,dead-guards,sink-transitions,mark-temp," +
