@@ -28,7 +28,7 @@ func managedModules(t *testing.T, functions int) []workloads.Module {
 	return slices.Concat(resolve(t, programsSpec, workloads.Options{}).Modules, resolve(t, dynamicSpec(9, functions), workloads.Options{}).Modules)
 }
 
-func TestDynamicIsStable(t *testing.T) { checkStable(t, dynamicSpec, "434472673780b6c2") }
+func TestDynamicIsStable(t *testing.T) { checkStable(t, dynamicSpec, "7f8ae0a3bbef58de") }
 
 func TestDynamicIsVaried(t *testing.T) {
 	corpus := resolve(t, dynamicSpec(-7, 510), workloads.Options{})

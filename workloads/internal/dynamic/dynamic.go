@@ -5,6 +5,8 @@
 // agrees with its own profile nearly everywhere, so that runs go deep. Guards
 // still fail: on arguments of other classes, on overflow and negative zero, in
 // cold branches, and at the few sites whose profile is wrong on purpose.
+//
+// For Swift and C# it writes IR, with the copies and boxes of an unoptimised front end.
 package dynamic
 
 import (
@@ -18,7 +20,7 @@ import (
 
 // Source is the text of this generator, for the keys of cached workloads.
 //
-//go:embed dynamic.go scripted.go statement.go expression.go prelude.dyn
+//go:embed dynamic.go scripted.go statement.go expression.go prelude.dyn library.go typed.go idioms.go
 var Source embed.FS
 
 // A writer adds one function to its module.
@@ -31,6 +33,7 @@ var styles = []struct {
 }{
 	{2, scripted(script.Python)},
 	{2, scripted(script.JavaScript)},
+	{1, typed},
 }
 
 // Module returns the text of count functions, numbered from first.

@@ -15,13 +15,15 @@ import (
 	"github.com/optbench/optbench/workloads/internal/target"
 )
 
-//go:embed python javascript
+//go:embed python javascript swift csharp
 var files embed.FS
 
 // languages gives, for each folder, what turns one of its files into the text of a module.
 var languages = map[string]func(name, source string) ([]byte, error){
 	"python":     scripted(script.Python),
 	"javascript": scripted(script.JavaScript),
+	"swift":      verbatim,
+	"csharp":     verbatim,
 }
 
 // Files lists the programs, in order.
@@ -39,6 +41,12 @@ func Module(file string) (name string, text []byte, err error) {
 	name = strings.TrimSuffix(file, path.Ext(file))
 	text, err = languages[path.Dir(file)](name, string(source))
 	return name, text, err
+}
+
+// verbatim gives a target to a program that is written as IR.
+func verbatim(name, source string) ([]byte, error) {
+	header, err := target.NewModule(name).Text()
+	return append(append(header, '\n'), source...), err
 }
 
 func scripted(language script.Language) func(name, source string) ([]byte, error) {
