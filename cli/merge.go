@@ -82,7 +82,7 @@ func showMerged(ctx context.Context, db *store.Store, merged store.Merged, o mer
 	if len(merged.Known) > 0 {
 		fmt.Printf("Merged before: %s.\n", spellRuns(merged.Known))
 	}
-	if len(merged.Added) == 0 || ctx.Err() != nil {
+	if len(merged.Added) == 0 {
 		return nil
 	}
 	fmt.Println()

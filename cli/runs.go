@@ -72,13 +72,15 @@ func spellRuns(runs []store.Run) string {
 		return fmt.Sprint("run ", ids[0])
 	}
 	var ranges []string
-	for first, last := 0, 0; first < len(ids); first = last + 1 {
-		for last = first; last+1 < len(ids) && ids[last+1] == ids[last]+1; {
+	for first := 0; first < len(ids); {
+		last := first
+		for last+1 < len(ids) && ids[last+1] == ids[last]+1 {
 			last++
 		}
 		if ranges = append(ranges, fmt.Sprint(ids[first])); last > first {
 			ranges[len(ranges)-1] += fmt.Sprint("-", ids[last])
 		}
+		first = last + 1
 	}
 	return "runs " + strings.Join(ranges, ", ")
 }
