@@ -170,15 +170,15 @@ func (m *machine) recordCounts(e *event) {
 		}
 	}
 	m.effort += len(m.ledger.counts) / 4
-	if e.counts = since(start, t.counts); e.isExit() && m.ledger.freedOwn && !m.dynamic {
+	if e.counts = since(start, t.counts); e.isExit() && m.ledger.freedOwn && !m.deoptimised {
 		t.survivors = m.survivors()
 	}
 }
 
-// survivors counts the objects that the function has made on the heap and not freed.
+// survivors counts the objects with an identity that the function has made on the heap and not freed.
 func (m *machine) survivors() (n int) {
 	for i := range m.locals {
-		if o := &m.locals[i]; o.typed && !o.onStack && !o.dead {
+		if o := &m.locals[i]; o.typed && !o.onStack && !o.dead && !lacksIdentity(o.layout) {
 			n++
 		}
 	}
@@ -203,7 +203,7 @@ func (m *machine) compareCounts(e *event) {
 			m.compareCount(e, countIn(wanted, x.id), countIn(got, m.twins[x.id.index()].id))
 		}
 	}
-	if e.isExit() && m.trace.survivors >= 0 && m.survivors() > m.trace.survivors {
+	if e.isExit() && m.trace.survivors >= 0 && !m.deoptimised && m.survivors() > m.trace.survivors {
 		m.differ("when the original %s, it has freed an object that the optimised function leaks", m.describeWanted(e))
 	}
 }
