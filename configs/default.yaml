@@ -10,7 +10,7 @@ workloads:
   - name: programs
     generate: {kind: programs}
   - name: dynamic
-    generate: {kind: dynamic, seed: 1, functions: 2000}
+    generate: {kind: dynamic, seed: 1, functions: 500}
 
   # Your own LLVM IR, from `clang -S -emit-llvm` or `rustc --emit=llvm-ir`.
   # - name: mine

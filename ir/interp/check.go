@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 3
+const Version = 5
 
 // A Verdict is what a check concludes.
 type Verdict uint8
@@ -63,7 +63,8 @@ type session struct {
 
 // Check tests whether after behaves as before does. They may be in one module
 // or in two, and neither is modified. The runs of before are kept, so checking
-// it again against another function of the same module costs only the replays.
+// it again against another function of the same module costs only the replays,
+// and against itself nothing.
 func (c *Checker) Check(before, after *ir.Func) (result Result) {
 	defer func() {
 		// A fault here must not be taken for a crash of the optimiser.
@@ -163,6 +164,19 @@ func (m *machine) forgetFollowed(s side) {
 	}
 }
 
+// recordedResult is that of a function against itself.
+func (m *machine) recordedResult(r Result) Result {
+	for _, t := range m.traces[:m.kept] {
+		if r.Inputs++; t.deoptimised {
+			r.Deoptimised++
+		}
+		r.BlocksReached += t.blocks
+		r.ExecutedBefore += int64(t.events[len(t.events)-1].steps)
+	}
+	r.Verdict, r.ExecutedAfter = Same, r.ExecutedBefore
+	return r
+}
+
 func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions bool) (r Result, excused bool) {
 	s.record(units, before)
 	m := &s.machine
@@ -170,6 +184,9 @@ func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions 
 	if m.kept == 0 {
 		r.Reason = "no input gives the original a defined run: " + m.failure
 		return r, false
+	}
+	if before == after {
+		return m.recordedResult(r), false
 	}
 	m.forgetFollowed(optimised)
 	m.enter(optimised)

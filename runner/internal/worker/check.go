@@ -9,7 +9,7 @@ import (
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
-// A checker is an [interp.Checker] that survives its own panics.
+// A checker is an [interp.Checker] for one pair of modules at a time.
 type checker struct {
 	interp.Checker
 	modules [2]*ir.Module
@@ -19,10 +19,7 @@ func (c *checker) check(before, after *ir.Func) protocol.Check {
 	if modules := [2]*ir.Module{before.Module, after.Module}; c.modules != modules {
 		*c = checker{Checker: interp.Checker{FollowCalls: c.FollowCalls}, modules: modules} // or it would keep closed modules alive
 	}
-	var r interp.Result
-	if err := guarded(func() error { r = c.Check(before, after); return nil }); err != nil {
-		*c, r = checker{}, interp.Result{Reason: "the checker failed: " + err.Error()}
-	}
+	r := c.Check(before, after)
 	return protocol.Check{
 		Verdict: r.Verdict.String(), Reason: r.Reason, Input: r.Input,
 		Blocks: int64(r.Blocks), BlocksReached: int64(r.BlocksReached), ExecutedBefore: r.ExecutedBefore, Executed: r.ExecutedAfter,
@@ -48,7 +45,11 @@ func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 			checks[i] = protocol.Check{Verdict: interp.Inconclusive.String(), Reason: "the pipeline failed when it was replayed"}
 			continue
 		}
-		checks[i] = w.checker.check(input, &w.scratch)
+		output := &w.scratch
+		if output.NumInsts() == input.NumInsts() && hash == w.hash(input) {
+			output = input // which spares the replays
+		}
+		checks[i] = w.checker.check(input, output)
 		checks[i].Hash = hash
 	}
 	return checks, nil
