@@ -162,7 +162,7 @@ func (b Builder) typeOfCall(result Type, args []Value) Type {
 // Intrinsic creates a call of id. overloads are the types that its name spells out.
 func (b Builder) Intrinsic(id Intrinsic, result Type, overloads []Type, args ...Value) Value {
 	m, fnType := b.Func.Module, b.typeOfCall(result, args)
-	callee := b.Func.Address(m.DeclareIntrinsic(id, fnType, overloads...))
+	callee := b.Func.Address(m.declareIntrinsic(id, fnType, overloads...))
 	return b.CallIndirect(m.InternSig(Signature{Type: fnType}), callee, args...)
 }
 

@@ -205,9 +205,9 @@ func (f *Func) LifetimeSlot(marker Value) Value {
 	return args[len(args)-1]
 }
 
-// DeclareIntrinsic returns the intrinsic id with the given type. overloads
+// declareIntrinsic returns the intrinsic id with the given type. overloads
 // are the scalar or vector types that its name spells out.
-func (m *Module) DeclareIntrinsic(id Intrinsic, fnType Type, overloads ...Type) Global {
+func (m *Module) declareIntrinsic(id Intrinsic, fnType Type, overloads ...Type) Global {
 	name := id.String()
 	for _, t := range overloads {
 		name += "." + m.Mangle(t)

@@ -9,10 +9,10 @@ var scalarNames = map[Type]string{
 }
 
 // TypeString spells t as LLVM does.
-func (m *Module) TypeString(t Type) string { return string(m.AppendType(nil, t)) }
+func (m *Module) TypeString(t Type) string { return string(m.appendType(nil, t)) }
 
-// AppendType appends the spelling of t to dst.
-func (m *Module) AppendType(dst []byte, t Type) []byte {
+// appendType appends the spelling of t to dst.
+func (m *Module) appendType(dst []byte, t Type) []byte {
 	switch t.Kind() {
 	case KindNone:
 		return append(dst, "<no type>"...)
@@ -37,7 +37,7 @@ func (m *Module) AppendType(dst []byte, t Type) []byte {
 		}
 		return append(m.appendElements(dst, info), '>')
 	case KindFunc:
-		dst = m.appendTypes(append(m.AppendType(dst, info.Elem), " ("...), info.Fields)
+		dst = m.appendTypes(append(m.appendType(dst, info.Elem), " ("...), info.Fields)
 		if info.Variadic && len(info.Fields) > 0 {
 			dst = append(dst, ", "...)
 		}
@@ -48,7 +48,7 @@ func (m *Module) AppendType(dst []byte, t Type) []byte {
 	case KindTarget:
 		dst = AppendQuoted(append(dst, "target("...), info.Name)
 		for _, param := range info.Fields {
-			dst = m.AppendType(append(dst, ", "...), param)
+			dst = m.appendType(append(dst, ", "...), param)
 		}
 		for _, n := range info.Ints {
 			dst = strconv.AppendUint(append(dst, ", "...), n, 10)
@@ -82,7 +82,7 @@ func (m *Module) AppendStructBody(dst []byte, t Type) []byte {
 }
 
 func (m *Module) appendElements(dst []byte, info *TypeInfo) []byte {
-	return m.AppendType(append(strconv.AppendUint(dst, info.Len, 10), " x "...), info.Elem)
+	return m.appendType(append(strconv.AppendUint(dst, info.Len, 10), " x "...), info.Elem)
 }
 
 func (m *Module) appendTypes(dst []byte, types []Type) []byte {
@@ -90,7 +90,7 @@ func (m *Module) appendTypes(dst []byte, types []Type) []byte {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
-		dst = m.AppendType(dst, t)
+		dst = m.appendType(dst, t)
 	}
 	return dst
 }

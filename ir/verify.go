@@ -95,7 +95,7 @@ func (vf *Verifier) checkEdges(b Block) string {
 		}
 	}
 	for i, e := range f.Succs(b) {
-		switch unwinds := f.IsUnwindEdge(b, i); {
+		switch unwinds := f.isUnwindEdge(b, i); {
 		case !f.HasBlock(e.Block):
 			return "a successor is not in the function"
 		case e.Block == f.Entry():
@@ -128,8 +128,8 @@ func (f *Func) hasRightSuccCount(term Value, n int) bool {
 	return n == 0
 }
 
-// IsUnwindEdge reports whether an exception takes successor i of b.
-func (f *Func) IsUnwindEdge(b Block, i int) bool {
+// isUnwindEdge reports whether an exception takes successor i of b.
+func (f *Func) isUnwindEdge(b Block, i int) bool {
 	op := f.Op(f.Last(b))
 	return op == OpInvoke && i == 1 || op == OpCatchSwitch || op == OpCleanupRet
 }

@@ -142,7 +142,7 @@ func TestInABrowser(t *testing.T) {
 	b, dir := newBrowser(t), t.TempDir()
 	writeSite(t, storeWithRegression(t), dir, SiteOptions{})
 
-	b.open(filepath.Join(dir, IndexName))
+	b.open(filepath.Join(dir, indexName))
 	b.shows("h1", "2 grew")
 	b.click("a.action")
 	b.click(firstRow + " a")

@@ -25,8 +25,8 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// IndexName is the name of the site's first page.
-const IndexName = "index.html"
+// indexName is the name of the site's first page.
+const indexName = "index.html"
 
 const (
 	styleName = "style.css"
@@ -79,7 +79,7 @@ type site struct {
 // files, and no report, is refused.
 func Write(ctx context.Context, db *store.Store, dir string, o SiteOptions) (page string, err error) {
 	s := &site{db: db}
-	if page = IndexName; o.Compare != nil {
+	if page = indexName; o.Compare != nil {
 		if page, err = s.request(ctx, *o.Compare); err != nil {
 			return "", err
 		}
@@ -110,7 +110,7 @@ func checkReplaceable(dir string) error {
 	if err != nil || len(entries) == 0 {
 		return err
 	}
-	for _, name := range []string{styleName, IndexName} {
+	for _, name := range []string{styleName, indexName} {
 		if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil && bytes.Contains(content, []byte(signature)) {
 			return nil
 		}

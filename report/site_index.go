@@ -28,7 +28,7 @@ type indexPage struct {
 func (s *site) writeIndex(ctx context.Context) (err error) {
 	page, runs := indexPage{site: s, Trends: s.groups}, s.history.Runs
 	if len(runs) == 0 {
-		return writePage(s, IndexName, IndexName, page)
+		return writePage(s, indexName, indexName, page)
 	}
 	page.AllRuns = int64(len(runs))
 	for _, run := range slices.Backward(runs[max(0, len(runs)-siteRuns):]) {
@@ -40,7 +40,7 @@ func (s *site) writeIndex(ctx context.Context) (err error) {
 	}
 	page.Changes = s.changePoints()
 	page.Changes = page.Changes[:min(len(page.Changes), siteChanges)]
-	return writePage(s, IndexName, IndexName, page)
+	return writePage(s, indexName, indexName, page)
 }
 
 // Link returns the page that compares two runs, or "" if there is none.

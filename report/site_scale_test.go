@@ -144,7 +144,7 @@ func BenchmarkLongHistory(b *testing.B) {
 		browser := newBrowser(b)
 		browser.do()
 		for b.Loop() {
-			browser.open(filepath.Join(dir, IndexName))
+			browser.open(filepath.Join(dir, indexName))
 		}
 	})
 }

@@ -51,10 +51,10 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 		dir := filepath.Join(root, fmt.Sprint(runs))
 		writeSite(t, madeUpHistory(t, runs), dir, SiteOptions{})
 		site := files(t, dir)
-		index, charts := site[IndexName], 0
+		index, charts := site[indexName], 0
 		for _, link := range regexp.MustCompile(`(href|src)="([^"]*)"`).FindAllStringSubmatch(index, -1) {
 			target := link[2]
-			if id, local := strings.CutPrefix(strings.TrimPrefix(target, IndexName), "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
+			if id, local := strings.CutPrefix(strings.TrimPrefix(target, indexName), "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
 				continue
 			}
 			if site[target] == "" {
@@ -80,7 +80,7 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 func TestSiteWithoutRuns(t *testing.T) {
 	dir := t.TempDir()
 	writeSite(t, newStore(t), dir, SiteOptions{})
-	contains(t, files(t, dir)[IndexName], "No runs are stored yet.")
+	contains(t, files(t, dir)[indexName], "No runs are stored yet.")
 }
 
 func TestNamesStayText(t *testing.T) {
@@ -109,7 +109,7 @@ func TestNamesStayText(t *testing.T) {
 			t.Errorf("unexpected file %q", path)
 		}
 	}
-	index := site["a/report/"+IndexName]
+	index := site["a/report/"+indexName]
 	var listing strings.Builder
 	must(t, Runs(t.Context(), &listing, db))
 	for _, out := range []string{index, listing.String(), summary(t, db, id)} {
@@ -147,13 +147,13 @@ func TestInterruptedReportLeavesThePreviousOne(t *testing.T) {
 		t.Error("the interrupted report changed files")
 	}
 	writeSite(t, db, dir, SiteOptions{})
-	contains(t, files(t, dir)[IndexName], "This is run 2")
+	contains(t, files(t, dir)[indexName], "This is run 2")
 }
 
 func TestAnotherFolderIsNotReplaced(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, IndexName), []byte("mine"), 0o666))
-	if _, err := Write(t.Context(), newStore(t), dir, SiteOptions{}); err == nil || files(t, dir)[IndexName] != "mine" {
+	must(t, os.WriteFile(filepath.Join(dir, indexName), []byte("mine"), 0o666))
+	if _, err := Write(t.Context(), newStore(t), dir, SiteOptions{}); err == nil || files(t, dir)[indexName] != "mine" {
 		t.Errorf("error %v, files %q", err, files(t, dir))
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 var historyRuns = flag.Int("history", 1000, "runs in the long history of BenchmarkHistory; each takes about 3 MB of disk")
 
-// A corpus is synthetic results in the shape of the default run: 28,700 functions under four pipelines.
+// A corpus is synthetic results in the shape of the default run: 27,400 functions under four pipelines.
 type corpus struct {
 	random  *rand.Rand
 	run     Run
@@ -21,7 +21,7 @@ type corpus struct {
 }
 
 func newCorpus() *corpus {
-	const modules, functions = 287, 100
+	const modules, functions = 274, 100
 	c := &corpus{random: rand.New(rand.NewPCG(1, 2)), run: smallRun()}
 	c.run.Pipelines = []Pipeline{{Name: "O0"}, {Name: "O1", Definition: "1"}, {Name: "O2", Definition: "2"}, {Name: "managed", Definition: "3"}}
 	for m := range modules {
@@ -110,7 +110,7 @@ func size(tb testing.TB, s *Store) (bytes int64) {
 
 func TestARunWithFewChangesIsSmall(t *testing.T) {
 	if testing.Short() {
-		t.Skip("stores 230,000 results")
+		t.Skip("stores 220,000 results")
 	}
 	s, c := newStore(t), newCorpus()
 	c.store(t, s)

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// MaxModuleBytes is the most text that one module may have, once unpacked.
-const MaxModuleBytes = 1 << 30
+// maxModuleBytes is the most text that one module may have, once unpacked.
+const maxModuleBytes = 1 << 30
 
 // ReadFile returns the text of a module, as [Decode] does.
 func ReadFile(path string) ([]byte, error) {
@@ -30,14 +30,14 @@ func ReadFile(path string) ([]byte, error) {
 	if info, err := file.Stat(); err == nil {
 		size = info.Size()
 	}
-	return decoder{MaxModuleBytes}.named(path, file, size)
+	return decoder{maxModuleBytes}.named(path, file, size)
 }
 
 // Decode returns the text of a module in UTF-8, without a byte order mark, and with lines that end in \n.
 // The contents decide how, not the name, which is for errors: gzip and zstd
 // are unpacked, UTF-16 is converted, and bitcode goes through llvm-dis.
 func Decode(name string, r io.Reader) ([]byte, error) {
-	return decoder{MaxModuleBytes}.named(name, r, 0)
+	return decoder{maxModuleBytes}.named(name, r, 0)
 }
 
 type decoder struct{ limit int64 }
@@ -73,12 +73,12 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 		unpacked := new(gzip.Reader)
 		return d.inflate("unpacking gzip", unpacked, 0, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	case frame.Decode(data) == nil:
-		unpacked, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxModuleBytes))
+		unpacked, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxModuleBytes))
 		if err != nil {
 			return nil, err
 		}
 		defer unpacked.Close()
-		size = int64(min(frame.FrameContentSize, MaxModuleBytes+1))
+		size = int64(min(frame.FrameContentSize, maxModuleBytes+1))
 		return d.inflate("unpacking zstd", unpacked, size, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	}
 	for magic, format := range otherFormats {

@@ -29,13 +29,14 @@ var mayImport = map[string][]string{
 	"internal/atomicfile": {},
 	"internal/claim":      {},
 	"internal/layout":     {},
+	"internal/reuse":      {},
 	"internal/suggest":    {},
 	"internal/testenv":    {},
 	"internal/visible":    {},
 }
 
 // leaves import nothing of ours, so any part may use them.
-var leaves = []string{"internal/atomicfile", "internal/claim", "internal/suggest", "internal/testenv", "internal/visible"}
+var leaves = []string{"internal/atomicfile", "internal/claim", "internal/reuse", "internal/suggest", "internal/testenv", "internal/visible"}
 
 func partOf(t *testing.T, importPath string) string {
 	path := strings.TrimPrefix(importPath, module)

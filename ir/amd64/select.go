@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/amd64/internal/mach"
 	"github.com/optbench/optbench/ir/amd64/internal/x86"
@@ -80,8 +81,8 @@ func (s *selector) reset(f *ir.Func) {
 		unsupported("naked function")
 	}
 	s.out.Reset()
-	s.values, s.blocks = zeroed(s.values, f.NumValues()), zeroed(s.blocks, f.NumBlocks())
-	s.parts, s.symbols = zeroed(s.parts, 1), zeroed(s.symbols, 1)
+	s.values, s.blocks = reuse.Zeroed(s.values, f.NumValues()), reuse.Zeroed(s.blocks, f.NumBlocks())
+	s.parts, s.symbols = reuse.Zeroed(s.parts, 1), reuse.Zeroed(s.symbols, 1)
 	s.arena, s.edges, s.copies = s.arena[:0], s.edges[:0], s.copies[:0]
 	s.pool, s.tables, s.targets = s.pool[:0], s.tables[:0], s.targets[:0]
 	s.own = ownFrame{}
@@ -210,6 +211,3 @@ func (s *selector) apply(v ir.Value, t ir.Type, x, y value) value {
 	}
 	return s.holds(s.f.Pred(v), x, y)
 }
-
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

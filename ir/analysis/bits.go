@@ -15,8 +15,8 @@ type Bits struct {
 
 func unknownBits(width int) Bits { return Bits{Width: uint8(width), SignBits: 1} }
 
-// ConstantBits returns all the bits of n.
-func ConstantBits(n uint64, width int) Bits { return makeBits(^n, n, width, 1) }
+// constantBits returns all the bits of n.
+func constantBits(n uint64, width int) Bits { return makeBits(^n, n, width, 1) }
 
 func makeBits(zero, one uint64, width, signBits int) Bits {
 	zero, one = ir.Truncate(zero&^one, width), ir.Truncate(one, width)

@@ -45,6 +45,3 @@ func (c *Cache) Loops(f *ir.Func) *Loops {
 	}
 	return &c.loops
 }
-
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

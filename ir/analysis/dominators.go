@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/internal/dom"
 )
@@ -30,7 +31,7 @@ func (d *Dominators) compute(f *ir.Func) {
 	}
 	d.graph.Solve(uint32(f.Entry()))
 	postorder := d.graph.Postorder()
-	d.order, d.position, d.treeOrder = d.order[:0], zeroed(d.position, f.NumBlocks()), zeroed(d.treeOrder, len(postorder))
+	d.order, d.position, d.treeOrder = d.order[:0], reuse.Zeroed(d.position, f.NumBlocks()), reuse.Zeroed(d.treeOrder, len(postorder))
 	for _, b := range slices.Backward(postorder) {
 		d.position[b] = int32(len(d.order))
 		d.order = append(d.order, ir.Block(b))

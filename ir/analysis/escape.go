@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -37,8 +38,8 @@ type escapeBlock struct {
 
 func (e *escapes) number(f *ir.Func, dom *Dominators) {
 	e.numbered, e.returnsTwice = true, false
-	e.moments, e.escaped = zeroed(e.moments, f.NumValues()), zeroed(e.escaped, f.NumValues())
-	e.blocks = zeroed(e.blocks, f.NumBlocks())
+	e.moments, e.escaped = reuse.Zeroed(e.moments, f.NumValues()), reuse.Zeroed(e.escaped, f.NumValues())
+	e.blocks = reuse.Zeroed(e.blocks, f.NumBlocks())
 	order, now := dom.ReversePostorder(), always
 	for _, b := range order {
 		e.blocks[b].start = now + 1

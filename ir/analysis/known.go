@@ -41,7 +41,7 @@ func (k *KnownBits) of(v ir.Value, depth int) Bits {
 	width := f.Type(v).Bits()
 	switch op := f.Op(v); {
 	case op == ir.OpInt:
-		return ConstantBits(f.Bits(v), width)
+		return constantBits(f.Bits(v), width)
 	case int(v) < len(k.bits) && k.bits[v].Width != 0:
 		return k.bits[v]
 	case !op.IsInst() || depth == maxKnownDepth:

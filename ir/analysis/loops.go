@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -25,7 +26,7 @@ type loopBlock struct {
 // compute finds inner loops first, each by walking back from its latches, and
 // steps over a loop already found in one go.
 func (l *Loops) compute(f *ir.Func, dom *Dominators) {
-	l.blocks = zeroed(l.blocks, f.NumBlocks())
+	l.blocks = reuse.Zeroed(l.blocks, f.NumBlocks())
 	for _, header := range slices.Backward(dom.ReversePostorder()) {
 		work := l.work[:0]
 		for _, e := range f.Preds(header) {

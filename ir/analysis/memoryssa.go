@@ -1,6 +1,9 @@
 package analysis
 
-import "github.com/optbench/optbench/ir"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir"
+)
 
 // A Version is one state of all memory. It is made by an instruction that may
 // write, or it is a phi: that of a block which several versions enter.
@@ -38,7 +41,7 @@ type version struct {
 func (s *MemorySSA) Build(aliases *Aliases) {
 	f := aliases.f
 	s.f, s.aliases, s.dom, s.walk = f, aliases, aliases.cache.Dominators(f), 0
-	s.versions, s.written, s.blocks = zeroed(s.versions, 1), zeroed(s.written, 1), zeroed(s.blocks, f.NumBlocks())
+	s.versions, s.written, s.blocks = reuse.Zeroed(s.versions, 1), reuse.Zeroed(s.written, 1), reuse.Zeroed(s.blocks, f.NumBlocks())
 	for _, b := range s.dom.ReversePostorder() {
 		current := s.entering(b)
 		s.blocks[b].start, s.blocks[b].first = current, Version(len(s.versions))

@@ -33,7 +33,7 @@ func TestPairs(t *testing.T) {
 			t.Run(strings.TrimPrefix(lines[0], "# "), func(t *testing.T) {
 				checker := interp.Checker{FollowCalls: true}
 				before := oneLiner(t, "", lines[1])
-				if r := checker.Check(before, before); r.Verdict == interp.Differs {
+				if r := checker.Check(before, before.Clone()); r.Verdict == interp.Differs {
 					t.Errorf("it differs from itself: %+v", r)
 				}
 				for _, line := range lines[2:] {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -16,7 +17,7 @@ func (m *machine) compile(p *program, f *ir.Func) {
 		code: slices.Grow(p.code[:0], f.NumInsts()), regs: append(slices.Grow(p.regs[:0], f.NumValues()), make([]cell, reservedRegisters)...),
 		edges: p.edges[:0], moves: p.moves[:0],
 		steps: p.steps[:0], cases: p.cases[:0], calls: p.calls[:0], args: p.args[:0], undefs: p.undefs[:0],
-		slots: resized(p.slots, f.NumValues()), starts: resized(p.starts, f.NumBlocks()),
+		slots: reuse.Zeroed(p.slots, f.NumValues()), starts: reuse.Zeroed(p.starts, f.NumBlocks()),
 	}
 	for i := range f.NumParams() {
 		m.slot(p, f.Param(i))
@@ -26,7 +27,7 @@ func (m *machine) compile(p *program, f *ir.Func) {
 		p.starts[b] = m.addGoals(1)
 	}
 	p.blockGoals.end = m.addGoals(0)
-	m.blockStarts = resized(m.blockStarts, f.NumBlocks())
+	m.blockStarts = reuse.Zeroed(m.blockStarts, f.NumBlocks())
 	for b := range f.Blocks() {
 		m.blockStarts[b] = int32(len(p.code))
 		for v := f.FirstNonPhi(b); v != 0; v = f.Next(v) {

@@ -3,6 +3,7 @@ package interp
 import (
 	"encoding/binary"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -169,7 +170,7 @@ func (m *machine) paintValue(s side, w *word, c ir.Const, start int64) {
 	if shape == nil || shape.bitPacked {
 		m.giveUp("an initialiser is not supported")
 	}
-	m.painted = resized(m.painted, len(shape.leaves))
+	m.painted = reuse.Zeroed(m.painted, len(shape.leaves))
 	if !m.constant(s, c, m.painted, 0) {
 		m.giveUp("an initialiser is not supported")
 	}

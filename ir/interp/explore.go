@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/optbench/optbench/ir"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir"
+)
 
 // An input is a seed, and the choices that are made otherwise than the seed would.
 type input struct {
@@ -175,7 +178,7 @@ func (m *machine) nextInput() (input, bool) {
 // explore records the traces of f.
 func (m *machine) explore(f *ir.Func) {
 	m.explorer = explorer{
-		traces: m.traces, goals: resized(m.goals, 1), sites: resized(m.sites, 1), overrides: resized(m.overrides, 1),
+		traces: m.traces, goals: reuse.Zeroed(m.goals, 1), sites: reuse.Zeroed(m.sites, 1), overrides: reuse.Zeroed(m.overrides, 1),
 		useful: m.useful[:0], constants: m.constants[:0], reached: m.reached, repeated: m.repeated,
 	}
 	m.vocabulary = vocabulary{classes: m.classes[:0], shapes: m.shapes[:0]}

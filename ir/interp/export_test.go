@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -19,7 +20,7 @@ func NewProcess(module *ir.Module) *Process {
 	m := &p.m
 	m.followCalls, m.closedWorld = true, true
 	m.symbols.units, m.addressSpace = [2]*unit{u, u}, newAddressSpace(u.pointerBits)
-	m.goals, m.sites = resized(m.goals, 1), resized(m.sites, 1)
+	m.goals, m.sites = reuse.Zeroed(m.goals, 1), reuse.Zeroed(m.sites, 1)
 	m.forgetFollowed(original)
 	m.enter(original)
 	m.compile(&m.roots[original], module.Funcs()[0])

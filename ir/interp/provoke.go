@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -55,7 +56,7 @@ func (m *machine) isProvoked(p *program, in *inst) bool {
 
 func (m *machine) resetProvocations(f *ir.Func) {
 	if m.provoked, m.provocations = 0, m.provocations[:0]; f.MayHave() {
-		m.chosen = resized(m.chosen, f.NumValues())
+		m.chosen = reuse.Zeroed(m.chosen, f.NumValues())
 	}
 }
 

@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/optbench/optbench/ir"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir"
+)
 
 // A word is a pointer's worth of aligned memory. Its masks have a bit for each byte.
 type word struct {
@@ -32,7 +35,7 @@ type wordTable struct {
 
 func (t *wordTable) reset() {
 	t.words = append(t.words[:0], word{})
-	t.slots = resized(t.slots, 64)
+	t.slots = reuse.Zeroed(t.slots, 64)
 }
 
 func (t *wordTable) slot(address uint64, generation uint32) *int32 {
@@ -59,7 +62,7 @@ func (t *wordTable) get(address uint64, generation uint32) (index int32, added b
 	*slot = index
 	t.words = append(t.words, word{address: address, generation: generation})
 	if 2*len(t.words) > len(t.slots) {
-		t.slots = resized(t.slots, 4*len(t.slots))
+		t.slots = reuse.Zeroed(t.slots, 4*len(t.slots))
 		for i := 1; i < len(t.words); i++ {
 			*t.slot(t.words[i].address, t.words[i].generation) = int32(i)
 		}

@@ -170,6 +170,3 @@ type span struct{ start, end int32 }
 func since[T any](start int, s []T) span { return span{int32(start), int32(len(s))} }
 
 func cut[T any](s []T, at span) []T { return s[at.start:at.end] }
-
-// resized returns n zero elements, in the memory of s if that will do.
-func resized[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

@@ -73,4 +73,3 @@ func (l *lowering) onHeap(access ir.Value) ir.Value {
 	l.f.SetAlign(access, min(l.f.Align(access), ir.ObjectAlign))
 	return access
 }
-

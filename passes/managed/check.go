@@ -55,4 +55,3 @@ func (l *lowering) newFailure(check, reason ir.Value) ir.Block {
 	b.Unreachable()
 	return b.Block()
 }
-

@@ -11,9 +11,9 @@ package backward
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // maxPrePasses bounds the sweeps before the last. In a nest of loops too deep
@@ -40,7 +40,7 @@ type Solver struct {
 // Solve runs a problem with this many facts over the reachable blocks of f.
 func (s *Solver) Solve(f *ir.Func, dom *analysis.Dominators, facts int, p Problem) {
 	s.f, s.dom, s.words = f, dom, (facts+63)/64
-	s.atStart, s.stale = scratch.Zeroed(s.atStart, s.words*f.NumBlocks()), scratch.Zeroed(s.stale, f.NumBlocks())
+	s.atStart, s.stale = reuse.Zeroed(s.atStart, s.words*f.NumBlocks()), reuse.Zeroed(s.stale, f.NumBlocks())
 	settled := true
 	for _, b := range dom.ReversePostorder() {
 		s.stale[b] = true

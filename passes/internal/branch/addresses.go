@@ -3,9 +3,9 @@ package branch
 import (
 	"math/bits"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -44,7 +44,7 @@ func (p *addressHoister) Run(c *pass.Context) {
 			}
 		}
 	}
-	p.table = scratch.Zeroed(p.table, 2<<bits.Len(uint(len(p.addresses))))
+	p.table = reuse.Zeroed(p.table, 2<<bits.Len(uint(len(p.addresses))))
 	for _, v := range p.addresses {
 		if entry := p.find(f, v); *entry != 0 && rise(f, dom, *entry, f.BlockOf(v)) {
 			f.Intersect(*entry, v)

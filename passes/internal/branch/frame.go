@@ -1,6 +1,7 @@
 package branch
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
@@ -73,7 +74,7 @@ func (fr *frame) trace() bool {
 	if attr, _ := f.Attrs().Find(`"disable-tail-calls"`); attr.Arg == `="true"` {
 		return false
 	}
-	fr.inside, fr.escaped = scratch.Zeroed(fr.inside, f.NumValues()), scratch.Zeroed(fr.escaped, f.NumBlocks())
+	fr.inside, fr.escaped = reuse.Zeroed(fr.inside, f.NumValues()), reuse.Zeroed(fr.escaped, f.NumBlocks())
 	fr.values = fr.values[:0]
 	for i := range f.NumParams() {
 		if f.ParamAttrs(f.Param(i)).Facts&(ir.ByVal|ir.InAllocaArg) != 0 {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -47,8 +48,8 @@ func (p *blockMerger) Run(c *pass.Context) {
 	if len(order) < 3 {
 		return
 	}
-	p.f, p.place, p.table = f, scratch.Extend(p.place, f.NumValues()), scratch.Zeroed(p.table, 2<<bits.Len(uint(len(order))))
-	p.listed = scratch.Zeroed(p.listed, f.NumBlocks())
+	p.f, p.place, p.table = f, scratch.Extend(p.place, f.NumValues()), reuse.Zeroed(p.table, 2<<bits.Len(uint(len(order))))
+	p.listed = reuse.Zeroed(p.listed, f.NumBlocks())
 	for _, b := range slices.Backward(order[1:]) {
 		if !p.isCandidate(b) {
 			continue

@@ -14,10 +14,10 @@ package combine
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/fold"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -97,7 +97,7 @@ func newCombiner() pass.Pass {
 func (c *combiner) Run(context *pass.Context) {
 	c.start(context)
 	f := c.f
-	c.seen = scratch.Zeroed(c.seen, f.NumValues())
+	c.seen = reuse.Zeroed(c.seen, f.NumValues())
 	for _, b := range c.dom.ReversePostorder() {
 		for v := range f.Insts(b) {
 			if int(v) < len(c.seen) {

@@ -1,9 +1,9 @@
 package construct
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // Promotable reports whether an alloca is only loaded and stored, with one
@@ -71,7 +71,7 @@ func (p *Promoter) Promote(f *ir.Func, analyses *analysis.Cache, allocas []ir.Va
 	if len(p.slots) == 0 {
 		return 0, 0
 	}
-	p.slotOf, p.loaded = scratch.Zeroed(p.slotOf, f.NumValues()), scratch.Zeroed(p.loaded, f.NumValues())
+	p.slotOf, p.loaded = reuse.Zeroed(p.slotOf, f.NumValues()), reuse.Zeroed(p.loaded, f.NumValues())
 	for i, s := range p.slots {
 		p.slotOf[s.alloca] = int32(i + 1)
 	}

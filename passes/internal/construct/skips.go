@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // skips keeps the backward search from costing blocks times variables.
@@ -33,7 +33,7 @@ type leap struct {
 }
 
 func (s *skips) compute(f *ir.Func, dom *analysis.Dominators, loops *analysis.Loops) {
-	s.dom, s.blocks = dom, scratch.Zeroed(s.blocks, f.NumBlocks())
+	s.dom, s.blocks = dom, reuse.Zeroed(s.blocks, f.NumBlocks())
 	// The interval of a loop's header reaches to the last block of the loop.
 	for position, b := range slices.Backward(dom.TreeOrder()) {
 		info, around := &s.blocks[b], loops.Header(b)

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -53,7 +54,7 @@ func (p *stacker) Run(c *pass.Context) {
 	if !f.MayHave(ir.OpBox, ir.OpNew, ir.OpClosureMake) {
 		return
 	}
-	p.Context, p.f, p.steps, p.holds = c, f, usesPerValue*f.NumValues(), scratch.Zeroed(p.holds, f.NumValues())
+	p.Context, p.f, p.steps, p.holds = c, f, usesPerValue*f.NumValues(), reuse.Zeroed(p.holds, f.NumValues())
 	p.survey()
 	room := uint64(maxFrameGrowth)
 	for _, v := range p.allocations {

@@ -2,6 +2,7 @@
 package edit
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
@@ -16,7 +17,7 @@ type Sweeper struct {
 // Sweep marks from the instructions that cannot be removed, erases the rest,
 // and returns their number. Lifetime markers do not keep their slot alive.
 func (s *Sweeper) Sweep(f *ir.Func) (erased int) {
-	s.live = scratch.Zeroed(s.live, f.NumValues())
+	s.live = reuse.Zeroed(s.live, f.NumValues())
 	unmarked := s.values[:0]
 	// Going backwards, most values are marked before they are met, so that one
 	// visit serves. The others are caught up with afterwards.
@@ -79,7 +80,7 @@ func (s *Sweeper) EraseIfDead(f *ir.Func, v ir.Value) (erased int) {
 
 // RemoveUnreachable erases the blocks that the entry does not reach, and returns their number.
 func (s *Sweeper) RemoveUnreachable(f *ir.Func) (erased int) {
-	s.live = scratch.Zeroed(s.live, f.NumBlocks())
+	s.live = reuse.Zeroed(s.live, f.NumBlocks())
 	s.live[f.Entry()] = true
 	for s.blocks.Push(f.Entry()); len(s.blocks) > 0; {
 		for _, e := range f.Succs(s.blocks.Pop()) {

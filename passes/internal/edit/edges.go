@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
@@ -60,7 +61,7 @@ func (w *Walk) ReversePostorder(f *ir.Func) []ir.Block {
 	if w.f == f && w.edits == f.FlowEdits() {
 		return w.order
 	}
-	w.f, w.edits, w.order, w.blocks = f, f.FlowEdits(), w.order[:0], scratch.Zeroed(w.blocks, f.NumBlocks())
+	w.f, w.edits, w.order, w.blocks = f, f.FlowEdits(), w.order[:0], reuse.Zeroed(w.blocks, f.NumBlocks())
 	w.blocks[f.Entry()].seen = true
 	for w.stack.Push(f.Entry()); len(w.stack) > 0; {
 		b := w.stack[len(w.stack)-1]

@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -146,7 +147,7 @@ func (w *PhiWebs) solve(f *ir.Func) {
 		}
 	}
 	w.graph.Solve(webRoot)
-	w.top = scratch.Zeroed(w.top, len(w.values))
+	w.top = reuse.Zeroed(w.top, len(w.values))
 	for _, node := range slices.Backward(w.graph.Postorder()) {
 		if w.top[node] = w.top[w.graph.Idom(node)]; w.top[node] == 0 {
 			w.top[node] = w.values[node]

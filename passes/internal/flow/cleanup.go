@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -131,7 +132,7 @@ func (p *cleanup) jump(b ir.Block, i int, why pass.Rewrite) {
 // and an empty endless loop, which leads to no such block, is spared.
 func (p *cleanup) removeEmptyBlocks() {
 	f := p.Func
-	p.blocks, p.visit = scratch.Zeroed(p.blocks, f.NumBlocks()), 0
+	p.blocks, p.visit = reuse.Zeroed(p.blocks, f.NumBlocks()), 0
 	for b := range f.Blocks() {
 		if !p.isEmpty(b) {
 			p.targets.Push(b)

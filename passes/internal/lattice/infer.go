@@ -1,6 +1,7 @@
 package lattice
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/fold"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -44,7 +45,7 @@ func Infer(c *pass.Context) *Types {
 
 func (ts *Types) solve(order []ir.Block) {
 	f := ts.f
-	ts.types, ts.state = scratch.Zeroed(ts.types, f.NumValues()), scratch.Zeroed(ts.state, f.NumValues())
+	ts.types, ts.state = reuse.Zeroed(ts.types, f.NumValues()), reuse.Zeroed(ts.state, f.NumValues())
 	for _, b := range order {
 		for v := range f.Insts(b) {
 			if f.Type(v) == ir.Ptr {

@@ -3,9 +3,9 @@ package memory
 import (
 	"math/bits"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 const (
@@ -45,7 +45,7 @@ type facts struct {
 
 func (t *facts) reset(f *ir.Func) {
 	t.all, t.histories = append(t.all[:0], fact{}), append(t.histories[:0], history{})
-	t.table = scratch.Zeroed(t.table, 8<<bits.Len(uint(f.NumInsts()/8)))
+	t.table = reuse.Zeroed(t.table, 8<<bits.Len(uint(f.NumInsts()/8)))
 }
 
 func (t *facts) entry(a analysis.Address) *int32 {
@@ -60,7 +60,7 @@ func (t *facts) entry(a analysis.Address) *int32 {
 // of returns the history of an address, and starts one if there is none.
 func (t *facts) of(a analysis.Address) int32 {
 	if 2*len(t.histories) >= len(t.table) {
-		t.table = scratch.Zeroed(t.table, 2*len(t.table))
+		t.table = reuse.Zeroed(t.table, 2*len(t.table))
 		for i := 1; i < len(t.histories); i++ {
 			*t.entry(t.histories[i].address) = int32(i)
 		}

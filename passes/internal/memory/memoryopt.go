@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/edit"
@@ -81,7 +82,7 @@ func (p *memoryOpt) Run(c *pass.Context) {
 	p.memory.Build(p.aliases)
 	p.facts.reset(f)
 	p.remaining, p.leftovers, p.blockWrites = p.remaining[:0], p.leftovers[:0], false
-	p.replacedBy = scratch.Zeroed(p.replacedBy, f.NumValues())
+	p.replacedBy = reuse.Zeroed(p.replacedBy, f.NumValues())
 	for _, b := range p.dom.TreeOrder() {
 		p.visitBlock(b)
 	}

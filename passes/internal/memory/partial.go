@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
@@ -76,7 +77,7 @@ func (p *partialSROA) Run(c *pass.Context) {
 // control back from after an escape, over no edge.
 func (p *partialSROA) number() bool {
 	f, n := p.f, int32(0)
-	p.position = scratch.Zeroed(p.position, f.NumValues())
+	p.position = reuse.Zeroed(p.position, f.NumValues())
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			if f.Op(v).IsCall() && f.CallPromises(v).Has(ir.ReturnsTwice) {
@@ -97,7 +98,7 @@ func (p *partialSROA) precedes(v, w ir.Value) bool {
 // trace finds the state of each block.
 func (p *partialSROA) trace() {
 	f := p.f
-	p.blocks = scratch.Zeroed(p.blocks, f.NumBlocks())
+	p.blocks = reuse.Zeroed(p.blocks, f.NumBlocks())
 	for _, use := range p.uses.escapes {
 		b, escape := f.UseBlock(use), f.User(use)
 		if f.Op(escape) == ir.OpPhi {

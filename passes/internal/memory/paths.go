@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/construct"
@@ -49,7 +50,7 @@ type source struct {
 }
 
 func (s *paths) reset(f *ir.Func) {
-	s.search, s.blocks = 0, scratch.Zeroed(s.blocks, f.NumBlocks())
+	s.search, s.blocks = 0, reuse.Zeroed(s.blocks, f.NumBlocks())
 }
 
 // searchPaths replaces a load whose value is known on every path that leads to it.

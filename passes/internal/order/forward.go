@@ -1,9 +1,9 @@
 package order
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -43,7 +43,7 @@ type forwardBlock struct {
 
 func (p *forwarder) Run(c *pass.Context) {
 	f := c.Func
-	p.f, p.budget, p.blocks = f, max(minOperands, operandsPerInst*f.NumInsts()), scratch.Zeroed(p.blocks, f.NumBlocks())
+	p.f, p.budget, p.blocks = f, max(minOperands, operandsPerInst*f.NumInsts()), reuse.Zeroed(p.blocks, f.NumBlocks())
 	p.values = p.values[:0]
 	for i := range f.NumParams() {
 		if f.ParamAttrs(f.Param(i)).Facts&(ir.SwiftErrorArg|ir.InAllocaArg) == 0 {

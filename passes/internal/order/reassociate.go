@@ -3,11 +3,11 @@ package order
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/fold"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -57,7 +57,7 @@ type term struct {
 
 func (p *regrouper) Run(c *pass.Context) {
 	f := c.Func
-	p.Context, p.info = c, scratch.Zeroed(p.info, f.NumValues())
+	p.Context, p.info = c, reuse.Zeroed(p.info, f.NumValues())
 	for _, b := range pass.Shared[edit.Walk](c).ReversePostorder(f) {
 		var position int32
 		for v := range f.Insts(b) {

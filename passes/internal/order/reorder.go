@@ -3,6 +3,7 @@
 package order
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
@@ -36,7 +37,7 @@ type visit struct {
 }
 
 func (p *scheduler) Run(c *pass.Context) {
-	p.Context, p.waiting = c, scratch.Zeroed(p.waiting, c.Func.NumValues())
+	p.Context, p.waiting = c, reuse.Zeroed(p.waiting, c.Func.NumValues())
 	for b := range c.Func.Blocks() {
 		p.schedule(b)
 	}

@@ -3,6 +3,7 @@ package prove
 import (
 	"sort"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/edit"
@@ -80,7 +81,7 @@ func (p *Prover) Build(f *ir.Func, dom *analysis.Dominators) {
 
 func (p *Prover) walk() {
 	f := p.f
-	p.values = scratch.Zeroed(p.values, f.NumValues())
+	p.values = reuse.Zeroed(p.values, f.NumValues())
 	p.states, p.relations = append(p.states[:0], state{}), append(p.relations[:0], relation{})
 	p.changes, p.undo, p.scopes, p.now = p.changes[:0], p.undo[:0], p.scopes[:0], 0
 	counters := p.counters
@@ -165,7 +166,7 @@ func (p *Prover) setInitial(v ir.Value, r interval) {
 }
 
 func (p *Prover) sortChanges() {
-	p.history = scratch.Zeroed(p.history, len(p.changes))
+	p.history = reuse.Zeroed(p.history, len(p.changes))
 	next := int32(1) // one more than the index, so that 0 is a value without a place yet
 	for _, c := range p.changes {
 		facts := &p.values[c.value]

@@ -2,11 +2,11 @@
 package safety
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/combine"
 	"github.com/optbench/optbench/passes/internal/prove"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -71,7 +71,7 @@ func (p *checks) Run(c *pass.Context) {
 	if f.MayHave(ir.OpCheck, ir.OpCheckBounds) {
 		prover.BoundCounters()
 	}
-	p.verdicts, p.marked = scratch.Zeroed(p.verdicts, f.NumValues()), false
+	p.verdicts, p.marked = reuse.Zeroed(p.verdicts, f.NumValues()), false
 	for _, b := range c.Dominators().ReversePostorder() {
 		for v := range f.Insts(b) {
 			p.verdicts[v] = judge(f, prover, v)

@@ -1,15 +1,6 @@
 // Package scratch holds the containers that passes reuse from one function to the next.
 package scratch
 
-import "slices"
-
-// Zeroed returns n zero elements, in the memory of s if they fit.
-func Zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 // Extend returns s with zero elements added until it has at least n.
 func Extend[T any](s []T, n int) []T {
 	if n <= len(s) {

@@ -1,10 +1,10 @@
 package simplify
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/lattice"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -38,7 +38,7 @@ func (u *unboxer) run(c *pass.Context) {
 		return
 	}
 	u.Context, u.types, u.loops = c, lattice.Infer(c), nil
-	u.members = scratch.Zeroed(u.members, f.NumValues())
+	u.members = reuse.Zeroed(u.members, f.NumValues())
 	for _, b := range c.Dominators().ReversePostorder() {
 		for v := range f.Insts(b) {
 			if t := u.numberType(v); t != 0 && !u.members[v].seen {

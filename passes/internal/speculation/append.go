@@ -3,10 +3,10 @@ package speculation
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -46,8 +46,8 @@ func (p *appender) run(c *pass.Context, w *webs) {
 		return
 	}
 	w.build(f, p.list)
-	p.shared, p.lasts = scratch.Zeroed(p.shared, f.NumValues()), p.lasts[:0]
-	p.leaks, p.latest = append(p.leaks[:0], leak{}), scratch.Zeroed(p.latest, f.NumValues())
+	p.shared, p.lasts = reuse.Zeroed(p.shared, f.NumValues()), p.lasts[:0]
+	p.leaks, p.latest = append(p.leaks[:0], leak{}), reuse.Zeroed(p.latest, f.NumValues())
 	p.aliases.Reset(f, c.Analyses)
 	for _, v := range w.members[len(p.list):] {
 		if p.bringsOthers(v) {

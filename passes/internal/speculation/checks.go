@@ -1,6 +1,7 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
@@ -79,7 +80,7 @@ func (p *checkDropper) run(c *pass.Context) {
 
 func (p *checkDropper) solve(hopeful bool) {
 	f := p.Func
-	p.hopeful, p.values, p.ops = hopeful, scratch.Zeroed(p.values, f.NumValues()), p.ops[:0]
+	p.hopeful, p.values, p.ops = hopeful, reuse.Zeroed(p.values, f.NumValues()), p.ops[:0]
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			p.seed(v)

@@ -3,10 +3,10 @@ package speculation
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/bytecode"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // Bytecode whose liveness needs more than this counts as unreadable.
@@ -75,7 +75,7 @@ func (c *code) solve() bool {
 	if c.words = (c.Registers + 63) / 64; c.words*n > maxLiveWords {
 		return false
 	}
-	c.live = scratch.Zeroed(c.live, c.words*(n+1))
+	c.live = reuse.Zeroed(c.live, c.words*(n+1))
 	for range maxLiveSweeps {
 		if !c.sweep(c.liveSet(n)) {
 			return true

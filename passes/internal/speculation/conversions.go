@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -133,7 +133,7 @@ func (p *converter) truncatedChoice(merge ir.Value, i int) ir.Value {
 func (p *converter) narrow(merges []ir.Value, choice func(merge ir.Value, i int) ir.Value) []ir.Value {
 	f := p.Func
 	merges = slices.DeleteFunc(merges, func(v ir.Value) bool { return !p.set.has(v) })
-	p.twin = scratch.Zeroed(p.twin, f.NumValues())
+	p.twin = reuse.Zeroed(p.twin, f.NumValues())
 	for _, v := range merges {
 		p.twin[v] = emptyMerge(f, v, ir.I32)
 	}
@@ -196,7 +196,7 @@ func (p *converter) compareIntegers(v ir.Value) {
 func (p *converter) narrowArithmetic() {
 	f, n := p.Func, p.Func.NumValues()
 	p.known.Reset(f)
-	p.twin, p.sizes, p.wanted = scratch.Zeroed(p.twin, n), scratch.Zeroed(p.sizes, n), scratch.Zeroed(p.wanted, n)
+	p.twin, p.sizes, p.wanted = reuse.Zeroed(p.twin, n), reuse.Zeroed(p.sizes, n), reuse.Zeroed(p.wanted, n)
 	p.list = collect(f, p.blocks, p.list, func(v ir.Value) bool {
 		if f.Type(v) == ir.Double {
 			p.sizes[v] = p.measure(v)

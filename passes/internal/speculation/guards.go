@@ -1,6 +1,7 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -77,7 +78,7 @@ func (p *guardSweeper) Run(c *pass.Context) {
 
 func (p *guardSweeper) mark() {
 	f := p.Func
-	p.reliance, p.guards = scratch.Zeroed(p.reliance, f.NumValues()), p.guards[:0]
+	p.reliance, p.guards = reuse.Zeroed(p.reliance, f.NumValues()), p.guards[:0]
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			if op := f.Op(v); op.IsGuard() && op != ir.OpDeopt {

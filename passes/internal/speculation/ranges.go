@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // maxTests is how many of the branches on a value are asked for its bounds.
@@ -50,7 +50,7 @@ type branchTest struct {
 }
 
 func (rs *ranges) solve(f *ir.Func, dom *analysis.Dominators) {
-	rs.f, rs.dom, rs.values, rs.tests = f, dom, scratch.Zeroed(rs.values, f.NumValues()), append(rs.tests[:0], branchTest{})
+	rs.f, rs.dom, rs.values, rs.tests = f, dom, reuse.Zeroed(rs.values, f.NumValues()), append(rs.tests[:0], branchTest{})
 	rs.known.Reset(f)
 	for _, b := range dom.TreeOrder() {
 		for v := range f.Insts(b) {

@@ -1,9 +1,9 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // regions pairs the markers of inlined bodies. They exist to tell how deep a
@@ -27,7 +27,7 @@ type marker struct {
 // dropEmpty erases the markers of the regions without a frame state, and returns the number of those.
 func (rs *regions) dropEmpty(f *ir.Func, dom *analysis.Dominators) (dropped int) {
 	rs.list, rs.markers = append(rs.list[:0], region{needed: true}), rs.markers[:0]
-	rs.atStart = scratch.Zeroed(rs.atStart, f.NumBlocks())
+	rs.atStart = reuse.Zeroed(rs.atStart, f.NumBlocks())
 	rs.atStart[f.Entry()] = 1
 	for _, b := range dom.ReversePostorder() {
 		open := rs.scan(f, b, rs.atStart[b]-1)

@@ -3,8 +3,8 @@ package speculation
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -20,7 +20,7 @@ type repeatFolder struct {
 
 func (p *repeatFolder) fold(c *pass.Context) {
 	f, dom := c.Func, c.Dominators()
-	p.latest, p.previous = scratch.Zeroed(p.latest, f.NumValues()), scratch.Zeroed(p.previous, f.NumValues())
+	p.latest, p.previous = reuse.Zeroed(p.latest, f.NumValues()), reuse.Zeroed(p.previous, f.NumValues())
 	for _, b := range dom.TreeOrder() {
 		for v := range f.Insts(b) {
 			if op := f.Op(v); !op.IsGuard() || op == ir.OpGuardShape || op == ir.OpDeopt {

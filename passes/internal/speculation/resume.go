@@ -3,9 +3,9 @@ package speculation
 import (
 	"math/bits"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/bytecode"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 const (
@@ -61,7 +61,7 @@ func (r *resumer) demands(guard, witness ir.Value, to *checkDropper) {
 
 func (r *resumer) load(guard, witness ir.Value, frame ir.Frame, code *code) {
 	f := r.to.Func
-	r.sources, r.registers = r.sources[:0], scratch.Zeroed(r.registers, max(code.Registers, frame.Count))
+	r.sources, r.registers = r.sources[:0], reuse.Zeroed(r.registers, max(code.Registers, frame.Count))
 	for i := range frame.Count {
 		v, register := registerOf(f, guard, frame, i), &r.registers[i]
 		if x, ok := floatIn(f, f.ObjectOf(v)); ok {

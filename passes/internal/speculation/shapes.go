@@ -1,9 +1,9 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -35,7 +35,7 @@ type shapeFact struct {
 
 func (p *shapeFolder) fold(c *pass.Context) {
 	f, dom := c.Func, c.Dominators()
-	p.Context, p.facts, p.latest = c, append(p.facts[:0], shapeFact{}), scratch.Zeroed(p.latest, f.NumValues())
+	p.Context, p.facts, p.latest = c, append(p.facts[:0], shapeFact{}), reuse.Zeroed(p.latest, f.NumValues())
 	p.aliases.Reset(f, c.Analyses)
 	p.memory.Build(&p.aliases)
 	for _, b := range dom.TreeOrder() {

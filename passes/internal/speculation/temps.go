@@ -3,6 +3,7 @@ package speculation
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/backward"
@@ -111,7 +112,7 @@ func (p *tempMarker) markTemps() {
 		return
 	}
 	p.excludeOutliving()
-	p.seen = scratch.Zeroed(p.seen, f.NumValues())
+	p.seen = reuse.Zeroed(p.seen, f.NumValues())
 	for _, v := range p.objects {
 		if size, _ := objectSize(f, v); p.staysInside(v) && frameBytes(size) <= room {
 			room -= frameBytes(size)
@@ -143,7 +144,7 @@ func (p *tempMarker) staysInside(object ir.Value) bool {
 
 func (p *tempMarker) findExposures() {
 	f := p.Func
-	p.exposure = scratch.Zeroed(p.exposure, f.NumValues())
+	p.exposure = reuse.Zeroed(p.exposure, f.NumValues())
 	for _, v := range p.webs.members {
 		for u := range f.Uses(v) {
 			if !carries(f, u) {
@@ -207,7 +208,7 @@ func exposureByOperator(o ir.Operator, operand int) exposure {
 // Only a phi on an edge that leads back can keep one that long, and what is made of such a phi.
 func (p *tempMarker) excludeOutliving() {
 	f := p.Func
-	p.carried, p.seen = p.carried[:0], scratch.Zeroed(p.seen, f.NumValues())
+	p.carried, p.seen = p.carried[:0], reuse.Zeroed(p.seen, f.NumValues())
 	for _, v := range p.webs.members {
 		if f.Op(v) == ir.OpPhi && p.carriesRound(v) {
 			p.carried, p.seen[v] = append(p.carried, v), true

@@ -1,10 +1,10 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -40,7 +40,7 @@ func (p *transitionSinker) Run(c *pass.Context) {
 	if !f.MayHave(ir.OpTransition) {
 		return
 	}
-	p.Context, p.fact, p.facts = c, scratch.Zeroed(p.fact, f.NumValues()), 0
+	p.Context, p.fact, p.facts = c, reuse.Zeroed(p.fact, f.NumValues()), 0
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
 			if f.Op(v) != ir.OpTransition {

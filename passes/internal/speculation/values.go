@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
@@ -70,7 +71,7 @@ func collectMerges(f *ir.Func, blocks []ir.Block, list []ir.Value, t ir.Type) []
 // A placer builds where merges are first available, and passes the phis of each block only once.
 type placer struct{ last []ir.Value } // by block: what replaced its latest phi
 
-func (p *placer) reset(f *ir.Func) { p.last = scratch.Zeroed(p.last, f.NumBlocks()) }
+func (p *placer) reset(f *ir.Func) { p.last = reuse.Zeroed(p.last, f.NumBlocks()) }
 
 // replace puts the instruction that build makes in the place of a merge.
 func (p *placer) replace(f *ir.Func, merge ir.Value, build func(ir.Builder) ir.Value) {
@@ -158,7 +159,7 @@ type closure struct {
 func (c *closure) has(v ir.Value) bool { return int(v) < len(c.in) && c.in[v] }
 
 func (c *closure) begin(f *ir.Func, candidates []ir.Value) {
-	c.in = scratch.Zeroed(c.in, f.NumValues())
+	c.in = reuse.Zeroed(c.in, f.NumValues())
 	for _, v := range candidates {
 		c.in[v] = true
 	}

@@ -1,10 +1,10 @@
 package speculation
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // webs follows new objects through the values that may hold them. Values that
@@ -45,7 +45,7 @@ func carries(f *ir.Func, u ir.Use) bool {
 }
 
 func (w *webs) build(f *ir.Func, objects []ir.Value) {
-	w.f, w.info, w.members = f, scratch.Zeroed(w.info, f.NumValues()), append(w.members[:0], objects...)
+	w.f, w.info, w.members = f, reuse.Zeroed(w.info, f.NumValues()), append(w.members[:0], objects...)
 	for _, v := range objects {
 		w.info[v].leader = v
 	}

@@ -3,6 +3,7 @@ package ssa
 import (
 	"iter"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/fold"
@@ -45,7 +46,7 @@ type proofScope struct {
 }
 
 func (p *proofs) reset(f *ir.Func, dom *analysis.Dominators) {
-	p.f, p.dom, p.values, p.nullValid = f, dom, scratch.Zeroed(p.values, f.NumValues()), f.Attrs().Has(ir.NullIsValid)
+	p.f, p.dom, p.values, p.nullValid = f, dom, reuse.Zeroed(p.values, f.NumValues()), f.Attrs().Has(ir.NullIsValid)
 	p.all, p.scopes = append(p.all[:0], proof{}), p.scopes[:0]
 }
 

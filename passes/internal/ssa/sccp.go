@@ -1,6 +1,7 @@
 package ssa
 
 import (
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/fold"
@@ -69,13 +70,13 @@ func (p *sccp) Run(c *pass.Context) {
 }
 
 func (p *sccp) reset(f *ir.Func) {
-	p.f, p.known, p.blocks = f, scratch.Zeroed(p.known, f.NumValues()), scratch.Zeroed(p.blocks, f.NumBlocks())
+	p.f, p.known, p.blocks = f, reuse.Zeroed(p.known, f.NumValues()), reuse.Zeroed(p.blocks, f.NumBlocks())
 	edges := 0
 	for b := range f.Blocks() {
 		p.blocks[b].firstEdge = int32(edges)
 		edges += len(f.Preds(b))
 	}
-	p.taken = scratch.Zeroed(p.taken, edges)
+	p.taken = reuse.Zeroed(p.taken, edges)
 	p.blocks[f.Entry()].reached = true
 	p.reached.Push(f.Entry())
 }

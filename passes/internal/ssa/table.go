@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
 // A valueTable is an open-addressed set of instructions, keyed by what they compute.
@@ -21,7 +21,7 @@ type valueEntry struct {
 
 // reset makes room for every instruction of f.
 func (t *valueTable) reset(f *ir.Func) {
-	t.f, t.entries = f, scratch.Zeroed(t.entries, 2<<bits.Len(uint(f.NumInsts())))
+	t.f, t.entries = f, reuse.Zeroed(t.entries, 2<<bits.Len(uint(f.NumInsts())))
 }
 
 // find returns the entry of an instruction equal to v, or the empty one where v belongs.

@@ -1,6 +1,9 @@
 package mach
 
-import "github.com/optbench/optbench/ir/amd64/internal/x86"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir/amd64/internal/x86"
+)
 
 // A Backend assembles functions. The zero Backend is ready, and keeps its
 // memory between them.
@@ -51,7 +54,7 @@ type CallSite struct {
 // large to address.
 func (b *Backend) Assemble(f *Func) (out Output, ok bool) {
 	f.endBlock()
-	b.f, b.regs = f, zeroed(b.regs, len(f.classes))
+	b.f, b.regs = f, reuse.Zeroed(b.regs, len(f.classes))
 	b.countUses()
 	b.removeDead()
 	b.foldMemory()

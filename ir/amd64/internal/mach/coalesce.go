@@ -1,6 +1,9 @@
 package mach
 
-import "github.com/optbench/optbench/ir/amd64/internal/x86"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir/amd64/internal/x86"
+)
 
 // maxRejections bounds how often one register is tried against other webs.
 const maxRejections = 4
@@ -8,7 +11,7 @@ const maxRejections = 4
 // coalesce grows a web from each register along its copies, taking in every
 // one whose ranges miss those of the web so far.
 func (b *Backend) coalesce() {
-	b.covered = zeroed(b.covered, 2*len(b.f.Insts)/64+1)
+	b.covered = reuse.Zeroed(b.covered, 2*len(b.f.Insts)/64+1)
 	for r := x86.FirstVirtual; int(r) < len(b.regs); r++ {
 		b.regs[r].def = 0 // from here on it counts rejections
 	}

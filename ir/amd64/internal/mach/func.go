@@ -17,7 +17,10 @@
 // busy at one position.
 package mach
 
-import "github.com/optbench/optbench/ir/amd64/internal/x86"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir/amd64/internal/x86"
+)
 
 // A Label names a block of a [Func]. The zero Label is none.
 type Label uint32
@@ -72,7 +75,7 @@ var AboveArguments = x86.Operand{Kind: x86.Slot}
 func (f *Func) Reset() {
 	*f = Func{
 		Insts: f.Insts[:0], order: f.order[:0], edges: f.edges[:0],
-		blocks: zeroed(f.blocks, 1), slots: zeroed(f.slots, 1), classes: zeroed(f.classes, int(x86.FirstVirtual)),
+		blocks: reuse.Zeroed(f.blocks, 1), slots: reuse.Zeroed(f.slots, 1), classes: reuse.Zeroed(f.classes, int(x86.FirstVirtual)),
 	}
 }
 
@@ -156,6 +159,3 @@ func (f *Func) groupEnd(i, limit int32) int32 {
 	}
 	return i
 }
-
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

@@ -1,6 +1,9 @@
 package mach
 
-import "github.com/optbench/optbench/ir/amd64/internal/x86"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir/amd64/internal/x86"
+)
 
 // Instruction i reads at position 2i and writes at 2i+1.
 
@@ -53,8 +56,8 @@ const (
 
 func (b *Backend) findLiveRanges() {
 	f := b.f
-	b.spans, b.relations, b.cycles = zeroed(b.spans, 1), zeroed(b.relations, 1), b.cycles[:0]
-	b.callsBefore = zeroed(b.callsBefore, len(f.Insts)+1)
+	b.spans, b.relations, b.cycles = reuse.Zeroed(b.spans, 1), reuse.Zeroed(b.relations, 1), b.cycles[:0]
+	b.callsBefore = reuse.Zeroed(b.callsBefore, len(f.Insts)+1)
 	b.busy.reset(2 * len(f.Insts))
 	calls := int32(0)
 	for _, l := range f.order {
@@ -65,7 +68,7 @@ func (b *Backend) findLiveRanges() {
 		return
 	}
 	b.findPreds()
-	b.visits = zeroed(b.visits, len(f.blocks))
+	b.visits = reuse.Zeroed(b.visits, len(f.blocks))
 	allowance := stepsPerInst * len(f.Insts)
 	for r := x86.FirstVirtual; int(r) < len(b.regs); r++ {
 		if b.regs[r].global {
@@ -201,7 +204,7 @@ func (b *Backend) relate(x, y x86.Reg, isCopy bool) {
 }
 
 func (b *Backend) findPreds() {
-	b.predStart, b.preds = zeroed(b.predStart, len(b.f.blocks)+1), zeroed(b.preds, len(b.f.edges))
+	b.predStart, b.preds = reuse.Zeroed(b.predStart, len(b.f.blocks)+1), reuse.Zeroed(b.preds, len(b.f.edges))
 	for _, e := range b.f.edges {
 		b.predStart[e.to]++
 	}
@@ -272,7 +275,7 @@ func (b *Backend) bound(v *virtual) {
 
 func (b *Backend) findCycles() {
 	last := int32(len(b.f.Insts) - 1)
-	b.cycles = zeroed(b.cycles, len(b.f.Insts)+1)
+	b.cycles = reuse.Zeroed(b.cycles, len(b.f.Insts)+1)
 	for _, e := range b.f.edges {
 		// One more at each end takes in the empty blocks there.
 		if start, end := b.f.blocks[e.to].first, b.f.blocks[e.from].end; start < end {

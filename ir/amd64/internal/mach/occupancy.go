@@ -3,6 +3,7 @@ package mach
 import (
 	"math/bits"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir/amd64/internal/x86"
 )
 
@@ -42,7 +43,7 @@ const (
 
 func (o *occupancy) reset(positions int) {
 	for i := range o.memory {
-		o.memory[i] = zeroed(o.memory[i], positions+1)
+		o.memory[i] = reuse.Zeroed(o.memory[i], positions+1)
 		if o.levels = o.memory[:i+1]; positions < 2*fanOut {
 			break
 		}

@@ -1,6 +1,9 @@
 package mach
 
-import "github.com/optbench/optbench/ir/amd64/internal/x86"
+import (
+	"github.com/optbench/optbench/internal/reuse"
+	"github.com/optbench/optbench/ir/amd64/internal/x86"
+)
 
 type rewriter struct {
 	asm       x86.Assembler
@@ -19,9 +22,9 @@ type rewriter struct {
 func (b *Backend) rewrite() {
 	f := b.f
 	b.asm.Code, b.asm.Relocs, b.calls = b.asm.Code[:0], b.asm.Relocs[:0], b.calls[:0]
-	b.pieces = zeroed(b.pieces, len(f.blocks))
+	b.pieces = reuse.Zeroed(b.pieces, len(f.blocks))
 	places := int(x86.FirstVirtual) + len(f.slots)
-	b.readers, b.writer = zeroed(b.readers, places), zeroed(b.writer, places)
+	b.readers, b.writer = reuse.Zeroed(b.readers, places), reuse.Zeroed(b.writer, places)
 	bareReturn := len(b.frame.Saved) == 0 && b.frame.Size == 0
 	for i, l := range f.order {
 		blk, p := &f.blocks[l], &b.pieces[l]
