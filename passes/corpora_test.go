@@ -38,12 +38,13 @@ func TestGoCorpus(t *testing.T) {
 	checkFiles(t, paths)
 }
 
-// checkFiles gives each function O2, and a random pipeline that changes from
+// checkFiles gives each function O2, managed, and a random pipeline that changes from
 // one to the next. It verifies after every pass, and compares behaviour at the end.
 func checkFiles(t *testing.T, paths []string) {
 	c := checker{driver: passes.NewDriver(passes.Builtin())}
 	c.driver.Verify, c.driver.OptNone = true, true
-	o2, random := parse(t, passes.Builtin(), "O2"), make([]*passes.Pipeline, 101)
+	o2, managed := parse(t, passes.Builtin(), "O2"), parse(t, passes.Builtin(), "managed")
+	random := make([]*passes.Pipeline, 101)
 	for i := range random {
 		random[i] = parse(t, passes.Builtin(), randomPipeline(*firstSeed+i))
 	}
@@ -59,7 +60,7 @@ func checkFiles(t *testing.T, paths []string) {
 		}
 		for _, f := range m.Funcs() {
 			functions++
-			for _, p := range []*passes.Pipeline{o2, random[functions%len(random)]} {
+			for _, p := range []*passes.Pipeline{o2, managed, random[functions%len(random)]} {
 				if fault := c.check(f, p, *wholeCorpora || functions%sampleStride == 0); fault != "" {
 					t.Errorf("%s @%s, -p '%s': %s", filepath.Base(path), f.Name(), p, fault)
 				}

@@ -16,9 +16,9 @@ import (
 
 var growthSize = flag.Int("growth", 500_000, "the instructions of the larger function in BenchmarkGrowth")
 
-// everyPipeline returns O2, and each pass alone.
+// everyPipeline returns O2, managed, and each pass alone.
 func everyPipeline() []string {
-	pipelines := []string{"O2"}
+	pipelines := []string{"O2", "managed"}
 	for _, info := range passes.Builtin().Passes() {
 		pipelines = append(pipelines, info.Name)
 	}

@@ -32,7 +32,7 @@ func TestTangles(t *testing.T) {
 		for range 8 {
 			steps = append(steps, g.pick(flow...))
 		}
-		for _, text := range []string{"O2", strings.Join(steps, ","), randomPipeline(seed)} {
+		for _, text := range []string{"O2", "managed", strings.Join(steps, ","), randomPipeline(seed)} {
 			if fault := c.check(m.Funcs()[0], parse(t, passes.Builtin(), text), true); fault != "" {
 				t.Fatalf("seed %d, -p '%s': %s\n%s", seed, text, fault, &g.text)
 			}

@@ -181,6 +181,9 @@ func (t *fields) writtenBy(v ir.Value) fieldRange {
 // groupsUsing yields the groups that have v as their base, index or object.
 func (t *fields) groupsUsing(v ir.Value) iter.Seq[*group] {
 	return func(yield func(*group) bool) {
+		if int(v) >= len(t.values) { // a global that resolving an address has only now named
+			return
+		}
 		for link := t.values[v].groups; link != 0 && yield(&t.groups[t.links[link].group]); {
 			link = t.links[link].next
 		}

@@ -264,3 +264,14 @@ define void @source_has_escaped() {
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!1, !1, i64 0}
+
+@digit.pairs = external global { i16, [200 x i8] }
+
+; fires: dead-store
+define i16 @global_named_only_in_a_constant(i64 %i) {
+  %slot = alloca i64
+  store i64 0, ptr %slot
+  %p = getelementptr i8, ptr getelementptr (i8, ptr @digit.pairs, i64 2), i64 %i
+  %x = load i16, ptr %p
+  ret i16 %x
+}
