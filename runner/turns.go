@@ -163,9 +163,18 @@ func (r round) take(ctx context.Context, advance func()) error {
 func (r round) passesTurn(ctx context.Context, u *turn, first int, slots [2]*slot) (sums turnTimes, err error) {
 	pipelines := len(r.part.group.pipelines)
 	sums = turnTimes{make([]int64, pipelines), make([]int64, pipelines)}
-	work := func(side int) error { return u.timePasses(ctx, slots[side], sums[side]) }
 	for n := 0; n < r.part.repeats && err == nil; n++ {
-		err = r.both((first+n)%2, u.weight > longTurn, work) // A B B A A B ...
+		var times turnTimes
+		times, err = steadily(func(try int) (turnTimes, error) {
+			times := turnTimes{make([]int64, pipelines), make([]int64, pipelines)}
+			work := func(side int) error { return u.timePasses(ctx, slots[side], times[side]) }
+			return times, r.both((first+n+try)%2, u.weight > longTurn, work) // A B B A A B ...
+		})
+		for side := range sums {
+			for p := range sums[side] {
+				sums[side][p] += times[side][p]
+			}
+		}
 	}
 	for _, sum := range sums {
 		for p := range sum {

@@ -20,7 +20,7 @@ const longTurn = 1000
 
 // Roughly what a round spends off the clock, on each side. They only size the sample.
 const (
-	readingNS  = 1200 // for an instruction
+	readingNS  = 4000 // for an instruction, with the messages about it and the turns that are taken again
 	startingNS = 30e6 // for a command
 )
 

@@ -45,7 +45,7 @@ func (t *tracker) takeTurns(ctx context.Context, verdict report.Verdict, head ru
 			continue
 		}
 		rounds, budget := t.config.Gate.Rounds, time.Duration(t.config.Gate.TimeBudget)
-		turns, err := runner.PlanTurns(ctx, t.db, b.side, head, rounds, budget/2) // which leaves room for a second look
+		turns, err := runner.PlanTurns(ctx, t.db, b.side, head, rounds, budget*3/4) // which leaves room for error, or a second look
 		if err != nil {
 			return err
 		}

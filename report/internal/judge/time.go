@@ -110,9 +110,11 @@ func (t Timing) interval(limit float64, comparisons int) *Interval {
 // all turns within one share two processes, and with them whatever makes one
 // process faster than its twin. Noise is read only from the rounds of one part,
 // so a slowdown that some parts have and others lack is not taken for noise.
-// The degrees of freedom are Welch and Satterthwaite's.
+// The degrees of freedom are Welch and Satterthwaite's. Parts with two rounds are
+// pooled for that: each alone has one degree, and so one unlucky round would
+// widen the interval a hundredfold.
 func (t Timing) estimate() (logRatio, standardError, freedom float64) {
-	var base, head, variance, squares float64
+	var base, head, variance, squares, pooled, pooledParts float64
 	for part, rounds := range t.Base {
 		logs := make([]float64, len(rounds))
 		for i := range logs {
@@ -122,8 +124,13 @@ func (t Timing) estimate() (logRatio, standardError, freedom float64) {
 		n, before := float64(len(logs)), t.Scales[part]*float64(mean(rounds))
 		after := before * math.Exp(centre)
 		own := after * after * spread / n
-		base, head, variance, squares = base+before, head+after, variance+own, squares+own*own/(n-1)
+		if base, head, variance = base+before, head+after, variance+own; len(logs) == 2 {
+			pooled, pooledParts = pooled+own, pooledParts+1
+		} else {
+			squares += own * own / (n - 1)
+		}
 	}
+	squares += pooled * pooled / max(pooledParts, 1)
 	if squares <= 0 {
 		return math.Log(head / base), 0, 1
 	}

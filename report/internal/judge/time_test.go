@@ -104,6 +104,14 @@ func TestUnevenParts(t *testing.T) {
 	}
 }
 
+func TestOneUnluckyRoundAmongManyParts(t *testing.T) {
+	timing := unevenParts(rand.New(rand.NewPCG(5, 6)), 1, 0.005)
+	timing.Head[1][0] = timing.Head[1][0] * 14 / 10
+	if got := timing.interval(2, 27); got.Low < -2 || got.High > 3 {
+		t.Errorf("the interval is %.1f%% to %.1f%%", got.Low, got.High)
+	}
+}
+
 func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
 	series := &compare.Series{Head: store.Series{Workload: "w", Pipeline: "p"}, HeadPipeline: store.Pipeline{Command: true}}
 	series.Instructions.Items = 1

@@ -27,7 +27,7 @@ func (w *worker) time(request protocol.Request) ([]protocol.Output, error) {
 	var outputs []protocol.Output
 	for _, p := range w.pipelines {
 		output, _ := w.optimise(p, request, inputs)
-		outputs = append(outputs, output)
+		outputs = append(outputs, protocol.Output{Results: output.Results})
 	}
 	return outputs, nil
 }

@@ -1,0 +1,26 @@
+package runner
+
+import "testing"
+
+func TestSteadily(t *testing.T) {
+	const ms = 1_000_000
+	for name, c := range map[string]struct {
+		tries [][2]int64
+		want  [2]int64
+	}{
+		"a small gap stands":         {[][2]int64{{20 * ms, 21 * ms}}, [2]int64{20 * ms, 21 * ms}},
+		"so does a tiny turn":        {[][2]int64{{1000, 3000}}, [2]int64{1000, 3000}},
+		"a pause of the head goes":   {[][2]int64{{2 * ms, 9 * ms}, {3 * ms, 2 * ms}}, [2]int64{2 * ms, 2 * ms}},
+		"a pause of the base goes":   {[][2]int64{{9 * ms, 2 * ms}, {2 * ms, 3 * ms}}, [2]int64{2 * ms, 2 * ms}},
+		"a slowdown stays every try": {[][2]int64{{2 * ms, 5 * ms}, {2 * ms, 4 * ms}, {3 * ms, 4 * ms}}, [2]int64{2 * ms, 4 * ms}},
+	} {
+		taken := 0
+		got, err := steadily(func(try int) (turnTimes, error) {
+			taken++
+			return turnTimes{{c.tries[try][0]}, {c.tries[try][1]}}, nil
+		})
+		if err != nil || taken != len(c.tries) || [2]int64{got[0][0], got[1][0]} != c.want {
+			t.Errorf("%s: %v after %d tries, %v", name, got, taken, err)
+		}
+	}
+}
