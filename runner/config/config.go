@@ -95,7 +95,7 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	v.SetDefault("check", true)
 	v.SetDefault("timeout", "60s")
 	v.SetDefault("gate.rounds", 8)
-	v.SetDefault("gate.time_budget", "40s")
+	v.SetDefault("gate.time_budget", "30s")
 	v.SetDefault("slurm.shards", 8)
 	v.SetDefault("slurm.retries", 2)
 	v.SetDefault("optnone", string(SkipOptnone))

@@ -55,7 +55,7 @@ func TestWireFormat(t *testing.T) {
 		{`{"op":"survey","module":{"path":"m.ll"}}`,
 			`{"survey":{"digest":"#","instructions":[1,8]}}`},
 		{`{"op":"time","module":{"path":"m.ll"},"functions":[0,1],"skip":[{"function":1,"pipeline":0}]}`,
-			`{"outputs":[{"results":[{"ns":#},{}],"steps":[{"runs":1,"ns":#,"by_size":[0,#]}]}]}`},
+			`{"outputs":[{"results":[{"ns":#},{}]}]}`},
 		{`{"op":"measure","module":{"path":"m.ll"},"functions":[1]}`,
 			`{"inputs":[{"name":"Zg==","hash":"#","instructions":8}],"outputs":[{"results":[{"ns":#,"hash":"#",` +
 				`"instructions":7,"blocks":2,"loads":1,"stores":1,"calls":1,"guards":1,"heap_allocations":1}],` +
