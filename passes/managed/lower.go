@@ -4,6 +4,8 @@
 package managed
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -72,6 +74,7 @@ func (l *lowering) Run(c *pass.Context) {
 	clear(l.ownFailures)
 	clear(l.failures[:])
 	keepSlotsInEntry(f)
+	bypassCopies(c)
 	for b := f.Entry(); b != 0; {
 		next := f.NextBlock(b)
 		// From the end up, so that each split moves an instruction only once.
@@ -81,6 +84,25 @@ func (l *lowering) Run(c *pass.Context) {
 			}
 		}
 		b = next
+	}
+}
+
+// copyOps are the operations that may give their first operand back.
+var copyOps = []ir.Op{ir.OpRefine, ir.OpConvert, ir.OpDepend, ir.OpTruncate, ir.OpGuard, ir.OpGuardType, ir.OpGuardShape}
+
+// bypassCopies goes from the top down, so that each use moves once. Lowering
+// goes up, and would carry the uses of a whole chain through every link.
+func bypassCopies(c *pass.Context) {
+	f := c.Func
+	if !f.MayHave(copyOps...) {
+		return
+	}
+	for _, b := range c.Dominators().ReversePostorder() {
+		for v := range f.Insts(b) {
+			if slices.Contains(copyOps, f.Op(v)) && f.Type(f.Arg(v, 0)) == f.Type(v) {
+				f.ReplaceUses(v, f.Arg(v, 0))
+			}
+		}
 	}
 }
 
@@ -101,12 +123,9 @@ func keepSlotsInEntry(f *ir.Func) {
 func (l *lowering) lower(v ir.Value) {
 	f := l.f
 	result, rewrite := l.expand(v)
-	switch {
-	case f.Type(v) == ir.Void:
+	if f.Type(v) == ir.Void {
 		f.Erase(v)
-	case result == v: // only unreachable code can use itself
-		f.Replace(v, f.Poison(f.Type(v)))
-	default:
+	} else {
 		f.Replace(v, result)
 	}
 	l.c.Count(rewrite)
