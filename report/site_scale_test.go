@@ -19,39 +19,57 @@ var (
 	detailedRuns = flag.Int("detailed", 50, "of those, how many have the result of every function")
 )
 
-// defaultShape is synthetic results in the shape of the default run: 26,700 functions under three pipelines.
+// defaultShape is synthetic results in the shape of the default run: a large workload and two small ones, under four pipelines.
 type defaultShape struct {
-	random  *rand.Rand
-	batches []store.Batch
-	steps   []string
+	random    *rand.Rand
+	batches   []store.Batch
+	pipelines []store.Pipeline
 }
+
+var defaultWorkloads = []struct {
+	name      string
+	functions int
+}{{"large", 26_700}, {"small", 160}, {"middling", 500}}
 
 func newDefaultShape() *defaultShape {
 	d := &defaultShape{random: rand.New(rand.NewPCG(1, 2))}
-	for i := range 30 {
-		d.steps = append(d.steps, fmt.Sprint("pass-", i%22))
+	var steps []string
+	for i := range 60 {
+		steps = append(steps, fmt.Sprint("pass-", i%37))
 	}
-	for p, steps := range []int{0, 4, len(d.steps)} {
-		b := store.Batch{Workload: "made-up", Pipeline: fmt.Sprint("O", p)}
-		for i := range 26_700 {
-			r := ok(fmt.Sprintf("(*example.org/package%d.Receiver).Method%d", i/100, i), int64(30+i%100-10*p))
-			r.Module, r.InputHash, r.OutputHash = fmt.Sprint("example.org/package", i/100), uint64(i+1), d.random.Uint64()
-			b.Results = append(b.Results, r)
-		}
-		for step, pass := range d.steps[:steps] {
-			b.Passes = append(b.Passes, store.PassTotal{Step: step, Pass: pass, Runs: 26_700, NS: 1e8, Removed: 1e4})
-			for rewrite := range 8 {
-				b.Rewrites = append(b.Rewrites, store.RewriteTotal{Pass: pass, Rewrite: fmt.Sprint("rewrite-", rewrite), Count: 1000})
+	d.pipelines = []store.Pipeline{{Name: "O0"}, {Name: "O1", Steps: steps[:4]}, {Name: "O2", Steps: steps[:30]}, {Name: "managed", Steps: steps}}
+	for _, w := range defaultWorkloads {
+		for p, pipeline := range d.pipelines {
+			b := store.Batch{Workload: w.name, Pipeline: pipeline.Name}
+			for i := range w.functions {
+				r := ok(fmt.Sprintf("(*example.org/package%d.Receiver).Method%d", i/100, i), int64(40+i%100-10*p))
+				r.Module, r.InputHash, r.OutputHash = fmt.Sprint("example.org/package", i/100), uint64(w.functions<<20+i), d.random.Uint64()
+				b.Results = append(b.Results, r)
 			}
+			for step, pass := range pipeline.Steps {
+				b.Passes = append(b.Passes, store.PassTotal{Step: step, Pass: pass, Runs: int64(w.functions), NS: 1e8, Removed: 1e4})
+				for rewrite := range 8 {
+					b.Rewrites = append(b.Rewrites, store.RewriteTotal{Pass: pass, Rewrite: fmt.Sprint("rewrite-", rewrite), Count: 1000})
+				}
+			}
+			d.batches = append(d.batches, b)
 		}
-		d.batches = append(d.batches, b)
 	}
 	return d
 }
 
-// commit changes 2% of the outputs of O2, and returns the batches, with the text and trace of each before and after.
+// commit changes 2% of the outputs of O2 and managed, and returns the batches.
 func (d *defaultShape) commit() []store.Batch {
-	b := &d.batches[2]
+	for i := range d.batches {
+		if i%len(d.pipelines) >= 2 {
+			d.change(&d.batches[i])
+		}
+	}
+	return d.batches
+}
+
+// change gives a batch the text and trace of each changed output, before and after.
+func (d *defaultShape) change(b *store.Batch) {
 	b.Listings, b.Traces = nil, nil
 	keep := func(r *store.Result) {
 		var text strings.Builder
@@ -70,13 +88,13 @@ func (d *defaultShape) commit() []store.Batch {
 		r.CodeBytes.Int64 = 4 * r.Instructions
 		keep(r)
 	}
-	return d.batches
 }
 
 // totals returns batches of one result each, which add up to about what whole ones would.
 func (d *defaultShape) totals(age int) (batches []store.Batch) {
-	for p, b := range d.batches {
-		b.Results = []store.Result{ok("all", int64(26_700*(79-10*p)+age/50*3000*p))}
+	for i, b := range d.batches {
+		p, n := i%len(d.pipelines), len(b.Results)
+		b.Results = []store.Result{ok("all", int64(n*(89-10*p)+age/50*n/9*p))}
 		b.Results[0].CompileNS.Int64 += d.random.Int64N(6e7) + int64(age/300)*2e8
 		batches = append(batches, b)
 	}
@@ -91,8 +109,10 @@ func longHistory(b *testing.B) *store.Store {
 	shape, pruned := newDefaultShape(), *longRuns-*detailedRuns
 	for i := range *longRuns {
 		run := runAt(i)
-		run.Workloads[0] = store.Workload{Name: "made-up", Kind: "generate", Synthetic: true}
-		run.Pipelines = []store.Pipeline{{Name: "O0"}, {Name: "O1", Steps: shape.steps[:4]}, {Name: "O2", Steps: shape.steps}}
+		run.Workloads, run.Pipelines = nil, shape.pipelines
+		for _, w := range defaultWorkloads {
+			run.Workloads = append(run.Workloads, store.Workload{Name: w.name, Kind: "generate", Synthetic: true})
+		}
 		w, err := db.Begin(b.Context(), run)
 		must(b, err)
 		batches := shape.totals(pruned - i)
