@@ -25,7 +25,7 @@ const managedSteps = "" +
 	// Use the types and targets that came out of memory.
 	"enums,simplify,devirtualize,closures,refcount,box-to-alloca,sroa,combine,gvn," +
 	// Remove the guards, checks, counts and allocations that this left without a purpose.
-	"checks,int-usage,reflow-types," +
+	"checks,int-usage," +
 	"trim-deopt,dead-guards,sink-transitions,mark-temp," +
 	"hoist-addresses,jump-thread,switch-simplify,dead-store,drop-assumes,cleanup,memop,dead-paths," +
 	// Share code between paths, and turn small branches into selects.
