@@ -43,6 +43,7 @@ type turnGroup struct {
 	command   bool
 	turns     []*turn // all of them, of which the parts may hold a sample
 	parts     []*part
+	steadier  steadier
 	weight    int     // the instructions of the workload
 	cost      float64 // the nanoseconds that all its turns are expected to take
 }
@@ -165,7 +166,7 @@ func (r round) passesTurn(ctx context.Context, u *turn, first int, slots [2]*slo
 	sums = turnTimes{make([]int64, pipelines), make([]int64, pipelines)}
 	for n := 0; n < r.part.repeats && err == nil; n++ {
 		var times turnTimes
-		times, err = steadily(func(try int) (turnTimes, error) {
+		times, err = r.part.group.steadier.take(func(try int) (turnTimes, error) {
 			times := turnTimes{make([]int64, pipelines), make([]int64, pipelines)}
 			work := func(side int) error { return u.timePasses(ctx, slots[side], times[side]) }
 			return times, r.both((first+n+try)%2, u.weight > longTurn, work) // A B B A A B ...

@@ -30,6 +30,9 @@ func spin(clock int32, end time.Duration) time.Duration {
 	}
 }
 
+// mostOwed bounds what one spin takes off the next. To overshoot by more is a pause of the machine, and no part of the slowdown.
+const mostOwed = 20 * time.Microsecond
+
 // A lap is what the passes stopwatch and dawdle share.
 type lap struct{ start, overshot time.Duration }
 
@@ -44,7 +47,8 @@ var (
 		New: func() pass.Pass {
 			return pass.Func(func(c *pass.Context) {
 				l, now := pass.Shared[lap](c), cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)
-				l.overshot = spin(unix.CLOCK_THREAD_CPUTIME_ID, now+(now-l.start)*time.Duration(c.Option(0))/100-l.overshot)
+				overshot := spin(unix.CLOCK_THREAD_CPUTIME_ID, now+(now-l.start)*time.Duration(c.Option(0))/100-l.overshot)
+				l.overshot = min(overshot, mostOwed)
 			})
 		},
 	}
