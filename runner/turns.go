@@ -81,7 +81,7 @@ type Timing struct {
 }
 
 // Take takes the rounds that were planned, as many at once as the head has jobs. Each
-// later call doubles them, the heaviest parts first, but begins none after the deadline.
+// later call triples them, the heaviest parts first, but begins none after the deadline.
 func (t *Turns) Take(ctx context.Context, deadline time.Time) error {
 	const stage = "timing in turns"
 	rounds, total := t.nextRounds()
@@ -111,7 +111,7 @@ func (t *Turns) lanes() int { return min(len(t.sides[1].slots), runtime.NumCPU()
 func (t *Turns) nextRounds() (rounds []round, turns int) {
 	for _, g := range t.groups {
 		for _, p := range g.parts {
-			for n := range max(p.planned, len(p.rounds)) {
+			for n := range max(p.planned, 2*len(p.rounds)) {
 				rounds, turns = append(rounds, round{Turns: t, part: p, number: len(p.rounds) + n}), turns+len(p.turns)
 			}
 		}

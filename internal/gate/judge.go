@@ -49,7 +49,7 @@ func (t *tracker) takeTurns(ctx context.Context, verdict report.Verdict, head ru
 		if err != nil {
 			return err
 		}
-		// While the limit lies within an interval, the rounds are doubled, as far as the budget goes.
+		// While the limit lies within an interval, the rounds are tripled, as far as the budget goes.
 		deadline := time.Now().Add(budget)
 		for look := 0; look == 0 || look < report.TimeLooks && time.Now().Before(deadline); look++ {
 			if err := turns.Take(ctx, deadline); err != nil {

@@ -47,6 +47,9 @@ var (
 		New: func() pass.Pass {
 			return pass.Func(func(c *pass.Context) {
 				l, now := pass.Shared[lap](c), cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)
+				if c.Option(0) == 0 {
+					return // a spin reads the clock at least once, which would slow the base too
+				}
 				overshot := spin(unix.CLOCK_THREAD_CPUTIME_ID, now+(now-l.start)*time.Duration(c.Option(0))/100-l.overshot)
 				l.overshot = min(overshot, mostOwed)
 			})
