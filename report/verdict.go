@@ -46,9 +46,6 @@ func (v Verdict) Annotate(acceptedFile string, notes ...string) {
 	v.judged.AcceptedFile, v.judged.Notes = acceptedFile, append(v.judged.Notes, notes...)
 }
 
-// PassesInDoubt reports whether replaying the head and the merge base could change a pass that is named.
-func (v Verdict) PassesInDoubt() bool { return v.judged.PassesInDoubt() }
-
 // Failed reports whether there is a finding.
 func (v Verdict) Failed() bool { return v.judged.Status() == judge.Fail }
 

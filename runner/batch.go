@@ -109,7 +109,7 @@ func (b *batch) attempt(ctx context.Context, sl *slot) ([]store.Batch, error) {
 		}
 		batches[i] = b.records(i, reply.Inputs, output)
 	}
-	if err := b.addTraces(ctx, sl, batches); err != nil {
+	if err := b.addTraces(ctx, sl, batches, reply.Outputs); err != nil {
 		return nil, err
 	}
 	return batches, b.addChecks(ctx, sl, batches)

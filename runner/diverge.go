@@ -10,37 +10,37 @@ import (
 	"github.com/optbench/optbench/runner/internal/command"
 	"github.com/optbench/optbench/runner/internal/optlog"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
 )
 
-// A Divergence is where two runs of opt part ways on one function.
-type Divergence struct {
-	// Pass has LLVM's name for it, such as InstCombinePass. It is empty if the
-	// function went the same way on both sides.
-	Pass string
-
-	// Each side's next change from the last state that they share. A side that
-	// made none has both fields empty. For a loop pass the IR is only the loop.
-	BasePass, BaseIR string
-	HeadPass, HeadIR string
+// DivergeFrom returns LLVM's name, such as InstCombinePass, for the first pass after which two sessions
+// differ on a function. It returns "" if they do not, or unless both sides run opt.
+func (o *Session) DivergeFrom(ctx context.Context, base *Session, series store.Series, module, function string) (pass string, err error) {
+	before, after := base.s.command(series.Pipeline), o.s.command(series.Pipeline)
+	for _, m := range o.s.modules() {
+		if m.workload == series.Workload && m.name == module && before.isOpt() && after.isOpt() {
+			return diverge(ctx, before, after, m.file.Path, function)
+		}
+	}
+	return "", nil
 }
 
 // diverge finds the first LLVM pass after which two commands differ on a function
 // of the IR file at path. Each must be opt, and is run once, with
 // -print-changed. Like [Run], it starts the running program as a worker.
-func diverge(ctx context.Context, base, head tool, path, function string) (Divergence, error) {
+func diverge(ctx context.Context, base, head tool, path, function string) (pass string, err error) {
 	if strings.ContainsAny(function, ",\n") {
-		return Divergence{}, errors.New("opt cannot select a function whose name has a comma or a line break")
+		return "", errors.New("opt cannot select a function whose name has a comma or a line break")
 	}
 	inBase, err := base.changes(ctx, path, function)
 	if err != nil {
-		return Divergence{}, fmt.Errorf("the base: %w", err)
+		return "", fmt.Errorf("the base: %w", err)
 	}
 	inHead, err := head.changes(ctx, path, function)
 	if err != nil {
-		return Divergence{}, fmt.Errorf("the head: %w", err)
+		return "", fmt.Errorf("the head: %w", err)
 	}
-	pass, b, h := optlog.Diverge(inBase, inHead)
-	return Divergence{Pass: pass, BasePass: b.Pass, BaseIR: b.IR, HeadPass: h.Pass, HeadIR: h.IR}, nil
+	return optlog.Diverge(inBase, inHead), nil
 }
 
 func (c tool) changes(ctx context.Context, path, function string) ([]optlog.Change, error) {

@@ -56,8 +56,8 @@ func TestDiverge(t *testing.T) {
 		{"a pass has stopped working", opt(all, "-debug-counter=instcombine-visit=100000"), "InstCombinePass"},
 	} {
 		for _, sides := range [][2]tool{{opt(all), c.head}, {c.head, opt(all)}} {
-			if got, err := diverge(t.Context(), sides[0], sides[1], path, "f g"); err != nil || got.Pass != c.want {
-				t.Errorf("%s: got %+v, %v; want %q", c.name, got, err, c.want)
+			if got, err := diverge(t.Context(), sides[0], sides[1], path, "f g"); err != nil || got != c.want {
+				t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 			}
 		}
 	}

@@ -38,6 +38,16 @@ var (
 	llvmName = regexp.MustCompile(`^(opt|llc|clang)(-[\d.]+)?$`)
 )
 
+// command returns the command of a pipeline, which has no words if there is none.
+func (s *session) command(pipeline string) tool {
+	at := slices.IndexFunc(s.config.Pipelines, func(p config.Pipeline) bool { return p.Name == pipeline })
+	if at < 0 {
+		return tool{}
+	}
+	options := s.slots[0].launcher.options
+	return tool{s.config.Pipelines[at].Command, s.checkout.Root, options.Timeout, options.Setup.Optnone}
+}
+
 // isOpt reports whether the program is LLVM's opt, by its name.
 func (c tool) isOpt() bool {
 	return len(c.Words) > 0 && optName.MatchString(filepath.Base(c.Words[0]))

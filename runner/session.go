@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -86,12 +85,12 @@ func (o *Session) Repeats(run store.Run, cfg *config.Config) bool {
 	// The Go that built a worker changes no count, and the Go of a corpus is in its digest.
 	tools := slices.DeleteFunc(strings.Split(run.Toolchain, ", ")[1:], func(tool string) bool { return strings.HasPrefix(tool, "corpus ") })
 	text, err := effectiveText(*cfg)
-	var stored, wanted map[string]any
+	var stored, wanted map[string]json.RawMessage
 	if errors.Join(err, json.Unmarshal([]byte(run.Config), &stored), json.Unmarshal([]byte(text), &wanted)) != nil {
 		return false
 	}
 	delete(stored, "workloads")
 	delete(wanted, "workloads")
 	return slices.Equal(tools, o.s.tools) && run.Machine.OS == runtime.GOOS && run.Machine.Arch == runtime.GOARCH &&
-		maps.EqualFunc(stored, wanted, reflect.DeepEqual)
+		maps.EqualFunc(stored, wanted, slices.Equal)
 }

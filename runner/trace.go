@@ -9,10 +9,10 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// addTraces has the worker replay each output that the store has no trace of,
-// and print those of them that it has no text of.
-func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) error {
-	pairs, err := b.untraced(ctx, batches)
+// addTraces has the worker replay each output that the store has no trace of, or
+// that was reached by another route, and print those of them that it has no text of.
+func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch, outputs []protocol.Output) error {
+	pairs, err := b.untraced(ctx, batches, outputs)
 	if err != nil || len(pairs) == 0 {
 		return err
 	}
@@ -38,7 +38,7 @@ func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) 
 	}
 	for i, pair := range pairs {
 		records, result := &batches[pair.Pipeline], results[i]
-		trace := store.Trace{TraceKey: traceKey(result)}
+		trace := store.Trace{TraceKey: traceKey(result), Route: outputs[pair.Pipeline].Results[pair.Function-b.functions[0]].Route}
 		last, err := reply.Traces[i].Each(protocol.Hash(trace.Input), func(step int, after protocol.Hash) {
 			trace.Steps = append(trace.Steps, store.TraceStep{Step: step, Hash: uint64(after)})
 		})
@@ -57,7 +57,7 @@ func (b *batch) addTraces(ctx context.Context, sl *slot, batches []store.Batch) 
 	return nil
 }
 
-func (b *batch) untraced(ctx context.Context, batches []store.Batch) (pairs []protocol.Pair, err error) {
+func (b *batch) untraced(ctx context.Context, batches []store.Batch, outputs []protocol.Output) (pairs []protocol.Pair, err error) {
 	for pipeline, records := range batches {
 		if len(b.engine.described[pipeline].Steps) == 0 || b.engine.session.writer == nil {
 			continue
@@ -66,12 +66,13 @@ func (b *batch) untraced(ctx context.Context, batches []store.Batch) (pairs []pr
 		for i := range keys {
 			keys[i] = traceKey(&records.Results[i])
 		}
-		known, err := b.engine.session.writer.HasTraces(ctx, records.Pipeline, keys)
+		stored, err := b.engine.session.writer.Routes(ctx, records.Pipeline, keys)
 		if err != nil {
 			return nil, err
 		}
 		for i, function := range b.functions {
-			if !known[i] && records.Results[i].Status == store.OK {
+			route := outputs[pipeline].Results[i].Route
+			if (route == 0 || route != stored[i]) && records.Results[i].Status == store.OK {
 				pairs = append(pairs, protocol.Pair{Function: function, Pipeline: pipeline})
 			}
 		}

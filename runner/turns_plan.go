@@ -105,9 +105,9 @@ func (t *Turns) fill(ctx context.Context, db *store.Store, g *turnGroup, c *corp
 		}
 		// A wrong output takes as long as a right one.
 		failures = slices.DeleteFunc(failures, func(r store.Result) bool { return r.Status == store.Miscompile })
-		for m, results := range t.sides[1].locate(g.workload, failures) {
-			for _, r := range results {
-				failed[m] = append(failed[m], protocol.Pair{Function: r.position, Pipeline: pipeline})
+		for m, positions := range t.sides[1].locate(g.workload, failures) {
+			for _, position := range positions {
+				failed[m] = append(failed[m], protocol.Pair{Function: position, Pipeline: pipeline})
 			}
 		}
 	}

@@ -106,7 +106,6 @@ func (w *Writer) insertPipelines(ctx context.Context, tx *sql.Tx) error {
 		if err != nil {
 			return err
 		}
-		w.definitions[p.Name] = definition
 		_, err = tx.ExecContext(ctx, `INSERT INTO pipeline (run_id, position, name, definition_id) VALUES (?, ?, ?, ?)`,
 			w.run.ID, position, p.Name, definition)
 		if err != nil {
@@ -124,14 +123,11 @@ func (w *Writer) insertWorkloads(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 		for _, p := range w.run.Pipelines {
-			series := target{definition: w.definitions[p.Name]}
-			err := tx.QueryRowContext(ctx, `INSERT INTO series (run_id, workload, pipeline) VALUES (?, ?, ?) RETURNING id`,
-				w.run.ID, workload.Name, p.Name).Scan(&series.id)
+			_, err := tx.ExecContext(ctx, `INSERT INTO series (run_id, workload, pipeline) VALUES (?, ?, ?)`, w.run.ID, workload.Name, p.Name)
 			if err != nil {
 				return err
 			}
-			w.addSeries(workload.Name, p.Name, series)
 		}
 	}
-	return nil
+	return w.readSeries(ctx, tx)
 }

@@ -38,7 +38,7 @@ func writeChecks(ctx context.Context, tx *sql.Tx, checks []CachedCheck) error {
 }
 
 // CachedChecks returns the stored verdict for each key, or else one that is
-// [Unchecked]. Like [Writer.HasTraces], it may miss what was added a moment ago.
+// [Unchecked]. Like [Writer.Routes], it may miss what was added a moment ago.
 func (w *Writer) CachedChecks(ctx context.Context, keys []CheckKey) ([]Check, error) {
 	rows := make([][4]int64, len(keys))
 	for i, key := range keys {

@@ -60,25 +60,25 @@ func (w *Writer) copySeries(ctx context.Context, from *source, series Series) er
 	if err == nil && copied != series.Functions {
 		err = from.wrap(fmt.Errorf("run %d has %d of its %d results: it is damaged, or is being pruned", series.RunID, copied, series.Functions))
 	}
-	if err != nil || from.own {
+	if err != nil {
 		return err
 	}
 	return w.copyTraces(ctx, from, series)
 }
 
 func (w *Writer) copyTraces(ctx context.Context, from *source, series Series) error {
-	fields := func(t *encodedTrace) []any { return []any{(*hash)(&t.Input), (*hash)(&t.Output), &t.steps} }
+	fields := func(t *encodedTrace) []any { return []any{(*hash)(&t.Input), (*hash)(&t.Output), &t.route, &t.steps} }
 	return inChunks(ctx, from.Store, fields, func(encoded []encodedTrace) (err error) {
 		b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, Traces: make([]Trace, len(encoded))}
 		for i, t := range encoded {
-			b.Traces[i].TraceKey = t.TraceKey
+			b.Traces[i].TraceKey, b.Traces[i].Route = t.TraceKey, t.route
 			if b.Traces[i].Steps, err = decodeSteps(t.Input, t.steps); err != nil {
 				return from.wrap(err)
 			}
 		}
 		return w.Add(ctx, b)
-	}, `SELECT input_hash, output_hash, steps FROM `+detail+` CROSS JOIN trace USING (input_hash, output_hash)
-		WHERE definition_id = (SELECT definition_id FROM pipeline WHERE run_id = ?2 AND name = ?3)`, series.ID, series.RunID, series.Pipeline)
+	}, `SELECT trace.input_hash, trace.output_hash, route, steps FROM `+detail+`
+		CROSS JOIN trace ON trace.id = `+traceOfRun("outcome.input_hash", "outcome.output_hash"), series.ID, series.RunID, series.Pipeline)
 }
 
 // copyShared copies the listings of a piece, and the first time, what its database holds for all runs.

@@ -47,19 +47,3 @@ func (s *Store) EachSharedTime(ctx context.Context, base, head Series, visit fun
 	}, `SELECT b.compile_ns, h.compile_ns FROM sample AS b CROSS JOIN sample AS h USING (outcome_id)
 		WHERE b.series_id = ? AND h.series_id = ? AND b.compile_ns + h.compile_ns NOT NULL`, base.ID, head.ID))
 }
-
-// ReplaceTraces stores traces for the pipeline of a series, over any with the same keys.
-func (s *Store) ReplaceTraces(ctx context.Context, series Series, traces []Trace) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		var definition int64
-		err := tx.QueryRowContext(ctx, `SELECT definition_id FROM pipeline WHERE run_id = ? AND name = ?`, series.RunID, series.Pipeline).Scan(&definition)
-		if err != nil {
-			return err
-		}
-		return insert(ctx, tx, `INSERT INTO trace (definition_id, input_hash, output_hash, steps)`,
-			`ON CONFLICT DO UPDATE SET steps = excluded.steps`, traces,
-			func(args []any, t *Trace) []any {
-				return append(args, definition, int64(t.Input), int64(t.Output), encodeSteps(t.Input, t.Steps))
-			})
-	})
-}

@@ -144,7 +144,7 @@ func writePacks(ctx context.Context, tx *sql.Tx, packs []pack) error {
 }
 
 // HasListings reports, for each hash, whether its listing is stored already.
-// Like [Writer.HasTraces], it may miss what was added a moment ago.
+// Like [Writer.Routes], it may miss what was added a moment ago.
 func (w *Writer) HasListings(ctx context.Context, hashes []uint64) ([]bool, error) {
 	found, err := collect(ctx, w.store.db, func(at *int64) []any { return []any{at} },
 		`SELECT wanted.key FROM json_each(?) AS wanted CROSS JOIN listing ON hash = wanted.value`,

@@ -19,7 +19,10 @@ type load struct {
 }
 
 // A target is the rows that a series of a run is written under.
-type target struct{ id, definition int64 }
+type target struct {
+	id, definition int64
+	pipeline       string
+}
 
 // pending is what has been added to a series, and not yet written.
 type pending struct {
@@ -52,7 +55,7 @@ func (l *load) addListings(listings []Listing) {
 func (l *load) add(series int, b Batch, part int) {
 	p := &l.series[series]
 	for _, t := range b.Traces {
-		p.traces = append(p.traces, encodedTrace{t.TraceKey, encodeSteps(t.Input, t.Steps)})
+		p.traces = append(p.traces, encodedTrace{t.TraceKey, t.Route, encodeSteps(t.Input, t.Steps)})
 	}
 	for _, r := range b.Results {
 		r.Part += part
@@ -85,7 +88,7 @@ func (l *load) write(ctx context.Context, s *Store, run int64) error {
 	l.listings = nil
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for i := range l.series {
-			if err := l.series[i].write(ctx, tx, groups[i]); err != nil {
+			if err := l.series[i].write(ctx, tx, run, groups[i]); err != nil {
 				return err
 			}
 		}
@@ -99,14 +102,14 @@ func (l *load) write(ctx context.Context, s *Store, run int64) error {
 	})
 }
 
-func (p *pending) write(ctx context.Context, tx *sql.Tx, groups []moduleGroup) error {
+func (p *pending) write(ctx context.Context, tx *sql.Tx, run int64, groups []moduleGroup) error {
 	if err := writeResults(ctx, tx, p.id, groups); err != nil {
 		return err
 	}
 	if err := writeModules(ctx, tx, p.id, p.modules); err != nil {
 		return err
 	}
-	if err := writeTraces(ctx, tx, p.definition, p.traces); err != nil {
+	if err := writeTraces(ctx, tx, run, p.target, p.traces); err != nil {
 		return err
 	}
 	if err := p.writeSizes(ctx, tx); err != nil {

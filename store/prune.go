@@ -167,6 +167,10 @@ const dropUnused = `
 			CROSS JOIN pipeline ON pipeline.run_id = series.run_id AND name = series.pipeline CROSS JOIN sample ON series_id = series.id)
 		CROSS JOIN outcome ON outcome.id = outcome_id
 		CROSS JOIN trace ON definition_id = definition AND trace.input_hash = outcome.input_hash AND trace.output_hash = outcome.output_hash);
+	DELETE FROM trace AS old WHERE EXISTS (
+		SELECT 1 FROM trace AS new
+		WHERE (new.definition_id, new.input_hash, new.output_hash) = (old.definition_id, old.input_hash, old.output_hash) AND new.since_run > old.since_run
+		AND NOT EXISTS (SELECT 1 FROM run WHERE id >= old.since_run AND id < new.since_run AND NOT pruned));
 	DELETE FROM definition WHERE id NOT IN (SELECT definition_id FROM pipeline);
 	DELETE FROM verdict WHERE output_hash NOT IN (SELECT output_hash FROM outcome);
 	DELETE FROM listing WHERE hash NOT IN (SELECT output_hash FROM outcome);

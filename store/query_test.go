@@ -8,8 +8,6 @@ import (
 	"math"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/optbench/optbench/internal/testenv"
 )
 
@@ -111,47 +109,4 @@ func TestACommandsTimeBelongsToModules(t *testing.T) {
 	pairing, err := s.Pair(t.Context(), base, head)
 	must(t, err)
 	equal(t, "paired time", pairing.CompileNS, Sums{1, 1, 2})
-}
-
-func someTrace() Trace {
-	return Trace{TraceKey{1 << 63, math.MaxUint64}, []TraceStep{{0, 1 << 63}, {1, 5}, {0, math.MaxUint64}, {1, math.MaxUint64}}}
-}
-
-func TestTracesAreStoredOnceForADefinition(t *testing.T) {
-	s, trace := newStore(t), someTrace()
-	finish(t, begin(t, s, Batch{Traces: []Trace{trace, trace}}))
-	series := finish(t, begin(t, s, Batch{Traces: []Trace{trace}}))
-	equal(t, "stored", table(t, s, `SELECT count(*) FROM trace`), []string{"1"})
-	steps, err := s.Trace(t.Context(), series, trace.TraceKey)
-	must(t, err)
-	equal(t, "steps", steps, trace.Steps)
-	if _, err := s.Trace(t.Context(), series, TraceKey{}); !errors.Is(err, ErrNotFound) {
-		t.Errorf("a missing trace: %v", err)
-	}
-
-	run := smallRun()
-	run.Pipelines[0].Name = "renamed"
-	run.Pipelines = append(run.Pipelines, Pipeline{Name: "O2", Definition: "dce"})
-	w, err := s.Begin(t.Context(), run)
-	must(t, err)
-	for pipeline, want := range map[string][]bool{"renamed": {false, true, false}, "O2": {false, false, false}} {
-		has, err := w.HasTraces(t.Context(), pipeline, []TraceKey{{trace.Input, 3}, trace.TraceKey, {3, trace.Output}})
-		must(t, err)
-		equal(t, pipeline, has, want)
-	}
-}
-
-func TestStepsRoundTrip(t *testing.T) {
-	step := rapid.Custom(func(t *rapid.T) TraceStep {
-		return TraceStep{rapid.IntRange(0, 300).Draw(t, "step"), rapid.SampledFrom([]uint64{0, 1, math.MaxUint64}).Draw(t, "hash")}
-	})
-	for seed := range 200 {
-		want := rapid.SliceOf(step).Example(seed)
-		got, err := decodeSteps(1, encodeSteps(1, want))
-		must(t, err)
-		equal(t, "steps", got, want)
-	}
-	if _, err := decodeSteps(0, encodeSteps(0, []TraceStep{{0, 1}})[:5]); err == nil {
-		t.Error("a cut trace was read")
-	}
 }

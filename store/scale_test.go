@@ -56,7 +56,7 @@ func (c *corpus) commit(share float64) {
 				continue
 			}
 			r.OutputHash = c.random.Uint64()
-			trace := Trace{TraceKey: TraceKey{r.InputHash, r.OutputHash}, Steps: make([]TraceStep, 20)}
+			trace := Trace{TraceKey: TraceKey{r.InputHash, r.OutputHash}, Steps: make([]TraceStep, 20), Route: c.random.Uint32()}
 			for step := range trace.Steps {
 				trace.Steps[step] = TraceStep{step, r.OutputHash + uint64(9-step/2)}
 			}

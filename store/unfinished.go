@@ -183,15 +183,7 @@ func (s *Store) reopen(ctx context.Context, uid string, here Part) (*Writer, err
 
 // readPlace gives a writer what one that began the run would know.
 func (w *Writer) readPlace(ctx context.Context, tx *sql.Tx) error {
-	err := each(ctx, tx, func(rows *sql.Rows) error {
-		var workload, pipeline string
-		var t target
-		err := rows.Scan(&t.id, &workload, &pipeline, &t.definition)
-		w.definitions[pipeline] = t.definition
-		w.addSeries(workload, pipeline, t)
-		return err
-	}, `SELECT id, workload, name, definition_id FROM series JOIN pipeline USING (run_id)
-		WHERE run_id = ? AND name = series.pipeline ORDER BY id`, w.run.ID)
+	err := w.readSeries(ctx, tx)
 	if err == nil {
 		w.resumed, err = collect(ctx, tx, func(n *int) []any { return []any{n} }, `SELECT number FROM unit WHERE run_id = ? ORDER BY number`, w.run.ID)
 	}

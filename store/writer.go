@@ -32,15 +32,14 @@ var errEnded = errors.New("the run has been finished, suspended or discarded")
 // of results while it writes another, so the error of a write may come from a
 // later call. Every call after that fails too, so a run with a hole cannot be finished.
 type Writer struct {
-	store       *Store
-	run         Run
-	claim       *claim.Claim
-	series      []target
-	positions   map[[2]string]int // in series, by workload and pipeline
-	definitions map[string]int64  // by pipeline
-	resumed     []int             // the units that were stored before, in order
-	part        int               // added to that of each result
-	opened      time.Time
+	store     *Store
+	run       Run
+	claim     *claim.Claim
+	series    []target
+	positions map[[2]string]int // in series, by workload and pipeline
+	resumed   []int             // the units that were stored before, in order
+	part      int               // added to that of each result
+	opened    time.Time
 
 	background context.Context // of the writes
 	cancel     context.CancelFunc
@@ -56,13 +55,20 @@ type Writer struct {
 
 func (s *Store) newWriter(ctx context.Context, run Run, c *claim.Claim) *Writer {
 	run.Workloads, run.Pipelines = slices.Clone(run.Workloads), slices.Clone(run.Pipelines)
-	w := &Writer{store: s, run: run, claim: c, positions: map[[2]string]int{}, definitions: map[string]int64{}, opened: time.Now()}
+	w := &Writer{store: s, run: run, claim: c, positions: map[[2]string]int{}, opened: time.Now()}
 	w.background, w.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	return w
 }
 
-func (w *Writer) addSeries(workload, pipeline string, t target) {
-	w.positions[[2]string{workload, pipeline}], w.series = len(w.series), append(w.series, t)
+func (w *Writer) readSeries(ctx context.Context, tx *sql.Tx) error {
+	return each(ctx, tx, func(rows *sql.Rows) error {
+		var workload string
+		var t target
+		err := rows.Scan(&t.id, &workload, &t.pipeline, &t.definition)
+		w.positions[[2]string{workload, t.pipeline}], w.series = len(w.series), append(w.series, t)
+		return err
+	}, `SELECT id, workload, name, definition_id FROM series JOIN pipeline USING (run_id)
+		WHERE run_id = ? AND name = series.pipeline ORDER BY id`, w.run.ID)
 }
 
 // stop abandons what is not written yet.

@@ -202,46 +202,25 @@ func (b *bisection) test(ctx context.Context, commit git.Commit) (report.Verdict
 // sharpen returns the verdict on the culprit against its parent, which shows its
 // own change alone, unless that is too small to fail.
 func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verdict report.Verdict) report.Verdict {
-	if timed(b.good.Baseline) {
-		return verdict // both sides were built, and so replayed
+	if at == 0 || timed(b.good.Baseline) {
+		return verdict
 	}
-	if at > 0 {
-		if own, err := b.explain(ctx, line[at-1].SHA, line[at].SHA); err == nil && own.Failed() {
-			return own
-		}
+	if own, err := b.explain(ctx, line[at-1].SHA, line[at].SHA); err == nil && own.Failed() {
+		return own
 	}
-	if verdict.PassesInDoubt() {
-		if replayed, err := b.explain(ctx, b.good.sha, line[at].SHA); err == nil {
-			verdict = replayed
-		}
-	}
-	if at > 0 {
-		verdict.Annotate("", "This commit alone is within the limits; it is where the steps since the good commit add up to more.")
-	}
+	verdict.Annotate("", "This commit alone is within the limits; it is where the steps since the good commit add up to more.")
 	return verdict
 }
 
-// explain judges one commit against another. It builds them only if stored runs leave a pass in doubt.
-func (b *bisection) explain(ctx context.Context, base, head string) (report.Verdict, error) {
-	judge := func(built bool) (_ report.Verdict, err error) {
-		before := &baseline{Baseline: b.good.Baseline}
-		if before.side, err = b.side(ctx, base, otherCheckout, built); err != nil {
-			return report.Verdict{}, err
-		}
-		after, err := b.side(ctx, head, baseCheckout, built)
-		if err != nil {
-			return report.Verdict{}, err
-		}
-		return b.judge(ctx, after, []*baseline{before})
+// explain judges one commit against another.
+func (b *bisection) explain(ctx context.Context, base, head string) (_ report.Verdict, err error) {
+	before := &baseline{Baseline: b.good.Baseline}
+	if before.side, err = b.side(ctx, base, otherCheckout, false); err != nil {
+		return report.Verdict{}, err
 	}
-	verdict, err := judge(false)
-	if err != nil || !verdict.Failed() || !verdict.PassesInDoubt() {
-		return verdict, err
-	}
-	replayed, err := judge(true)
+	after, err := b.side(ctx, head, baseCheckout, false)
 	if err != nil {
-		b.Warn("the functions that grew could not be replayed: " + err.Error())
-		return verdict, nil //nolint:nilerr // it says that its passes are uncertain
+		return report.Verdict{}, err
 	}
-	return replayed, nil
+	return b.judge(ctx, after, []*baseline{before})
 }

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -20,19 +19,12 @@ func (t *tracker) judge(ctx context.Context, head runner.Side, baselines []*base
 		all = append(all, b.Baseline)
 	}
 	if base.side.Session != nil && head.Session != nil {
-		all[0].Replay = func(before, after store.Series, inBase, inHead []store.Result) bool {
-			err := errors.Join(base.side.Session.Retrace(ctx, t.db, before, inBase), head.Session.Retrace(ctx, t.db, after, inHead))
-			if err != nil {
-				t.Warn("the functions that grew could not be replayed: " + err.Error())
-			}
-			return err == nil
-		}
 		all[0].Diverge = func(series store.Series, module, function string) string {
-			found, err := head.Session.DivergeFrom(ctx, base.side.Session, series, module, function)
+			pass, err := head.Session.DivergeFrom(ctx, base.side.Session, series, module, function)
 			if err != nil {
 				t.Warn(fmt.Sprintf("no pass was found for @%s: %v", function, err))
 			}
-			return found.Pass
+			return pass
 		}
 	}
 	return report.Judge(ctx, t.db, head.Run, all...)

@@ -167,13 +167,16 @@ CREATE TABLE module_sample (
     PRIMARY KEY (series_id, module_id)
 ) WITHOUT ROWID;
 
+-- Of the rows with one definition, input and output, a run's is the last whose since_run is at most its id.
 CREATE TABLE trace (
     id            INTEGER PRIMARY KEY,
     definition_id INTEGER NOT NULL,
     input_hash    INTEGER NOT NULL,
     output_hash   INTEGER NOT NULL,
+    since_run     INTEGER NOT NULL,
+    route         INTEGER NOT NULL,
     steps         BLOB NOT NULL,
-    UNIQUE (definition_id, input_hash, output_hash)
+    UNIQUE (definition_id, input_hash, output_hash, since_run)
 );
 
 -- What the checker has concluded so far. It is only a cache: any row may be deleted.

@@ -38,11 +38,6 @@ type Comparison struct {
 
 // Load compares two finished runs, which may be the same one.
 func Load(ctx context.Context, db *store.Store, base, head store.Run, options Options) (*Comparison, error) {
-	return LoadReplaying(ctx, db, base, head, options, nil)
-}
-
-// LoadReplaying is [Load] for a caller that has both sides' programs, or else passes nil.
-func LoadReplaying(ctx context.Context, db *store.Store, base, head store.Run, options Options, replay Replayer) (*Comparison, error) {
 	bases, err := seriesOf(ctx, db, base, options.BasePipeline)
 	if err != nil {
 		return nil, err
@@ -52,10 +47,6 @@ func LoadReplaying(ctx context.Context, db *store.Store, base, head store.Run, o
 		return nil, err
 	}
 	c := &Comparison{Base: base, Head: head, Options: options}
-	strangers, err := c.strangers(ctx, db)
-	if err != nil {
-		return nil, err
-	}
 	for _, h := range heads {
 		at := slices.IndexFunc(bases, func(b store.Series) bool {
 			return b.Workload == h.Workload && (b.Pipeline == h.Pipeline || options.HeadPipeline != "")
@@ -66,9 +57,6 @@ func LoadReplaying(ctx context.Context, db *store.Store, base, head store.Run, o
 		}
 		s := c.newSeries(bases[at], h)
 		if err := s.load(ctx, db, options.Listed); err != nil {
-			return nil, err
-		}
-		if err := s.weighTraces(ctx, db, strangers, replay); err != nil {
 			return nil, err
 		}
 		if err := s.findPasses(ctx, db, options.Traced); err != nil {
@@ -157,8 +145,6 @@ func (c *Comparison) Notes() []string {
 			"The config changed, and git does not track it, so a difference may be the work of no commit.")
 		note(s.StillFailing > 0, "%s: %s failed on both sides.", s.Name(), text.Plural(s.StillFailing, "function"))
 	}
-	note(c.PassesInDoubt(), "The passes are not certain: their traces may be those of another commit with the same outputs. "+
-		"One that these runs' own totals contradict is left blank. `optbench bisect` replays both sides.")
 	note(c.Options.ByName, "Functions are matched by name, so a change may come from their input.")
 	for _, s := range c.OnlyInBase {
 		note(true, "Only the base has %s.", seriesName(s.Workload, s.Pipeline))

@@ -46,11 +46,7 @@ func (s *Series) Diverge(ctx context.Context, db *store.Store, f *Function) (str
 	} else if err != nil {
 		return "", err
 	}
-	pass := diverge(&base, &head)
-	if min(base.at, head.at) < s.agreedSteps {
-		return "", nil // the runs did the same up to there, so one of the traces is not theirs
-	}
-	return pass, nil
+	return diverge(&base, &head), nil
 }
 
 // A path is what is left of a trace.
@@ -58,7 +54,6 @@ type path struct {
 	passes []string
 	hash   uint64
 	steps  []store.TraceStep
-	at     int // the step of the latest change, or past the last step if there are no more
 }
 
 func loadPath(ctx context.Context, db *store.Store, series store.Series, pipeline store.Pipeline, r *store.Result) (p path, err error) {
@@ -79,12 +74,11 @@ func (p *path) advance() (idle []string, changer string) {
 			continue
 		}
 		if step.Hash != p.hash {
-			p.hash, p.at = step.Hash, step.Step
+			p.hash = step.Hash
 			return idle, p.passes[step.Step]
 		}
 		idle = append(idle, p.passes[step.Step])
 	}
-	p.at = len(p.passes)
 	return idle, ""
 }
 

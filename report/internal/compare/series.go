@@ -27,9 +27,6 @@ type Series struct {
 	Spread       Spread
 	counts       map[Kind]int64
 
-	doubted     bool // the traces may be another program's
-	agreedSteps int  // if so, how many steps at the start have the same totals in both runs
-
 	anyInput, sizes, times bool
 	edited                 map[string]bool // modules whose input differs
 	failed                 map[string]bool // modules with a function that differs and failed

@@ -37,8 +37,6 @@ type Baseline struct {
 	AtLeast  int64              // the fewest instructions that a function must gain to fail
 	Accepted []Acceptance
 
-	Replay compare.Replayer // nil unless both sides are built
-
 	// Diverge, if set, is asked for the pass of a command's worst regressions, which have no stored trace.
 	Diverge func(series store.Series, module, function string) (pass string)
 }
@@ -98,7 +96,7 @@ type side struct {
 func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Baseline) (*Verdict, error) {
 	v := &Verdict{head: head}
 	for _, b := range baselines {
-		c, err := compare.LoadReplaying(ctx, db, b.Run, head, compare.Options{}, b.Replay)
+		c, err := compare.Load(ctx, db, b.Run, head, compare.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -283,9 +281,6 @@ func (a Acceptance) covers(c Check) bool {
 	return a.Metric == c.Metric && matches(a.Workload, c.Workload) && matches(a.Pipeline, c.Pipeline) &&
 		matches(a.Module, c.Module) && matches(a.Function, c.Function)
 }
-
-// PassesInDoubt reports whether replaying the head and the merge base could change a pass that is named.
-func (v *Verdict) PassesInDoubt() bool { return v.sides[0].PassesInDoubt() }
 
 // Checks returns every check. Of the functions, it has only those that did not pass.
 func (v *Verdict) Checks() (checks []Check) {

@@ -74,22 +74,22 @@ func sameIR(a, b Change) bool {
 	return slices.Equal(strings.Fields(incidental.ReplaceAllString(a.IR, "")), strings.Fields(incidental.ReplaceAllString(b.IR, "")))
 }
 
-// Diverge returns the first changes of two logs that differ, and the pass that
-// is to blame for that, or "" if the function went the same way in both.
-func Diverge(base, head []Change) (pass string, inBase, inHead Change) {
+// Diverge returns the pass that is to blame for the first changes of two logs
+// that differ, or "" if the function went the same way in both.
+func Diverge(base, head []Change) (pass string) {
 	for i := range min(len(base), len(head)) {
 		b, h := base[i], head[i]
 		switch {
 		case (b.Pass == "") == (h.Pass == "") && sameIR(b, h):
 			continue
 		case b.Pass == h.Pass || b.Pass == "":
-			return h.Pass, b, h
+			return h.Pass
 		case h.Pass == "" || comesFirst(base[i:], head[i:]):
-			return b.Pass, b, h
+			return b.Pass
 		}
-		return h.Pass, b, h
+		return h.Pass
 	}
-	return "", Change{}, Change{}
+	return ""
 }
 
 // comesFirst reports whether, of two next changes by different passes, base's

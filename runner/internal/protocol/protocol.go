@@ -141,6 +141,7 @@ type Result struct {
 	Failure   *Failure `json:"failure,omitempty"`
 	CompileNS int64    `json:"ns,omitempty"`
 	Hash      Hash     `json:"hash,omitzero"`
+	Route     uint32   `json:"route,omitempty"` // a digest of how much each run of a pass edited
 	Counts
 	Code   *Code  `json:"code,omitempty"`
 	NoCode string `json:"no_code,omitempty"` // why there is none

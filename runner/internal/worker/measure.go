@@ -17,6 +17,7 @@ type job struct {
 	pair          protocol.Pair
 	input, output *ir.Func
 	result        *protocol.Result
+	route         uint32
 }
 
 func (w *worker) time(request protocol.Request) ([]protocol.Output, error) {
@@ -70,14 +71,14 @@ func (w *worker) optimise(p *pipeline, request protocol.Request, inputs []*ir.Fu
 	var jobs []job
 	for i, f := range w.outputs.take(len(inputs)) {
 		if pair := (protocol.Pair{Function: request.Functions[i], Pipeline: p.index}); !slices.Contains(request.Skip, pair) {
-			jobs = append(jobs, job{pair, inputs[i], f, &output.Results[i]})
+			jobs = append(jobs, job{pair: pair, input: inputs[i], output: f, result: &output.Results[i]})
 		}
 	}
 	timed(func() {
-		for _, j := range jobs {
+		for i, j := range jobs {
 			j.output.CopyFrom(j.input)
 			ns, err := p.run(j.pair.Function, j.output)
-			*j.result = protocol.Result{CompileNS: ns, Failure: failure(err)}
+			*j.result, jobs[i].route = protocol.Result{CompileNS: ns, Failure: failure(err)}, p.route.sum()
 		}
 	})
 	output.Steps, output.Rewrites = p.takeTotals()
@@ -94,7 +95,7 @@ func (w *worker) inspect(p *pipeline, j job) {
 					return err
 				}
 			}
-			j.result.Counts, j.result.Hash = count(j.output), w.hash(j.output)
+			j.result.Counts, j.result.Hash, j.result.Route = count(j.output), w.hash(j.output), j.route
 			return nil
 		})
 		if err == nil {

@@ -23,6 +23,7 @@ type pipeline struct {
 	current *passes.Step
 	runs    uint32
 	spent   []int64 // by step, on the current function
+	route   route
 }
 
 func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, status *protocol.Status) *pipeline {
@@ -45,6 +46,7 @@ func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
 	p.status.Enter(protocol.PhasePasses, protocol.Pair{Function: function, Pipeline: p.index})
 	p.runs, p.spent = 0, append(p.spent[:0], make([]int64, len(p.steps))...)
 	class := protocol.SizeClass(int64(f.NumInsts()))
+	p.route = newRoute(f)
 	start := threadTime()
 	err = p.driver.Run(p.parsed, f)
 	ns = threadTime() - start
@@ -72,6 +74,7 @@ func (p *pipeline) settle() {
 	total.NS += now.NS - moved.NS
 	p.spent[p.current.Index] += now.NS - moved.NS
 	total.Removed += now.Removed - moved.Removed
+	p.route.note(p.current.Index)
 	*moved, p.current = now, nil
 }
 

@@ -57,7 +57,7 @@ func TestWireFormat(t *testing.T) {
 		{`{"op":"time","module":{"path":"m.ll"},"functions":[0,1],"skip":[{"function":1,"pipeline":0}]}`,
 			`{"outputs":[{"results":[{"ns":#},{}]}]}`},
 		{`{"op":"measure","module":{"path":"m.ll"},"functions":[1]}`,
-			`{"inputs":[{"name":"Zg==","hash":"#","instructions":8}],"outputs":[{"results":[{"ns":#,"hash":"#",` +
+			`{"inputs":[{"name":"Zg==","hash":"#","instructions":8}],"outputs":[{"results":[{"ns":#,"hash":"#","route":#,` +
 				`"instructions":7,"blocks":2,"loads":1,"stores":1,"calls":1,"guards":1,"heap_allocations":1}],` +
 				`"steps":[{"runs":1,"changed":1,"ns":#,"removed":1,"by_size":[0,0,0,0,#]}],"rewrites":[{"pass":"dce","rewrite":"dead-instruction","count":1}]}]}`},
 		{`{"op":"trace","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0},{"function":1,"pipeline":0}]}`,
