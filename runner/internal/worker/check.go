@@ -26,7 +26,7 @@ func (c *checker) check(before, after *ir.Func) protocol.Check {
 	}
 }
 
-// check optimises each pair again, and tests the output against the input.
+// check tests the output of each pair against its input.
 // Neighbouring pairs of one function share the runs of that input.
 func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 	inputs, err := w.inputsOf(request.Module, request.Pairs)
@@ -36,16 +36,15 @@ func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 	checks := make([]protocol.Check, len(inputs))
 	for i, input := range inputs {
 		var hash protocol.Hash
-		err := w.rerun(request.Pairs[i], input)
+		output, err := w.outputOf(request.Pairs[i], input)
 		if err == nil {
-			w.status.Switch(protocol.PhaseCheck)
-			err = guarded(func() error { hash = w.hash(&w.scratch); return nil })
+			w.status.Enter(protocol.PhaseCheck, request.Pairs[i])
+			err = guarded(func() error { hash = w.hash(output); return nil })
 		}
 		if err != nil {
 			checks[i] = protocol.Check{Verdict: interp.Inconclusive.String(), Reason: "the pipeline failed when it was replayed"}
 			continue
 		}
-		output := &w.scratch
 		if output.NumInsts() == input.NumInsts() && hash == w.hash(input) {
 			output = input // which spares the replays
 		}
@@ -53,6 +52,14 @@ func (w *worker) check(request protocol.Request) ([]protocol.Check, error) {
 		checks[i].Hash = hash
 	}
 	return checks, nil
+}
+
+// outputOf optimises a pair again, unless it has just been traced.
+func (w *worker) outputOf(pair protocol.Pair, input *ir.Func) (*ir.Func, error) {
+	if output := w.traced.outputs[pair]; output != nil {
+		return output, nil
+	}
+	return &w.scratch, w.rerun(pair, input)
 }
 
 // rerun leaves the output of a pair in w.scratch.

@@ -21,6 +21,12 @@ func (w *worker) inputsOf(m protocol.Module, pairs []protocol.Pair) ([]*ir.Func,
 	return w.source.read(m, indices)
 }
 
+// traced is the outputs of the last request, if that was for traces. A check of them mostly comes next.
+type traced struct {
+	module  protocol.Module
+	outputs map[protocol.Pair]*ir.Func
+}
+
 // traces replays each pair, and prints the chosen outputs while it has them.
 // The trace of one that fails ends where it did, and its text is empty.
 func (w *worker) traces(request protocol.Request) ([]protocol.Trace, protocol.Listings, error) {
@@ -30,9 +36,14 @@ func (w *worker) traces(request protocol.Request) ([]protocol.Trace, protocol.Li
 	}
 	traces, chosen := make([]protocol.Trace, len(inputs)), request.Print
 	var texts []byte
-	for i, f := range inputs {
-		if len(w.pipelines[request.Pairs[i].Pipeline].steps) > 0 {
-			traces[i], f = w.trace(request.Pairs[i], f)
+	w.traced = traced{request.Module, map[protocol.Pair]*ir.Func{}}
+	for i, kept := range w.outputs.take(len(inputs)) {
+		f, pair := inputs[i], request.Pairs[i]
+		if len(w.pipelines[pair.Pipeline].steps) > 0 {
+			if traces[i], f = w.trace(pair, f); f != nil {
+				kept.CopyFrom(f)
+				w.traced.outputs[pair] = kept
+			}
 		}
 		if len(chosen) > 0 && chosen[0] == i {
 			if w.status.Switch(protocol.PhaseOther); f != nil {

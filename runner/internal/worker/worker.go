@@ -29,6 +29,7 @@ type worker struct {
 
 	source   source
 	outputs  pool
+	traced   traced
 	scratch  ir.Func
 	hasher   ir.Hasher
 	verifier ir.Verifier
@@ -43,6 +44,9 @@ func newWorker(registry *passes.Registry) *worker {
 }
 
 func (w *worker) handle(request protocol.Request) protocol.Reply {
+	if request.Op != protocol.OpCheck || request.Module != w.traced.module {
+		w.traced = traced{}
+	}
 	reply, err := w.dispatch(request)
 	w.status.Switch(protocol.PhaseOther)
 	if err != nil {
