@@ -154,3 +154,14 @@ func (w *PhiWebs) solve(f *ir.Func) {
 		}
 	}
 }
+
+// Choices returns the values that a phi or select picks from, and nil for anything else.
+func Choices(f *ir.Func, v ir.Value) []ir.Value {
+	switch f.Op(v) {
+	case ir.OpPhi:
+		return f.Args(v)
+	case ir.OpSelect:
+		return f.Args(v)[1:]
+	}
+	return nil
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/combine"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -89,23 +90,12 @@ func answer(f *ir.Func, read, e ir.Value) ir.Value {
 	return 0
 }
 
-// inputsOf returns the values that a phi or select chooses from.
-func inputsOf(f *ir.Func, v ir.Value) []ir.Value {
-	switch f.Op(v) {
-	case ir.OpPhi:
-		return f.Args(v)
-	case ir.OpSelect:
-		return f.Args(v)[1:]
-	}
-	return nil
-}
-
 // The case is known if every origin, through phis and selects, has it.
 func (p *enums) knownCase(v ir.Value) (tag ir.Value) {
 	f := p.Func
 	p.values = append(p.values[:0], f.Arg(v, 0))
 	for i := 0; i < len(p.values); i++ {
-		inputs := inputsOf(f, p.values[i])
+		inputs := edit.Choices(f, p.values[i])
 		if len(p.values) > maxOrigins || !p.Afford(1+len(inputs)) {
 			return 0
 		}
@@ -162,7 +152,7 @@ func (p *enums) knownPayload(v ir.Value) ir.Value { return answer(p.Func, v, p.F
 func (p *enums) mergedEnum(read ir.Value) ir.Value {
 	f := p.Func
 	merged := f.Arg(read, 0)
-	inputs := inputsOf(f, merged)
+	inputs := edit.Choices(f, merged)
 	if len(inputs) == 0 || !p.Afford(len(inputs)) {
 		return 0
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/backward"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -71,7 +72,7 @@ func (p *appender) findJoins(blocks []ir.Block) {
 		if isAdd(v) {
 			return f.CallArgs(v)
 		}
-		return choices(f, v)
+		return edit.Choices(f, v)
 	}
 	p.strings.overInputs(f, p.list, operands, func(v ir.Value) bool { return exactClass(f, v) == ir.StringClass })
 	for _, v := range p.list {
@@ -89,7 +90,7 @@ func (p *appender) findJoins(blocks []ir.Block) {
 // bringsOthers reports whether the member v may also hold a string from elsewhere.
 func (p *appender) bringsOthers(v ir.Value) bool {
 	f := p.Func
-	return f.Type(v) != ir.Ptr || slices.ContainsFunc(choices(f, v), func(x ir.Value) bool { return !p.webs.has(x) && !f.IsConst(x) })
+	return f.Type(v) != ir.Ptr || slices.ContainsFunc(edit.Choices(f, v), func(x ir.Value) bool { return !p.webs.has(x) && !f.IsConst(x) })
 }
 
 func (p *appender) visit(v ir.Value, live backward.Set) {

@@ -117,7 +117,7 @@ func testOf(f *ir.Func, v ir.Value) (tested ir.Value, negated bool) {
 func (p *boolFolder) foldBools() {
 	f, blocks := p.Func, p.Dominators().ReversePostorder()
 	p.list = collectMerges(f, blocks, p.list, ir.Ptr)
-	p.bools.overInputs(f, p.list, choices, func(v ir.Value) bool { return isBool(f, v) })
+	p.bools.overInputs(f, p.list, edit.Choices, func(v ir.Value) bool { return isBool(f, v) })
 	p.list = collect(f, blocks, p.list, func(v ir.Value) bool {
 		tested, _ := testOf(f, v)
 		return tested != 0 && (p.bools.has(tested) || isBool(f, tested))
@@ -137,8 +137,8 @@ func (p *boolFolder) foldBools() {
 	}
 	for i := 0; i < len(p.pending); i++ {
 		v := p.pending[i]
-		for j := range choices(f, v) {
-			holds := p.truthOf(choices(f, v)[j])
+		for j := range edit.Choices(f, v) {
+			holds := p.truthOf(edit.Choices(f, v)[j])
 			setChoice(f, p.twin[v], j, holds)
 		}
 	}

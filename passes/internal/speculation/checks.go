@@ -3,6 +3,7 @@ package speculation
 import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -91,7 +92,7 @@ func (p *checkDropper) solve(hopeful bool) {
 			p.visitOp(v)
 			continue
 		}
-		for _, x := range choices(f, v) {
+		for _, x := range edit.Choices(f, v) {
 			p.ask(x, p.values[v].demand)
 		}
 	}
@@ -245,7 +246,7 @@ func (p *checkDropper) markOperands() {
 	f := p.Func
 	isChecked := func(v ir.Value) bool { return f.Op(v).IsGuard() && (!isInt32Op(f.Op(v)) || p.values[v].keeps != 0) }
 	p.merges = collectMerges(f, p.Dominators().ReversePostorder(), p.merges, ir.I32)
-	p.certain.overInputs(f, p.merges, choices, func(v ir.Value) bool { return !isChecked(v) })
+	p.certain.overInputs(f, p.merges, edit.Choices, func(v ir.Value) bool { return !isChecked(v) })
 	for _, v := range p.ops {
 		if p.values[v].keeps != 0 || f.Op(v) == ir.OpInt32From || !f.IsUsed(v) {
 			continue

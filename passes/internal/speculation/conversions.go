@@ -8,6 +8,7 @@ import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -47,7 +48,7 @@ func (p *converter) merges(t ir.Type) []ir.Value {
 func (p *converter) peelObjects() {
 	f := p.Func
 	isFloat := func(v ir.Value) bool { return exactClass(f, v) == ir.FloatClass }
-	p.set.overInputs(f, p.merges(ir.Ptr), choices, isFloat)
+	p.set.overInputs(f, p.merges(ir.Ptr), edit.Choices, isFloat)
 	for _, b := range p.blocks {
 		for v := range f.Insts(b) {
 			switch {
@@ -85,11 +86,11 @@ func (p *converter) narrowIntegerMerges() {
 	f := p.Func
 	// A choice among constants is no conversion, and combine would widen it again.
 	merges := slices.DeleteFunc(p.merges(ir.Double), func(v ir.Value) bool {
-		return !slices.ContainsFunc(choices(f, v), func(x ir.Value) bool { return !f.IsConst(x) })
+		return !slices.ContainsFunc(edit.Choices(f, v), func(x ir.Value) bool { return !f.IsConst(x) })
 	})
-	p.set.overInputs(f, merges, choices, func(v ir.Value) bool { return int32In(f, v) != 0 })
+	p.set.overInputs(f, merges, edit.Choices, func(v ir.Value) bool { return int32In(f, v) != 0 })
 	p.placer.reset(f)
-	for _, v := range p.narrow(merges, func(merge ir.Value, i int) ir.Value { return int32In(f, choices(f, merge)[i]) }) {
+	for _, v := range p.narrow(merges, func(merge ir.Value, i int) ir.Value { return int32In(f, edit.Choices(f, merge)[i]) }) {
 		p.placer.replace(f, v, func(b ir.Builder) ir.Value { return b.Cast(ir.OpSIToFP, p.twin[v], ir.Double) })
 		p.Count(integerMerge)
 	}
@@ -99,7 +100,7 @@ func (p *converter) narrowIntegerMerges() {
 func (p *converter) narrowBitsMerges() {
 	f := p.Func
 	merges := slices.DeleteFunc(p.merges(ir.Double), func(v ir.Value) bool {
-		return slices.ContainsFunc(choices(f, v), func(x ir.Value) bool { return f.Op(x).IsTerminator() }) ||
+		return slices.ContainsFunc(edit.Choices(f, v), func(x ir.Value) bool { return f.Op(x).IsTerminator() }) ||
 			f.Op(v) == ir.OpPhi && slices.ContainsFunc(f.Preds(f.BlockOf(v)), func(e ir.Edge) bool { return f.Op(f.Last(e.Block)).IsPad() })
 	})
 	p.set.overUsers(f, merges, func(user ir.Value) bool { return f.Op(user) == ir.OpTruncate })
@@ -117,7 +118,7 @@ func (p *converter) narrowBitsMerges() {
 
 func (p *converter) truncatedChoice(merge ir.Value, i int) ir.Value {
 	f := p.Func
-	x := choices(f, merge)[i]
+	x := edit.Choices(f, merge)[i]
 	if f.Op(merge) == ir.OpSelect {
 		return truncate(f.Before(p.twin[merge]), x)
 	}
@@ -138,8 +139,8 @@ func (p *converter) narrow(merges []ir.Value, choice func(merge ir.Value, i int)
 		p.twin[v] = emptyMerge(f, v, ir.I32)
 	}
 	for _, v := range merges {
-		for i := range choices(f, v) {
-			if x := choices(f, v)[i]; p.set.has(x) {
+		for i := range edit.Choices(f, v) {
+			if x := edit.Choices(f, v)[i]; p.set.has(x) {
 				setChoice(f, p.twin[v], i, p.twin[x])
 			} else {
 				setChoice(f, p.twin[v], i, choice(v, i))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
 
@@ -26,17 +27,6 @@ func origin(f *ir.Func, v ir.Value) ir.Value {
 	return v
 }
 
-// choices returns the values that a phi or select picks from, and nil for anything else.
-func choices(f *ir.Func, v ir.Value) []ir.Value {
-	switch f.Op(v) {
-	case ir.OpPhi:
-		return f.Args(v)
-	case ir.OpSelect:
-		return f.Args(v)[1:]
-	}
-	return nil
-}
-
 func isMerge(f *ir.Func, v ir.Value) bool { return f.Op(v) == ir.OpPhi || f.Op(v) == ir.OpSelect }
 
 // emptyMerge returns a phi or select like v and beside it, of type t, whose choices are poison.
@@ -48,7 +38,7 @@ func emptyMerge(f *ir.Func, v ir.Value, t ir.Type) ir.Value {
 }
 
 func setChoice(f *ir.Func, merge ir.Value, i int, v ir.Value) {
-	f.SetArg(merge, f.NumArgs(merge)-len(choices(f, merge))+i, v)
+	f.SetArg(merge, f.NumArgs(merge)-len(edit.Choices(f, merge))+i, v)
 }
 
 // collectMerges returns the phis and selects of one type, block by block, in the memory of list.
@@ -199,7 +189,7 @@ func (c *closure) overUsers(f *ir.Func, merges []ir.Value, leaf func(ir.Value) b
 		}
 	}
 	for len(c.work) > 0 {
-		for _, x := range choices(f, c.work.Pop()) {
+		for _, x := range edit.Choices(f, c.work.Pop()) {
 			c.exclude(x)
 		}
 	}
