@@ -30,6 +30,8 @@ type mover struct {
 	ID     string // of its section, if it has one
 	Diff   diffView
 	Note   string // why there is no diff
+
+	Failure compare.Failure // unless it is none, or only part of one
 }
 
 // functionTable is what tables.js shows.
@@ -60,8 +62,14 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 		return err
 	}
 	movers := page.movers()
+	failures := map[*store.Result]compare.Failure{}
+	for _, series := range page.Series {
+		for _, f := range series.Failures() {
+			failures[f.Result] = f
+		}
+	}
 	for _, m := range movers {
-		if m.failing() && len(page.Failures) < siteFailures {
+		if m.Failure = failures[m.Head]; m.Failure.Result != nil && len(page.Failures) < siteFailures {
 			page.Failures = append(page.Failures, m)
 			m.ID = fmt.Sprint("failure-", len(page.Failures))
 		}

@@ -82,12 +82,19 @@ func printWorkload(out *strings.Builder, w overview.Workload) {
 
 func printFailures(out *strings.Builder, row overview.Row) {
 	for _, f := range row.Failures {
-		fmt.Fprintf(out, "  FAILED %s: %s in %s: %s", text.Clean(row.Pipeline), text.Clean(f.Function), text.Clean(f.Module), f.Status)
+		status, message := f.Words()
+		where := text.Clean(f.Function) + " in " + text.Clean(f.Module)
+		if f.Unplaced {
+			where = "all of " + text.Clean(f.Module)
+		} else if f.Functions > 1 {
+			where += ", and with it the module"
+		}
+		fmt.Fprintf(out, "  FAILED %s: %s: %s", text.Clean(row.Pipeline), where, status)
 		if f.Pass != "" {
 			fmt.Fprintf(out, " in pass %s", text.Clean(f.Pass))
 		}
-		if first, _, _ := strings.Cut(strings.TrimSpace(f.Message), "\n"); first != "" {
-			fmt.Fprintf(out, ": %s", text.Clip(strings.TrimSpace(first), 200))
+		if message != "" {
+			fmt.Fprintf(out, ": %s", text.Clip(message, 200))
 		}
 		out.WriteString("\n")
 		if _, input, ok := strings.Cut(f.Message, "\ninput: "); ok && f.Status == store.Miscompile {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -153,19 +154,36 @@ func listOutput(ctx context.Context, inspector *slot, scratch command.Scratch) (
 	return list(ctx, inspector, protocol.Module{Path: scratch.Path(outFile), Name: outFile})
 }
 
-// failed records one failure against every function of a module. The module has the whole message.
+// failed records one failure against every function of a module, which keeps the whole message.
+// If LLVM says which function it was on, only that one gets the pass.
 func (p *commandPipeline) failed(m *module, made product) store.Batch {
 	message := made.Message()
 	records := store.Batch{Workload: m.workload, Pipeline: p.name, Modules: []store.ModuleResult{{Module: m.name, Message: message}}}
-	first, rest, _ := strings.Cut(message, "\n")
-	if rest != "" {
-		p.told.Do(func() { p.session.warnf("pipeline %s failed on %s: %s", p.name, m.name, message) })
+	cause := optlog.Cause(message)
+	cause = strings.ToValidUTF8(cause[:min(len(cause), 400)], "")
+	p.tell(m, message, cause)
+
+	pass, function := optlog.Crashed(made.Output)
+	isCulprit := func(in protocol.Input) bool { return string(in.Name) == function }
+	own := &protocol.Failure{Status: string(made.status), Pass: pass, Message: cause}
+	others := own
+	if slices.ContainsFunc(made.input.functions, isCulprit) {
+		others = &protocol.Failure{Status: own.Status, Message: fmt.Sprintf("its module failed on @%s: %s", function, cause)}
 	}
-	failure := &protocol.Failure{Status: string(made.status), Pass: optlog.CrashedPass(made.Output), Message: strings.ToValidUTF8(first[:min(len(first), 400)], "")}
 	for _, in := range made.input.functions {
+		failure := others
+		if isCulprit(in) {
+			failure = own
+		}
 		records.Results = append(records.Results, record(m.name, in, protocol.Result{Failure: failure}))
 	}
 	return records
+}
+
+// tell shows all that the command printed only once, since other modules are likely to fail alike.
+func (p *commandPipeline) tell(m *module, message, cause string) {
+	p.told.Do(func() { cause = message })
+	p.session.noteFailure("pipeline %s failed on %s: %s", p.name, m.name, cause)
 }
 
 // timePasses runs opt again, since its timers slow it down.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/optbench/optbench/runner/internal/command"
 	"github.com/optbench/optbench/runner/internal/optlog"
@@ -32,13 +33,15 @@ func diverge(ctx context.Context, base, head tool, path, function string) (pass 
 	if strings.ContainsAny(function, ",\n") {
 		return "", errors.New("opt cannot select a function whose name has a comma or a line break")
 	}
-	inBase, err := base.changes(ctx, path, function)
-	if err != nil {
-		return "", fmt.Errorf("the base: %w", err)
-	}
-	inHead, err := head.changes(ctx, path, function)
-	if err != nil {
-		return "", fmt.Errorf("the head: %w", err)
+	var inBase, inHead []optlog.Change
+	var baseErr, headErr error
+	var both sync.WaitGroup
+	both.Go(func() { inBase, baseErr = base.changes(ctx, path, function) })
+	both.Go(func() { inHead, headErr = head.changes(ctx, path, function) })
+	if both.Wait(); baseErr != nil {
+		return "", fmt.Errorf("the base: %w", baseErr)
+	} else if headErr != nil {
+		return "", fmt.Errorf("the head: %w", headErr)
 	}
 	return optlog.Diverge(inBase, inHead), nil
 }

@@ -33,10 +33,7 @@ const (
 	outFile = "out.ll"
 )
 
-var (
-	optName  = regexp.MustCompile(`^opt(-[\d.]+)?$`)
-	llvmName = regexp.MustCompile(`^(opt|llc|clang)(-[\d.]+)?$`)
-)
+var llvmName = regexp.MustCompile(`^(opt|llc|clang)(-[\d.]+)?$`)
 
 // command returns the command of a pipeline, which has no words if there is none.
 func (s *session) command(pipeline string) tool {
@@ -48,10 +45,7 @@ func (s *session) command(pipeline string) tool {
 	return tool{s.config.Pipelines[at].Command, s.checkout.Root, options.Timeout, options.Setup.Optnone}
 }
 
-// isOpt reports whether the program is LLVM's opt, by its name.
-func (c tool) isOpt() bool {
-	return len(c.Words) > 0 && optName.MatchString(filepath.Base(c.Words[0]))
-}
+func (c tool) isOpt() bool { return config.Pipeline{Command: c.Words}.RunsOpt() }
 
 // invoke runs the command on a module, and leaves its output in outFile. The
 // command gets a copy, as plain text, so it can do the corpus no harm. e may

@@ -187,9 +187,12 @@ func (s *session) store(ctx context.Context, unit int, batches []store.Batch) er
 		return err
 	}
 	for _, batch := range batches {
-		for i := range batch.Results {
-			if batch.Results[i].Status.Failed() {
-				s.noteFailure(batch.Pipeline, &batch.Results[i])
+		if len(batch.Modules) > 0 && batch.Modules[0].Message != "" {
+			continue // a command's failure is told of once, and not for each function
+		}
+		for _, r := range batch.Results {
+			if r.Status.Failed() {
+				s.noteFailure("%s in %s on @%s of %s, pipeline %s: %s", r.Status, cmp.Or(r.Pass, "an unknown pass"), r.Function, r.Module, batch.Pipeline, r.Message)
 			}
 		}
 	}
@@ -197,14 +200,14 @@ func (s *session) store(ctx context.Context, unit int, batches []store.Batch) er
 }
 
 // noteFailure tells of the first few failures at once, since a run full of timeouts is slow to end.
-func (s *session) noteFailure(pipeline string, r *store.Result) {
+func (s *session) noteFailure(format string, args ...any) {
 	const told = 5
 	s.mu.Lock()
 	s.failures++
 	n := s.failures
 	s.mu.Unlock()
 	if n <= told {
-		s.warnf("%s in %s on @%s of %s, pipeline %s: %s", r.Status, cmp.Or(r.Pass, "an unknown pass"), r.Function, r.Module, pipeline, r.Message)
+		s.warnf(format, args...)
 	} else if n == told+1 {
 		s.warnf("further failures are only recorded")
 	}

@@ -71,7 +71,8 @@ func (s *commandSubject) try(ctx context.Context, m protocol.Module, functions [
 		return fault{}, err
 	}
 	if made.status != store.OK {
-		failure := protocol.Failure{Status: string(made.status), Pass: optlog.CrashedPass(made.Output), Message: made.Message()}
+		pass, _ := optlog.Crashed(made.Output)
+		failure := protocol.Failure{Status: string(made.status), Pass: pass, Message: made.Message()}
 		return fault{Failure: failure, function: -1}, nil
 	}
 	positions := map[string]int{}

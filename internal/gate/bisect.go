@@ -202,23 +202,32 @@ func (b *bisection) test(ctx context.Context, commit git.Commit) (report.Verdict
 // sharpen returns the verdict on the culprit against its parent, which shows its
 // own change alone, unless that is too small to fail.
 func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verdict report.Verdict) report.Verdict {
-	if at == 0 || timed(b.good.Baseline) {
+	parent := b.good.sha
+	if at > 0 {
+		parent = line[at-1].SHA
+	}
+	if timed(b.good.Baseline) || at == 0 && !runsOpt(b.config) {
 		return verdict
 	}
-	if own, err := b.explain(ctx, line[at-1].SHA, line[at].SHA); err == nil && own.Failed() {
+	b.say("the first bad commit is %s", line[at])
+	switch own, err := b.explain(ctx, parent, line[at].SHA); {
+	case err != nil:
+		b.Warn("it could not be judged against its parent: " + err.Error())
+	case own.Failed():
 		return own
+	default:
+		verdict.Annotate("", "This commit alone is within the limits; it is where the steps since the good commit add up to more.")
 	}
-	verdict.Annotate("", "This commit alone is within the limits; it is where the steps since the good commit add up to more.")
 	return verdict
 }
 
-// explain judges one commit against another.
+// explain judges one commit against another. It builds both if their passes can be found no other way.
 func (b *bisection) explain(ctx context.Context, base, head string) (_ report.Verdict, err error) {
 	before := &baseline{Baseline: b.good.Baseline}
-	if before.side, err = b.side(ctx, base, otherCheckout, false); err != nil {
+	if before.side, err = b.side(ctx, base, otherCheckout, runsOpt(b.config)); err != nil {
 		return report.Verdict{}, err
 	}
-	after, err := b.side(ctx, head, baseCheckout, false)
+	after, err := b.side(ctx, head, baseCheckout, runsOpt(b.config))
 	if err != nil {
 		return report.Verdict{}, err
 	}

@@ -56,6 +56,9 @@ func Gate(ctx context.Context, cfg *config.Config, r Request) (report.Verdict, e
 	}
 	_, accepted := t.acceptedFile()
 	verdict.Annotate(accepted, notes(head, baselines)...)
+	if verdict.Failed() && runsOpt(cfg) && baselines[0].side.Session == nil {
+		verdict.Annotate(accepted, "To name the pass of opt at which a function diverges, the base must be built: use --fresh or --base-dir.")
+	}
 	return verdict, t.takeTurns(ctx, verdict, head, baselines)
 }
 

@@ -19,15 +19,27 @@ func (t *tracker) judge(ctx context.Context, head runner.Side, baselines []*base
 		all = append(all, b.Baseline)
 	}
 	if base.side.Session != nil && head.Session != nil {
-		all[0].Diverge = func(series store.Series, module, function string) string {
-			pass, err := head.Session.DivergeFrom(ctx, base.side.Session, series, module, function)
-			if err != nil {
-				t.Warn(fmt.Sprintf("no pass was found for @%s: %v", function, err))
-			}
-			return pass
-		}
+		all[0].Diverge = t.diverger(ctx, base.side.Session, head.Session)
 	}
 	return report.Judge(ctx, t.db, head.Run, all...)
+}
+
+// diverger asks opt where the sides part ways. Each function costs a run of it on
+// each side, so after the first few it answers only for as long as that is quick.
+func (t *tracker) diverger(ctx context.Context, base, head *runner.Session) func(series store.Series, module, function string) string {
+	const atLeast, allowance = 3, 10 * time.Second
+	asked, spent := map[int64]int{}, time.Duration(0)
+	return func(series store.Series, module, function string) string {
+		if asked[series.ID]++; asked[series.ID] > atLeast && spent > allowance {
+			return ""
+		}
+		start := time.Now()
+		pass, err := head.DivergeFrom(ctx, base, series, module, function)
+		if spent += time.Since(start); err != nil && ctx.Err() == nil {
+			t.Warn(fmt.Sprintf("no pass was found for @%s: %v", function, err))
+		}
+		return pass
+	}
 }
 
 // takeTurns times the head against each baseline that limits time.

@@ -68,6 +68,10 @@ func hasPasses(cfg *config.Config) bool {
 	return slices.ContainsFunc(cfg.Pipelines, func(p config.Pipeline) bool { return len(p.Passes) > 0 })
 }
 
+func runsOpt(cfg *config.Config) bool {
+	return slices.ContainsFunc(cfg.Pipelines, config.Pipeline.RunsOpt)
+}
+
 func usesOwnWorker(cfg *config.Config) bool { return hasPasses(cfg) && len(cfg.Worker) == 0 }
 
 // staleWorker reports whether a run's worker says that it is of another commit of this repository.

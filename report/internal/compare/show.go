@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -215,20 +214,20 @@ func (c *Comparison) gainers() page.Table {
 }
 
 func (c *Comparison) failures() page.Table {
-	return c.list("Newly failing", []page.Column{prose("status"), name("pass"), name("message")},
-		func(f *Function) []string {
-			status, message := f.Failure()
-			return []string{status, f.Pass, message}
-		}, NewlyFailing, LostSize)
-}
-
-// Failure says in a word and a line what went wrong with a function that newly fails, or lost its size.
-func (f *Function) Failure() (status, message string) {
-	if f.Kind == LostSize {
-		return "no size", f.Head.NoSize
+	t := page.Table{
+		Heading: fmt.Sprintf("Newly failing (%s)", text.Count(c.Count(NewlyFailing)+c.Count(LostSize))), Ranked: true,
+		Columns: []page.Column{prose("series"), name("module"), name("function"), prose("status"), name("pass"), name("message")},
 	}
-	message, _, _ = strings.Cut(strings.TrimSpace(cmp.Or(f.Head.Message, f.Head.Check.Reason)), "\n")
-	return string(f.Head.Status), message
+	for _, s := range c.Series {
+		for _, f := range s.Failures() {
+			status, message := f.Words()
+			if f.Functions > 1 {
+				status += " (whole module)"
+			}
+			t.Rows = append(t.Rows, []string{s.Name(), f.Module, f.Culprit(), status, f.Pass, message})
+		}
+	}
+	return t
 }
 
 func (c *Comparison) apart(heading string, kind Kind) page.Table {

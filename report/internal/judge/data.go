@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/text"
@@ -113,10 +114,11 @@ func writeJUnit(w io.Writer, checks []Check, trouble string) error {
 	}
 	for _, c := range checks {
 		test := testCase{Class: c.series(), Name: c.what()}
-		if c.Function != "" {
-			test.Name += " " + text.Clean(c.Module+" "+c.Function)
-		} else if c.Metric == Input {
-			test.Class, test.Name = text.Clip(c.Workload, 60), test.Name+" "+text.Clean(c.Module)
+		if c.Module != "" {
+			test.Name += " " + text.Clean(strings.TrimSpace(c.Module+" "+c.Function))
+		}
+		if c.Metric == Input {
+			test.Class = text.Clip(c.Workload, 60)
 		}
 		switch c.Status {
 		case Fail:

@@ -27,7 +27,7 @@ func (v *Verdict) entries(failed []Check) string {
 	var out strings.Builder
 	for _, key := range order {
 		group := groups[key]
-		if group[0].Function != "" && len(group) <= namedFunctions {
+		if group[0].Module != "" && len(group) <= namedFunctions {
 			for _, c := range group {
 				v.writeEntry(&out, c, c.ceiling())
 			}

@@ -37,7 +37,7 @@ type Baseline struct {
 	AtLeast  int64              // the fewest instructions that a function must gain to fail
 	Accepted []Acceptance
 
-	// Diverge, if set, is asked for the pass of a command's worst regressions, which have no stored trace.
+	// Diverge, if set, is asked for the pass of a command's worst regressions, in order, since they have no stored trace.
 	Diverge func(series store.Series, module, function string) (pass string)
 }
 
@@ -120,7 +120,7 @@ func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Bas
 }
 
 func (s *side) askForPasses(series *compare.Series) {
-	const worst = 3 // each costs two runs of the command
+	const worst = 50
 	regressed := slices.DeleteFunc(series.Of(compare.Regressed), func(f *compare.Function) bool { return f.Pass != "" })
 	if s.Diverge != nil && series.HeadPipeline.Command {
 		for _, f := range regressed[:min(len(regressed), worst)] {
@@ -146,30 +146,26 @@ func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
 		return nil
 	}
 	for _, series := range s.Series {
-		s.addFailures(series.Head, slices.Concat(series.Of(compare.NewlyFailing), series.Of(compare.LostSize)))
+		s.addFailures(series.Head, series.Failures())
 	}
 	for _, series := range s.OnlyInHead {
-		results, err := db.Failures(ctx, series, int(series.Failed))
+		failures, err := compare.LoadFailures(ctx, db, s.Head, series, int(series.Failed))
 		if err != nil {
 			return err
 		}
-		var functions []*compare.Function
-		for _, r := range results {
-			functions = append(functions, &compare.Function{Module: r.Module, Name: r.Function, Pass: r.Pass, Head: &r})
-		}
-		s.addFailures(series, functions)
+		s.addFailures(series, failures)
 	}
 	return nil
 }
 
-func (s *side) addFailures(series store.Series, functions []*compare.Function) {
-	if len(functions) == 0 {
+func (s *side) addFailures(series store.Series, failures []compare.Failure) {
+	if len(failures) == 0 {
 		s.exact = append(s.exact, s.newCheck(series, Failure))
 	}
-	for _, f := range functions {
+	for _, f := range failures {
 		c := s.newCheck(series, Failure)
-		status, message := f.Failure()
-		c.Module, c.Function, c.Pass, c.Status, c.Remark = f.Module, f.Name, f.Pass, Fail, status+": "+message
+		status, message := f.Words()
+		c.Module, c.Function, c.Pass, c.Status, c.Remark = f.Module, f.Culprit(), f.Pass, Fail, status+": "+message
 		s.exact = append(s.exact, s.excuse(c))
 	}
 }

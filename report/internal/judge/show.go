@@ -75,7 +75,7 @@ func (c Check) sentence() string {
 	}
 	sentence := fmt.Sprintf("%s in %s changed by %s, over the limit of %s", subject, c.series(), c.change(), percent(c.Limit))
 	if c.Metric == Failure {
-		sentence = fmt.Sprintf("%s in %s newly fails", subject, c.series())
+		sentence = fmt.Sprintf("%s in %s newly fails", text.Clip(cmp.Or(c.Function, c.Module), 100), c.series())
 	}
 	if c.Pass != "" {
 		sentence += " (pass " + text.Clip(c.Pass, 60) + ")"

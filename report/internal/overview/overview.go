@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 
+	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
@@ -26,8 +27,8 @@ type Workload struct {
 // A Row is one series, and how it changed.
 type Row struct {
 	store.Series
-	Failures []store.Result // the first few
-	Reasons  []store.Reason // why functions have no size
+	Failures []compare.Failure // the first few
+	Reasons  []store.Reason    // why functions have no size
 
 	Run, Base *history.Run // Base is nil if there is nothing to compare with
 	Pairing   store.Pairing
@@ -52,7 +53,7 @@ func Load(ctx context.Context, db *store.Store, h *history.History, run *history
 }
 
 func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err error) {
-	if r.Failures, err = db.Failures(ctx, r.Series, maxFailures); err != nil {
+	if r.Failures, err = compare.LoadFailures(ctx, db, r.Run.Run, r.Series, maxFailures); err != nil {
 		return err
 	}
 	if r.Run.Codegen != "" && r.Run.Codegen != "none" {
@@ -67,8 +68,14 @@ func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err e
 	return err
 }
 
-// MoreFailures returns how many failures are not listed.
-func (r Row) MoreFailures() int64 { return r.Failed - int64(len(r.Failures)) }
+// MoreFailures returns how many failed results are not listed.
+func (r Row) MoreFailures() int64 {
+	more := r.Failed
+	for _, f := range r.Failures {
+		more -= f.Functions
+	}
+	return more
+}
 
 // A Figure is a total and its change, spelt out.
 type Figure struct {
