@@ -35,8 +35,8 @@ func Judge(ctx context.Context, db *store.Store, head store.Run, baselines ...Ba
 	return Verdict{judged}, err
 }
 
-// SetTimings takes all the rounds so far against one of the baselines, and reports whether more could change the verdict.
-func (v Verdict) SetTimings(baseline int, timings []Timing) (undecided bool) {
+// SetTimings takes all the rounds so far against one of the baselines, and returns the workloads on which more could change the verdict.
+func (v Verdict) SetTimings(baseline int, timings []Timing) (undecided []string) {
 	v.judged.SetTimings(baseline, timings)
 	return v.judged.Undecided(baseline)
 }

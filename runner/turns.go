@@ -80,11 +80,11 @@ type Timing struct {
 	Share              float64   // of the workload's instructions that the parts cover
 }
 
-// Take takes the rounds that were planned, as many at once as the head has jobs. Each
-// later call triples them, the heaviest parts first, but begins none after the deadline.
-func (t *Turns) Take(ctx context.Context, deadline time.Time) error {
+// Take takes the rounds that were planned, as many at once as the head has jobs. Each later call
+// triples those of the given workloads, the heaviest parts first, but begins none after the deadline.
+func (t *Turns) Take(ctx context.Context, deadline time.Time, workloads []string) error {
 	const stage = "timing in turns"
-	rounds, total := t.nextRounds()
+	rounds, total := t.nextRounds(workloads)
 	head, optional := t.sides[1], t.looks > 0
 	t.looks++
 	head.begin(stage, total)
@@ -108,8 +108,11 @@ func (t *Turns) Take(ctx context.Context, deadline time.Time) error {
 
 func (t *Turns) lanes() int { return min(len(t.sides[1].slots), runtime.NumCPU()) }
 
-func (t *Turns) nextRounds() (rounds []round, turns int) {
+func (t *Turns) nextRounds(workloads []string) (rounds []round, turns int) {
 	for _, g := range t.groups {
+		if t.looks > 0 && !slices.Contains(workloads, g.workload) {
+			continue
+		}
 		for _, p := range g.parts {
 			for n := range max(p.planned, 2*len(p.rounds)) {
 				rounds, turns = append(rounds, round{Turns: t, part: p, number: len(p.rounds) + n}), turns+len(p.turns)

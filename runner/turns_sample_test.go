@@ -57,3 +57,19 @@ func TestASmallWorkloadIsOnePart(t *testing.T) {
 		t.Errorf("%d parts, the first with %d turns repeated %d times in %d rounds", len(g.parts), len(p.turns), p.repeats, p.planned)
 	}
 }
+
+func TestALaterLookTakesOnlyTheUndecidedWorkloads(t *testing.T) {
+	open, settled := library(1), library(1)
+	open.workload, open.cost, settled.cost = "open", 50e6, 50e6
+	turns := &Turns{groups: []*turnGroup{settled, open}}
+	planParts(turns.groups, 8, 40e9)
+	first, _ := turns.nextRounds(nil)
+	for _, r := range first {
+		r.part.rounds = append(r.part.rounds, nil)
+	}
+	turns.looks++
+	later, _ := turns.nextRounds([]string{"open"})
+	if len(first) != 16 || len(later) != 16 || slices.ContainsFunc(later, func(r round) bool { return r.part.group != open }) {
+		t.Errorf("%d rounds, and then %+v", len(first), later)
+	}
+}

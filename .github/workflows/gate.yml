@@ -18,6 +18,8 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    env:
+      GOFLAGS: -trimpath # so that Go's cache serves the base's checkout too
     steps:
       - uses: actions/checkout@v4
         with:

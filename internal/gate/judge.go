@@ -55,15 +55,16 @@ func (t *tracker) takeTurns(ctx context.Context, verdict report.Verdict, head ru
 		}
 		// While the limit lies within an interval, the rounds are tripled, as far as the budget goes.
 		deadline := time.Now().Add(budget)
+		var undecided []string
 		for look := 0; look == 0 || look < report.TimeLooks && time.Now().Before(deadline); look++ {
-			if err := turns.Take(ctx, deadline); err != nil {
+			if err := turns.Take(ctx, deadline, undecided); err != nil {
 				return err
 			}
 			var timings []report.Timing
 			for _, timing := range turns.Timings() {
 				timings = append(timings, report.Timing(timing))
 			}
-			if undecided := verdict.SetTimings(i, timings); !undecided {
+			if undecided = verdict.SetTimings(i, timings); len(undecided) == 0 {
 				break
 			}
 		}

@@ -38,9 +38,12 @@ type Interval struct {
 // SetTimings gives a baseline all the rounds that have been taken against it so far.
 func (v *Verdict) SetTimings(baseline int, timings []Timing) { v.sides[baseline].timings = timings }
 
-// Undecided reports whether more rounds against a baseline could settle a check.
-func (v *Verdict) Undecided(baseline int) bool {
-	return len(withStatus(v.timeChecks(v.sides[baseline]), Undecided)) > 0
+// Undecided returns the workloads on which more rounds against a baseline could settle a check.
+func (v *Verdict) Undecided(baseline int) (workloads []string) {
+	for _, c := range withStatus(v.timeChecks(v.sides[baseline]), Undecided) {
+		workloads = append(workloads, c.Workload)
+	}
+	return slices.Compact(workloads)
 }
 
 func (v *Verdict) timeChecks(s *side) (checks []Check) {

@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,7 +122,7 @@ func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
 	timing.Workload, timing.Pipeline = "w", "p"
 	v.SetTimings(0, []Timing{timing})
 	for _, accepted := range [][]Acceptance{nil, {{Metric: CompileTime, Ceiling: 5, Reason: "within the interval too"}}} {
-		if s.Accepted = accepted; !v.Undecided(0) || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
+		if s.Accepted = accepted; !slices.Equal(v.Undecided(0), []string{"w"}) || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
 			t.Errorf("with %v accepted: %s", accepted, v.Headline())
 		}
 	}
