@@ -113,11 +113,12 @@ func (r Range) Decides(s Range) (within, known bool) {
 	return within, within || s.Inverse().Contains(r)
 }
 
-// AsCompare returns p and c such that r is the x with "x p c". The range must
-// be neither empty nor full. An order is strict, and equality is preferred.
+// AsCompare returns p and c such that r is the x with "x p c". There are none
+// for a range that is empty or full. An order is strict, and equality is preferred.
 func (r Range) AsCompare() (p ir.Pred, c uint64, ok bool) {
 	before, after := ir.Truncate(r.First-1, r.Width), ir.Truncate(r.Last()+1, r.Width)
 	switch sign := uint64(1) << (r.Width - 1); {
+	case r.Empty || r.IsFull():
 	case r.Span == 0:
 		return ir.EQ, r.First, true
 	case before == after:

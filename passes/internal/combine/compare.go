@@ -95,7 +95,7 @@ func (c *combiner) compareKnown(in *inst) ir.Value {
 func (c *combiner) strictCompare(in *inst) ir.Value {
 	if p := c.f.Pred(in.v); !in.hasK || p.IsEquality() {
 		return 0
-	} else if q, k, _ := c.accepted(in).AsCompare(); q != p {
+	} else if q, k, ok := c.accepted(in).AsCompare(); ok && q != p {
 		return c.compareK(q, in.x, k)
 	}
 	return 0

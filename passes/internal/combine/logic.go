@@ -22,7 +22,7 @@ func (c *combiner) absorb(in *inst) ir.Value {
 	for _, pair := range in.orders() {
 		switch a, inner := pair[0], c.inst(pair[1]); {
 		case inner.other(a) == 0:
-		case inner.isNot():
+		case inner.isNot() && inner.x == a:
 			return c.f.Int(in.typ, pick[int64](in.op == ir.OpAnd, 0, -1))
 		case inner.op == in.op:
 			return pick(in.op == ir.OpXor, inner.other(a), inner.v)
