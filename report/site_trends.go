@@ -102,6 +102,14 @@ type changePoint struct {
 	Shift      float64
 }
 
+// Since returns the base's commit if others lie between it and the head's, and may have made the step.
+func (c changePoint) Since() string {
+	if base, head := c.Base.Commit.SHA, c.Head.Commit; head.SHA != "" && head.SHA != base && !slices.Contains(head.Parents, base) {
+		return base
+	}
+	return ""
+}
+
 // changePoints returns them all, the newest first.
 func (s *site) changePoints() (all []changePoint) {
 	for _, g := range s.groups {

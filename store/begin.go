@@ -58,14 +58,15 @@ func (s *Store) begin(ctx context.Context, run Run, c *claim.Claim) (*Writer, er
 
 func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 	committed := sql.NullInt64{Int64: r.Commit.Time.Unix(), Valid: !r.Commit.Time.IsZero()}
+	corrected := sql.NullInt64{Int64: r.Commit.Corrected.UnixNano(), Valid: !r.Commit.Corrected.IsZero()}
 	return tx.QueryRowContext(ctx, `
-		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, dirty, config, toolchain,
+		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, corrected, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs,
 			config_tracked, shard, shards, source_digest, program_digest, pruned, resumable)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id`,
 		r.UID, r.Label, r.Started.UnixNano(), r.Commit.SHA, strings.Join(r.Commit.Parents, " "), r.Commit.Subject,
-		committed, r.Dirty, r.Config, r.Toolchain,
+		committed, corrected, r.Dirty, r.Config, r.Toolchain,
 		r.Machine.Host, r.Machine.OS, r.Machine.Arch, r.Machine.CPU, r.Machine.Cores, r.Machine.MemoryBytes,
 		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs, r.ConfigTracked,
 		r.Shard.Index, r.Shard.Count, int64(r.Sources), int64(r.Programs), r.Pruned, r.Resumable,

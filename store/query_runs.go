@@ -43,7 +43,7 @@ func (s *Store) runs(ctx context.Context, condition string, first, last int64) (
 		run, err := scanRun(rows)
 		runs = append(runs, run)
 		return err
-	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, dirty, config, toolchain,
+	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, corrected, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked,
 			shard, shards, source_digest, program_digest, pruned, resumable
 		FROM run WHERE id BETWEEN ? AND ? AND (`+condition+`) ORDER BY id`, first, last)
@@ -62,9 +62,9 @@ func (s *Store) runs(ctx context.Context, condition string, first, last int64) (
 func scanRun(rows *sql.Rows) (Run, error) {
 	var r Run
 	var started int64
-	var finished, committed sql.NullInt64
+	var finished, committed, corrected sql.NullInt64
 	var parents string
-	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed,
+	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed, &corrected,
 		&r.Dirty, &r.Config, &r.Toolchain,
 		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
 		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked,
@@ -74,6 +74,9 @@ func scanRun(rows *sql.Rows) (Run, error) {
 	}
 	if committed.Valid {
 		r.Commit.Time = time.Unix(committed.Int64, 0).UTC()
+	}
+	if corrected.Valid {
+		r.Commit.Corrected = time.Unix(0, corrected.Int64).UTC()
 	}
 	if parents != "" {
 		r.Commit.Parents = strings.Fields(parents)

@@ -92,6 +92,9 @@ type Commit struct {
 	Parents []string
 	Subject string
 	Time    time.Time // the committer's date
+
+	// Corrected is Time, moved on if need be to follow that of every ancestor. It may be zero.
+	Corrected time.Time
 }
 
 // A Machine is where times were taken.

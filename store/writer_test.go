@@ -20,7 +20,7 @@ const awkward = "'; DROP TABLE run; --\x00\xff\n\"é"
 func fullRun() Run {
 	return Run{
 		Label: awkward, Started: time.Unix(1700000000, 123).UTC(),
-		Commit: Commit{SHA: "abc", Parents: []string{"p1", "p2"}, Subject: awkward, Time: time.Unix(1600000000, 0).UTC()},
+		Commit: Commit{SHA: "abc", Parents: []string{"p1", "p2"}, Subject: awkward, Time: time.Unix(1600000000, 0).UTC(), Corrected: time.Unix(1600000005, 7).UTC()},
 		Dirty:  true, Config: "a: b\n", Toolchain: "go1.26", Codegen: "amd64", Jobs: 3,
 		Machine:   Machine{Host: "h", OS: "linux", Arch: "amd64", CPU: "cpu", Cores: 2, MemoryBytes: 1 << 33},
 		Worker:    Worker{Hash: math.MaxUint64, Revision: "abc", Modified: true},

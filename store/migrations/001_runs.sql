@@ -1,5 +1,5 @@
 -- Hashes are the 64 bits of an unsigned number in a signed INTEGER. Dates are
--- nanoseconds since 1970, but for a commit's, which is in seconds.
+-- nanoseconds since 1970, but for committed, which is in seconds.
 
 CREATE TABLE run (
     id              INTEGER PRIMARY KEY,
@@ -11,6 +11,7 @@ CREATE TABLE run (
     parents         TEXT NOT NULL, -- separated by spaces
     subject         TEXT NOT NULL,
     committed       INTEGER,
+    corrected       INTEGER, -- later than that of every ancestor
     dirty           INTEGER NOT NULL,
     toolchain       TEXT NOT NULL,
     host            TEXT NOT NULL,

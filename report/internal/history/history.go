@@ -1,8 +1,9 @@
 // Package history arranges stored runs along the commits that they measured.
 //
 // Dates lie: a rebase, a backfill or a wrong clock puts a child before its
-// parent. So a commit always follows those of its parents that were measured,
-// and dates settle only what the stored parents leave open.
+// parent. So a commit always follows those of its parents that were measured.
+// Across commits that were not, the order is that of corrected dates, which a
+// run takes from git while it still has the ancestry.
 package history
 
 import (
@@ -105,6 +106,9 @@ func New(runs []*Run) *History {
 		}
 		if len(c.parents) == 0 { // a shallow clone hides them
 			c.parents = run.Commit.Parents
+		}
+		if run.Commit.Corrected.After(c.time) { // it knows of more ancestors
+			c.time = run.Commit.Corrected
 		}
 		c.runs = append(c.runs, run)
 	}
