@@ -3,12 +3,14 @@
 package store
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 )
 
 var historyRuns = flag.Int("history", 1000, "runs in the long history of BenchmarkHistory; each takes about 3 MB of disk")
@@ -76,7 +78,12 @@ func (c *corpus) store(tb testing.TB, s *Store) int64 {
 	w, err := s.Begin(tb.Context(), c.run)
 	must(tb, err)
 	for _, b := range c.batches {
-		must(tb, w.Add(tb.Context(), b))
+		keys := make([]TraceKey, len(b.Results))
+		for i, r := range b.Results {
+			keys[i] = TraceKey{r.InputHash, r.OutputHash}
+		}
+		_, err := w.Routes(tb.Context(), b.Pipeline, keys)
+		must(tb, errors.Join(err, w.Add(tb.Context(), b)))
 	}
 	must(tb, w.Finish(tb.Context()))
 	return w.RunID()
@@ -131,41 +138,65 @@ func BenchmarkFirstRun(b *testing.B) {
 	}
 }
 
-// BenchmarkHistory stores, loads and pairs a run after 10 runs, and after many.
-func BenchmarkHistory(b *testing.B) {
-	s, c := newStore(b), newCorpus()
-	last := c.store(b, s)
-	for _, runs := range []int{10, *historyRuns} {
-		for last < int64(runs) {
-			last = c.age(b, s)
-		}
-		b.Run(fmt.Sprintf("runs=%d/store", runs), func(b *testing.B) {
-			before := size(b, s)
-			for b.Loop() {
-				c.commit(0.01)
-				last = c.store(b, s)
-			}
-			b.ReportMetric(float64(size(b, s)-before)/1e6/float64(b.N), "MB/run")
-		})
-		base, err := s.Series(b.Context(), c.store(b, s))
-		must(b, err)
-		head, err := s.Series(b.Context(), last)
-		must(b, err)
-		b.Run(fmt.Sprintf("runs=%d/load", runs), func(b *testing.B) {
-			for b.Loop() {
-				for _, series := range head {
-					_, err := s.results(b.Context(), series)
-					must(b, err)
-				}
-			}
-		})
-		b.Run(fmt.Sprintf("runs=%d/pair", runs), func(b *testing.B) {
-			for b.Loop() {
-				for i := range head {
-					_, err := s.Pair(b.Context(), base[i], head[i])
-					must(b, err)
-				}
-			}
-		})
+// A history is a database, with the state of the corpus at its latest run.
+type history struct {
+	*corpus
+	db    *Store
+	last  int64
+	times [3][]float64 // in seconds, of storing, loading and pairing
+}
+
+func newHistory(b *testing.B, runs int) *history {
+	h := &history{corpus: newCorpus(), db: newStore(b)}
+	for h.last = h.store(b, h.db); h.last < int64(runs); {
+		h.last = h.age(b, h.db)
 	}
+	h.last = h.store(b, h.db) // an aged run is not whole
+	return h
+}
+
+// turn stores one more run, loads it, and pairs it with the one before.
+func (h *history) turn(b *testing.B) {
+	base, err := h.db.Series(b.Context(), h.last)
+	must(b, err)
+	h.commit(0.01)
+	start := time.Now()
+	lap := func(work int) {
+		h.times[work], start = append(h.times[work], time.Since(start).Seconds()), time.Now()
+	}
+	h.last = h.store(b, h.db)
+	lap(0)
+	head, err := h.db.Series(b.Context(), h.last)
+	must(b, err)
+	for _, series := range head {
+		must(b, h.db.EachResult(b.Context(), series, func(Result) error { return nil }))
+	}
+	lap(1)
+	for i := range head {
+		_, err := h.db.Pair(b.Context(), base[i], head[i])
+		must(b, err)
+	}
+	lap(2)
+}
+
+// BenchmarkHistory has a history of 10 runs and a long one take turns. It gives the median
+// times in the long one, and the median of their ratios to those in the short one.
+func BenchmarkHistory(b *testing.B) {
+	short, long := newHistory(b, 10), newHistory(b, *historyRuns)
+	shortBytes, longBytes := size(b, short.db), size(b, long.db)
+	for order := []*history{short, long}; b.Loop(); slices.Reverse(order) {
+		order[0].turn(b)
+		order[1].turn(b)
+	}
+	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+	for work, name := range []string{"store", "load", "pair"} {
+		ratios := slices.Clone(long.times[work])
+		for i := range ratios {
+			ratios[i] /= short.times[work][i]
+		}
+		b.ReportMetric(median(long.times[work]), name+"-s")
+		b.ReportMetric(median(ratios), name+"-ratio")
+	}
+	b.ReportMetric(float64(size(b, short.db)-shortBytes)/1e6/float64(b.N), "short-MB/run")
+	b.ReportMetric(float64(size(b, long.db)-longBytes)/1e6/float64(b.N), "long-MB/run")
 }
