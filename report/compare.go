@@ -113,7 +113,7 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	case o.HeadPipeline != "":
 		base = head
 	default:
-		base, err = runBefore(ctx, db, head.ID)
+		base, err = runBefore(runs, head.ID)
 	}
 	for _, run := range []store.Run{base, head} {
 		if err == nil && run.Pruned {
@@ -123,15 +123,14 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	return base, head, err
 }
 
-func runBefore(ctx context.Context, db *store.Store, id int64) (store.Run, error) {
-	h, err := history.Load(ctx, db)
-	if err != nil {
-		return store.Run{}, err
-	}
+func runBefore(runs []store.Run, id int64) (store.Run, error) {
+	h := history.Outline(runs)
 	head := h.Runs[slices.IndexFunc(h.Runs, func(run *history.Run) bool { return run.ID == id })]
-	for _, s := range head.Series {
-		if base := h.Previous(head, s.Workload, s.Pipeline); base != nil {
-			return base.Run, nil
+	for _, w := range head.Workloads {
+		for _, p := range head.Pipelines {
+			if base := h.Previous(head, w.Name, p.Name); base != nil {
+				return base.Run, nil
+			}
 		}
 	}
 	return store.Run{}, fmt.Errorf("%w: no run before run %d has one of its workloads and pipelines; measure again, or name two runs", ErrCannotJudge, id)

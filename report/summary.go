@@ -32,10 +32,11 @@ var summaryColumns = []text.Column{
 // Summary prints a finished run for a terminal: the totals of each workload and
 // pipeline, their change since the previous comparable run, and the failures.
 func Summary(ctx context.Context, w io.Writer, db *store.Store, runID int64) error {
-	h, err := history.Load(ctx, db)
+	runs, err := db.Runs(ctx)
 	if err != nil {
 		return err
 	}
+	h := history.Outline(runs)
 	at := slices.IndexFunc(h.Runs, func(run *history.Run) bool { return run.ID == runID })
 	if at < 0 {
 		return fmt.Errorf("run %d: %w", runID, store.ErrNotFound)

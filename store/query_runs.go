@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 )
@@ -96,21 +97,36 @@ func (s *Store) readWorkloads(ctx context.Context, runs map[int64]*Run, first, l
 	}, `SELECT run_id, name, kind, synthetic, digest FROM workload WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
 }
 
+// readPipelines reads each definition once, since most runs have the same few.
 func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, last int64) error {
-	return each(ctx, s.db, func(rows *sql.Rows) error {
+	type use struct {
+		run, definition int64
+		name            string
+	}
+	uses, err := collect(ctx, s.db, func(u *use) []any { return []any{&u.run, &u.definition, &u.name} },
+		`SELECT run_id, definition_id, name FROM pipeline WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+	if err != nil {
+		return err
+	}
+	definitions := map[int64]Pipeline{}
+	err = each(ctx, s.db, func(rows *sql.Rows) error {
 		var id int64
 		var p Pipeline
 		var steps []byte
-		if err := rows.Scan(&id, &p.Name, &p.Command, &p.Definition, &steps); err != nil {
+		if err := rows.Scan(&id, &p.Command, &p.Definition, &steps); err != nil {
 			return err
 		}
 		err := json.Unmarshal(steps, &p.Steps)
-		if run := runs[id]; run != nil {
+		definitions[id] = p
+		return err
+	}, `SELECT id, command, text, steps FROM definition WHERE id IN (SELECT definition_id FROM pipeline WHERE run_id BETWEEN ? AND ?)`, first, last)
+	for _, u := range uses {
+		if run, p := runs[u.run], definitions[u.definition]; run != nil {
+			p.Name, p.Steps = u.name, slices.Clone(p.Steps)
 			run.Pipelines = append(run.Pipelines, p)
 		}
-		return err
-	}, `SELECT run_id, name, command, text, steps FROM pipeline JOIN definition ON id = definition_id
-		WHERE run_id BETWEEN ? AND ? ORDER BY run_id, position`, first, last)
+	}
+	return err
 }
 
 func (s *Store) readSkipped(ctx context.Context, runs map[int64]*Run, first, last int64) error {

@@ -84,11 +84,28 @@ func Load(ctx context.Context, db *store.Store) (*History, error) {
 	for _, s := range series {
 		byRun[s.RunID] = append(byRun[s.RunID], s)
 	}
+	h := Outline(runs)
+	for _, run := range h.Runs {
+		run.Series = byRun[run.ID]
+	}
+	return h, nil
+}
+
+// Outline arranges runs without their series, for a caller that needs those of only a few.
+func Outline(runs []store.Run) *History {
 	all := make([]*Run, len(runs))
 	for i, run := range runs {
-		all[i] = &Run{Run: run, Series: byRun[run.ID]}
+		all[i] = &Run{Run: run}
 	}
-	return New(all), nil
+	return New(all)
+}
+
+// LoadSeries reads the series of a run of an [Outline].
+func (r *Run) LoadSeries(ctx context.Context, db *store.Store) (err error) {
+	if r.Series == nil {
+		r.Series, err = db.Series(ctx, r.ID)
+	}
+	return err
 }
 
 // New arranges runs, which must be in the order of their ids.
@@ -165,6 +182,10 @@ func (r *Run) Find(workload, pipeline string) (store.Series, bool) {
 		}
 	}
 	return store.Series{}, false
+}
+
+func (r *Run) measured(workload, pipeline string) bool {
+	return r.Workload(workload).Name == workload && slices.ContainsFunc(r.Pipelines, func(p store.Pipeline) bool { return p.Name == pipeline })
 }
 
 // Workload returns the run's workload of that name.

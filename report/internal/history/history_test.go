@@ -27,6 +27,7 @@ func parse(t *testing.T, words string) []*Run {
 		}
 		run := &Run{Series: []store.Series{{Workload: "w", Pipeline: "p", Totals: store.Totals{Functions: 9, CodeBytes: store.Known(1), CompileNS: store.Known(1)}}}}
 		run.ID, run.Started, run.Workloads = int64(i+1), time.Unix(seconds, 0), []store.Workload{{Name: "w"}}
+		run.Pipelines = []store.Pipeline{{Name: "p"}}
 		if name != "" {
 			run.Commit = store.Commit{Parents: strings.Split(parents, ","), Time: run.Started}
 			run.Commit.SHA, run.Dirty = strings.CutSuffix(name, "+")

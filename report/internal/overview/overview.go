@@ -36,6 +36,9 @@ type Row struct {
 
 // Load makes the overview of a run, listing at most maxFailures for each series.
 func Load(ctx context.Context, db *store.Store, h *history.History, run *history.Run, maxFailures int) (*Overview, error) {
+	if err := run.LoadSeries(ctx, db); err != nil {
+		return nil, err
+	}
 	o := &Overview{Run: run}
 	for _, workload := range run.Workloads {
 		w := Workload{Workload: workload}
@@ -55,6 +58,11 @@ func Load(ctx context.Context, db *store.Store, h *history.History, run *history
 func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err error) {
 	if r.Failures, err = compare.LoadFailures(ctx, db, r.Run.Run, r.Series, maxFailures); err != nil {
 		return err
+	}
+	if r.Base != nil {
+		if err := r.Base.LoadSeries(ctx, db); err != nil {
+			return err
+		}
 	}
 	if r.Run.Codegen != "" && r.Run.Codegen != "none" {
 		if r.Reasons, err = db.Unsized(ctx, r.Series); err != nil {
