@@ -64,7 +64,11 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 	movers := page.movers()
 	failures := map[*store.Result]compare.Failure{}
 	for _, series := range page.Series {
-		for _, f := range series.Failures() {
+		all := series.Failures()
+		if err := compare.AddLogs(ctx, s.db, series.Head, all); err != nil {
+			return err
+		}
+		for _, f := range all {
 			failures[f.Result] = f
 		}
 	}
@@ -178,7 +182,7 @@ func (p *comparisonPage) fillTable(movers []*mover) {
 }
 
 // Message says why a function newly fails.
-func (m *mover) Message() string { return cmp.Or(m.Head.Message, m.Head.NoSize) }
+func (m *mover) Message() string { return cmp.Or(m.Failure.Log, m.Head.Message, m.Head.NoSize) }
 
 // A seriesView is what the page says of one series, beside its totals.
 type seriesView struct {

@@ -12,9 +12,10 @@ import (
 // A Failure is one thing that went wrong. A command that fails takes every
 // function of its module with it, and that is still one failure.
 type Failure struct {
-	*store.Result       // of the function to blame, or else the first
-	Functions     int64 // that it cost
-	Unplaced      bool  // there are several, and none is known to be to blame
+	*store.Result        // of the function to blame, or else the first
+	Functions     int64  // that it cost
+	Unplaced      bool   // there are several, and none is known to be to blame
+	Log           string // all that is kept of what a command printed; see [AddLogs]
 }
 
 // group makes failures of the results of one series, which fail or have no size. Those whose pass is known come first.
@@ -57,12 +58,32 @@ func LoadFailures(ctx context.Context, db *store.Store, run store.Run, series st
 		limit *= largeModule
 	}
 	stored, err := db.Failures(ctx, series, limit)
+	if err != nil {
+		return nil, err
+	}
 	results := make([]*store.Result, len(stored))
 	for i := range stored {
 		results[i] = &stored[i]
 	}
 	failures := group(results, pipeline)
-	return failures[:min(len(failures), most)], err
+	failures = failures[:min(len(failures), most)]
+	return failures, AddLogs(ctx, db, series, failures)
+}
+
+// AddLogs gives each failure of a whole module its log.
+func AddLogs(ctx context.Context, db *store.Store, series store.Series, failures []Failure) error {
+	if len(failures) == 0 {
+		return nil
+	}
+	modules, err := db.Modules(ctx, series)
+	logs := map[string]string{}
+	for _, m := range modules {
+		logs[m.Module] = m.Message
+	}
+	for i, f := range failures {
+		failures[i].Log = logs[f.Module]
+	}
+	return err
 }
 
 // Culprit returns the function to blame, or "" if there is none.
