@@ -127,10 +127,24 @@ func (m *machine) objectAt(address uint64) objectID {
 }
 
 // provenanceOf is objectAt for an integer that becomes a pointer. The original
-// cannot guess the address of an object that it has to itself.
+// cannot guess the address of an object that it has to itself, and what it
+// guessed points to none in a replay either, whatever lies there then.
 func (m *machine) provenanceOf(address uint64) objectID {
 	id := m.objectAt(address)
-	if m.recording && (id.movable() || id.class() == classMadeUp && !m.madeUp[id.index()].public) {
+	if !m.recording {
+		if m.trace.guessed[address] {
+			return 0
+		}
+		return id
+	}
+	// An address beside an object of the original's was more likely made from its pointer.
+	if near := objectID(address >> m.shift); near.movable() && near.index() < maxMovable && (id == 0 || m.strays(cell{bits: address, object: id})) {
+		if m.trace.guessed == nil {
+			m.trace.guessed = map[uint64]bool{}
+		}
+		m.trace.guessed[address] = true
+	}
+	if id.movable() || id.class() == classMadeUp && !m.madeUp[id.index()].public {
 		return 0
 	}
 	return id

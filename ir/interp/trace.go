@@ -10,6 +10,7 @@ type trace struct {
 	world     wordTable
 	madeUp    []object // as they were before the run, but for how far they reach
 	frozen    []frozenObject
+	guessed   map[uint64]bool // addresses made of integers, which point to nothing; mostly nil
 
 	events    []event
 	values    []cell
