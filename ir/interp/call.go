@@ -135,6 +135,9 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 				site.body = m.bodyOf(g, info)
 			}
 		}
+		if site.body == nil {
+			m.symbols.list[callee.object.index()].unfollowed = true
+		}
 	}
 	whole := u.promise(sig.Func, declared.Func)
 	site.facts, site.memory, site.result = whole.Facts, whole.Memory, u.promise(sig.Result, declared.Result)

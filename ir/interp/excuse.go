@@ -81,7 +81,7 @@ func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
 	switch {
 	case before == m.rootInfo(original):
 	case !before.IsDeclaration():
-		opaque := twoModules && before.Kind == ir.GlobalFunc && !before.IsInterposable() && (!m.followCalls || before.Body == nil)
+		opaque := twoModules && before.Kind == ir.GlobalFunc && !before.IsInterposable() && (!m.followCalls || m.symbols.list[id.index()].unfollowed)
 		if opaque && (acrossFunctions || m.symbols.list[id.index()].global[original] != 0 && (m.mayBeKnown(id, before) || m.mayBeInlined(id))) {
 			doubt = "which the optimiser may have inlined or looked into"
 		}

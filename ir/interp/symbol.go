@@ -16,6 +16,8 @@ type symbol struct {
 	global [2]ir.Global // by side; 0 where that module has none
 	count  [2]callCount
 	object object
+
+	unfollowed bool // on some side, a call of it did not run its body
 }
 
 // A callCount says how many instructions call a function directly, and how many of those have a result that is used.
