@@ -17,6 +17,7 @@ func (s *session) record(ctx context.Context, db *store.Store, resumable bool) (
 		return Outcome{}, err
 	}
 	run.ConfigTracked, run.Resumable = host.Tracked(ctx, s.config.Dir, filepath.Base(s.config.Path)), resumable
+	run.Commit.Corrected = s.checkout.CorrectedDate(ctx)
 	if err := s.identify(ctx, &run); err != nil {
 		return Outcome{}, err
 	}

@@ -7,11 +7,18 @@ import (
 	"time"
 )
 
-// correctedDate returns the date of a commit, or else the moment after the corrected
+// CorrectedDate returns the date of the commit, or else the moment after the corrected
 // date of a parent that is no earlier. Git orders its own commit graph in this way.
-func correctedDate(ctx context.Context, root, sha string) (time.Time, error) {
+// It walks the whole history, and returns the zero time if it cannot.
+func (c Checkout) CorrectedDate(ctx context.Context) time.Time {
+	if c.Commit.SHA == "" {
+		return time.Time{}
+	}
 	const latest = 1 << 33 // seconds, of which the nanoseconds still fit 64 bits
-	list, err := git(ctx, root, "rev-list", "--topo-order", "--reverse", "--timestamp", "--parents", sha, "--")
+	list, err := git(ctx, c.Root, "rev-list", "--topo-order", "--reverse", "--timestamp", "--parents", c.Commit.SHA, "--")
+	if err != nil {
+		return time.Time{}
+	}
 	dates := map[string]int64{}
 	for line := range strings.Lines(list) {
 		words := strings.Fields(line) // the date, the commit and its parents
@@ -25,5 +32,5 @@ func correctedDate(ctx context.Context, root, sha string) (time.Time, error) {
 		}
 		dates[words[1]] = date
 	}
-	return time.Unix(0, dates[sha]), err
+	return time.Unix(0, dates[c.Commit.SHA])
 }

@@ -41,9 +41,6 @@ func FindCheckout(ctx context.Context, dir string) (Checkout, error) {
 	if err := errors.Join(err, commitErr, statusErr); err != nil {
 		return Checkout{Root: root}, err
 	}
-	if date, err := correctedDate(ctx, root, sha); err == nil { // or else its own date has to do
-		commit.Corrected = date
-	}
 	return Checkout{root, commit, changes != ""}, nil
 }
 
