@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,19 +19,33 @@ const apiFile = "testdata/api.txt"
 
 var update = flag.Bool("update", false, "add what is newly exported to "+apiFile)
 
+// promised gives the packages that the docs show to users, each with a pattern for the
+// names that they show. All else that is exported is the program's own, and changes freely.
+var promised = map[string]string{
+	"cli":             `.`,
+	"ir":              `.`,
+	"ir/analysis":     `.`,
+	"ir/llvm":         `.`,
+	"ir/interp":       `^(Checker|Result|Verdict|Same|Differs|Inconclusive)$`,
+	"passes":          `^(Builtin|Registry|Preset|Pipeline|Step)$`,
+	"passes/pass":     `.`,
+	"passes/passtest": `.`,
+	"workloads":       `^(Resolve|Spec|Generate|Options|Corpus|Module|Export|ReadFile)$`,
+}
+
 // The file only grows, so that an export is a decision and its loss is a failure.
 func TestExportedAPI(t *testing.T) {
 	data, err := os.ReadFile(apiFile)
 	if err != nil {
 		t.Fatal(err)
 	}
-	promised, exported := strings.Split(strings.TrimSpace(string(data)), "\n"), exportedAPI(t)
-	for _, line := range promised {
+	listed, exported := strings.Split(strings.TrimSpace(string(data)), "\n"), exportedAPI(t)
+	for _, line := range listed {
 		if _, kept := slices.BinarySearch(exported, line); !kept && line != "" {
 			t.Errorf("programs may rely on this, and it is gone or has changed: %s", line)
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(exported), func(line string) bool { return slices.Contains(promised, line) })
+	added := slices.DeleteFunc(slices.Clone(exported), func(line string) bool { return slices.Contains(listed, line) })
 	switch {
 	case len(added) == 0 || t.Failed():
 	case *update:
@@ -42,19 +57,24 @@ func TestExportedAPI(t *testing.T) {
 	}
 }
 
-// exportedAPI returns a sorted line for each thing that another module can name.
+// exportedAPI returns a sorted line for each thing that is promised.
 func exportedAPI(t *testing.T) (lines []string) {
 	all, err := packages.Load(&packages.Config{Context: t.Context(), Dir: testenv.Root(), Mode: packages.NeedName | packages.NeedTypes}, "./...")
 	if err != nil || packages.PrintErrors(all) > 0 {
 		t.Fatalf("the packages do not load: %v", err)
 	}
 	for _, p := range all {
-		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal/") {
+		path := strings.TrimPrefix(p.PkgPath, module)
+		if promised[path] == "" {
 			continue
 		}
+		shown := regexp.MustCompile(promised[path])
 		for _, name := range p.Types.Scope().Names() {
+			if !shown.MatchString(name) {
+				continue
+			}
 			for _, line := range describe(p.Types.Scope().Lookup(name)) {
-				lines = append(lines, strings.TrimPrefix(p.PkgPath, module)+": "+line)
+				lines = append(lines, path+": "+line)
 			}
 		}
 	}
