@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,7 +52,7 @@ or is built in a temporary checkout. It exits 1 on a regression, and 3 if it can
 
 // trackingFlags are those of every command that measures other commits.
 func (a *app) trackingFlags(cmd *cobra.Command, o *gate.Options) {
-	o.Progress, o.Warn, o.Output = a.console.Progress, a.console.Warn, a.console.Print
+	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
 	cmd.Flags().StringVar(&o.Keep, "keep", "", "build other commits in `DIR` and keep it, so that builds are incremental")
 	cmd.Flags().BoolVar(&o.Fresh, "fresh", false, "use no stored run")
 	inputFlags(cmd, &o.KeepGoing)
@@ -89,6 +90,7 @@ func (a *app) gate(ctx context.Context, args []string, o gateOptions) error {
 func publish(write func(io.Writer, report.Format) error, o gateOptions) error {
 	errs := []error{write(os.Stdout, o.format)}
 	if o.junit != "" {
+		errs = append(errs, os.MkdirAll(filepath.Dir(o.junit), 0o777))
 		errs = append(errs, output.Write(o.junit, func(w io.Writer) error { return write(w, report.JUnit) }))
 	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {

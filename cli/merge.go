@@ -59,6 +59,9 @@ func (a *app) merge(ctx context.Context, dirs []string, o mergeOptions) error {
 // databasesIn also takes the path of a database itself.
 func databasesIn(dirs []string) (paths []string, err error) {
 	for _, path := range dirs {
+		if filepath.Base(path) == "lost+found" {
+			continue // `merge /volume/*` finds it on any ext4 volume
+		}
 		if info, statErr := os.Stat(path); statErr != nil || info.IsDir() {
 			dir := path
 			path = filepath.Join(dir, store.FileName)

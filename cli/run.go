@@ -17,8 +17,9 @@ import (
 
 type runOptions struct {
 	runner.Options
-	noReport bool
-	on       string
+	noReport      bool
+	allowFailures bool
+	on            string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -39,6 +40,7 @@ It exits 1 if a pass crashed, hung, broke the IR or changed what a function does
 	cmd.Flags().Var((*shardFlag)(&o.Shard), "shard", "measure only share `I/N` of the corpus, with I from 0, for merge to join")
 	cmd.Flags().StringVar(&o.on, "on", "", "with `slurm`, measure the shards as a job array, and merge them")
 	cmd.Flags().BoolVar(&o.Built, "no-build", false, "take the checkout as built, and do not run the config's build")
+	cmd.Flags().BoolVar(&o.allowFailures, "allow-failures", false, "exit 0 once the run is stored, even if a pass failed")
 	jobsFlag(cmd, &o.Jobs)
 	resultsFlag(cmd, &o.Results)
 	return cmd
@@ -52,7 +54,7 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 	if err != nil {
 		return err
 	}
-	o.Progress, o.Warn, o.Output = a.console.Progress, a.console.Warn, a.console.Print
+	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
 	switch {
 	case o.on == "":
 	case o.on != "slurm":
@@ -69,15 +71,15 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 	a.console.Done()
 	if o.Shard.Count > 0 {
 		fmt.Printf("Shard %s is stored in %s, with %s. `optbench merge` joins the shards into a run.\n", o.Shard, o.Results, plural(outcome.Results, "result"))
-		return findings("shard "+o.Shard.String(), int64(outcome.Failures))
+		return o.findings("shard "+o.Shard.String(), int64(outcome.Failures))
 	}
-	return a.show(ctx, o.Results, outcome.RunID, o.noReport)
+	return o.show(ctx, outcome.RunID)
 }
 
 // show prints the summary of a new run, writes the report, and returns any finding.
-func (a *app) show(ctx context.Context, results string, run int64, noReport bool) error {
+func (o runOptions) show(ctx context.Context, run int64) error {
 	var failures int64
-	err := withStore(ctx, results, func(db *store.Store) error {
+	err := withStore(ctx, o.Results, func(db *store.Store) error {
 		all, err := db.Series(ctx, run)
 		if err != nil {
 			return err
@@ -85,20 +87,20 @@ func (a *app) show(ctx context.Context, results string, run int64, noReport bool
 		for _, series := range all {
 			failures += series.Failed
 		}
-		if err := report.Summary(ctx, os.Stdout, db, run); err != nil || noReport {
+		if err := report.Summary(ctx, os.Stdout, db, run); err != nil || o.noReport {
 			return err
 		}
 		fmt.Println()
-		return writeReport(ctx, db, results)
+		return writeReport(ctx, db, o.Results)
 	})
 	if err != nil {
 		return fmt.Errorf("run %d is stored, but showing it failed: %w", run, err)
 	}
-	return findings(fmt.Sprint("run ", run), failures)
+	return o.findings(fmt.Sprint("run ", run), failures)
 }
 
-func findings(subject string, failures int64) error {
-	if failures == 0 {
+func (o runOptions) findings(subject string, failures int64) error {
+	if failures == 0 || o.allowFailures {
 		return nil
 	}
 	return exitError{exitFinding, fmt.Errorf("%s has %s", subject, plural(int(failures), "failure"))}

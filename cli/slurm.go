@@ -43,7 +43,7 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 		return err
 	}
 	a.console.Done()
-	return a.show(ctx, o.Results, run, o.noReport)
+	return o.show(ctx, run)
 }
 
 // newArray names the array's folder after all that is measured, so that --resume finds only shards that fit.
@@ -61,7 +61,7 @@ func (a *app) newArray(ctx context.Context, session *runner.Session, args []stri
 		Options: []string{"--export=ALL"}, Progress: a.console.Progress, Warn: a.console.Warn,
 	}
 	words := []string{
-		slurm.Quote(self), "run --no-build --no-report --resume", fmt.Sprintf(`--shard "$task/%d"`, array.Tasks), `--results "$dir/$task"`,
+		slurm.Quote(self), "run --no-build --no-report --resume --allow-failures", fmt.Sprintf(`--shard "$task/%d"`, array.Tasks), `--results "$dir/$task"`,
 		"--keep-going=" + strconv.FormatBool(o.KeepGoing),
 	}
 	if jobs := cmp.Or(o.Jobs, cfg.Jobs); jobs > 0 {

@@ -121,6 +121,8 @@ func (c tool) optimise(ctx context.Context, scratch command.Scratch, inspector *
 	switch {
 	case made.TimedOut:
 		made.status = store.Timeout
+	case made.Overflow:
+		made.status = store.Invalid
 	case made.Failure != "":
 		made.status = store.Crash
 	default:

@@ -71,6 +71,7 @@ func (c tool) invoke(ctx context.Context, scratch command.Scratch, m protocol.Mo
 	if !c.mentions(config.Out) {
 		e.Stdout = out
 	}
+	e.Limited = []string{out, e.Stderr}
 	e.Words = slices.Insert(config.Expand(c.Words, config.In, in, config.Out, out, config.Repo, c.Root), 1, e.Words...)
 	return scratch.Run(ctx, c.Root, c.Timeout, e)
 }

@@ -27,6 +27,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -58,7 +59,9 @@ type Options struct {
 	// Calls of these functions never overlap.
 	Progress func(stage string, done, total int) // total is 0 while it is unknown
 	Warn     func(message string)
-	Output   func(text string) // what passes and the build print
+	Output   func(text string) // what passes print
+
+	BuildOutput io.Writer
 }
 
 // An Outcome is a finished run, or shard.
@@ -143,7 +146,7 @@ func (s *session) start(ctx context.Context) error {
 		s.warnf("this run is recorded without a commit: %v", err)
 	}
 	if !s.options.Built {
-		if err := Build(ctx, s.config, s.checkout.Root, s.output); err != nil {
+		if err := Build(ctx, s.config, s.checkout.Root, s.options.BuildOutput); err != nil {
 			return err
 		}
 	}

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/command"
-	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
@@ -137,7 +137,7 @@ type round struct {
 func (r round) take(ctx context.Context, advance func()) error {
 	var own errgroup.Group // pinning lasts as long as its goroutine
 	own.Go(func() error {
-		r.pinned = host.Pin(r.processor)
+		r.pinned = process.Pin(r.processor)
 		slots := [2]*slot{{launcher: r.launchers[0]}, {launcher: r.launchers[1]}}
 		defer slots[0].stop()
 		defer slots[1].stop()
@@ -214,7 +214,7 @@ func (r round) both(first int, long bool, work func(side int) error) error {
 	var together errgroup.Group
 	for _, side := range [...]int{first, 1 - first} {
 		together.Go(func() error {
-			host.Pin(r.processor)
+			process.Pin(r.processor)
 			return work(side)
 		})
 	}

@@ -249,3 +249,22 @@ func BenchmarkLibrary(b *testing.B) {
 		}
 	})
 }
+
+func TestExperimentsOfGoEnvDoNotChooseFiles(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"go.mod": "module example.test/m\ngo 1.26\n",
+		"a.go":   "package m\nfunc Always() {}\n",
+		"b.go":   "//go:build goexperiment.jsonv2\n\npackage m\nfunc Experimental() {}\n",
+		"goenv":  "GOEXPERIMENT=jsonv2\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("GOENV", filepath.Join(dir, "goenv"))
+	got := string(text(t, resolve(t, goSpec("."), workloads.Options{Dir: dir}).Modules[0].Path))
+	if !strings.Contains(got, "Always") || strings.Contains(got, "Experimental") {
+		t.Errorf("got\n%s", got)
+	}
+}

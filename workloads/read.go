@@ -4,20 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strconv"
-	"strings"
 
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
+
+	"github.com/optbench/optbench/internal/process"
+	"github.com/optbench/optbench/internal/textfile"
 )
 
-// maxModuleBytes is the most text that one module may have, once unpacked.
-const maxModuleBytes = 1 << 30
+// MaxModuleBytes is the most text that one module may have, once unpacked.
+const MaxModuleBytes = 1 << 30
 
 // ReadFile returns the text of a module, as [Decode] does.
 func ReadFile(path string) ([]byte, error) {
@@ -30,14 +31,14 @@ func ReadFile(path string) ([]byte, error) {
 	if info, err := file.Stat(); err == nil {
 		size = info.Size()
 	}
-	return decoder{maxModuleBytes}.named(path, file, size)
+	return decoder{MaxModuleBytes}.named(path, file, size)
 }
 
 // Decode returns the text of a module in UTF-8, without a byte order mark, and with lines that end in \n.
 // The contents decide how, not the name, which is for errors: gzip and zstd
-// are unpacked, UTF-16 is converted, and bitcode goes through llvm-dis.
+// are unpacked, UTF-16 with a byte order mark is converted, and bitcode goes through llvm-dis.
 func Decode(name string, r io.Reader) ([]byte, error) {
-	return decoder{maxModuleBytes}.named(name, r, 0)
+	return decoder{MaxModuleBytes}.named(name, r, 0)
 }
 
 type decoder struct{ limit int64 }
@@ -48,7 +49,7 @@ func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
 		data, err = d.disassemble(data)
 	}
 	if err == nil {
-		data, err = toUTF8(data)
+		data, err = textfile.Decode(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -73,12 +74,12 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 		unpacked := new(gzip.Reader)
 		return d.inflate("unpacking gzip", unpacked, 0, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	case frame.Decode(data) == nil:
-		unpacked, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxModuleBytes))
+		unpacked, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxModuleBytes))
 		if err != nil {
 			return nil, err
 		}
 		defer unpacked.Close()
-		size = int64(min(frame.FrameContentSize, maxModuleBytes+1))
+		size = int64(min(frame.FrameContentSize, MaxModuleBytes+1))
 		return d.inflate("unpacking zstd", unpacked, size, func() error { return unpacked.Reset(bytes.NewReader(data)) })
 	}
 	for magic, format := range otherFormats {
@@ -151,26 +152,13 @@ func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
 }
 
 func (d decoder) disassembleWith(program string, bitcode []byte) ([]byte, error) {
-	var stderr strings.Builder
-	cmd := exec.Command(program, "-o", "-", "-")
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(bitcode), &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return nil, err
-	}
-	text, err := d.readAll("reading from "+program, stdout, 0)
-	if err != nil {
-		_ = cmd.Process.Kill() // it may have ended already
-		_ = cmd.Wait()
-		return nil, err
-	}
-	if err := cmd.Wait(); err != nil {
-		return nil, fmt.Errorf("%s: %w: %s", program, err, strings.TrimSpace(stderr.String()))
-	}
-	return text, nil
+	reader, writer := io.Pipe()
+	defer func() { _ = reader.Close() }() // which ends a program that has more to say
+	go func() {
+		command := process.Command{Words: []string{program, "-o", "-", "-"}, Stdin: bytes.NewReader(bitcode), Stdout: writer}
+		writer.CloseWithError(command.Run(context.Background()))
+	}()
+	return d.readAll(program, reader, 0)
 }
 
 // disassemblers returns the programs to try. The default one may be too old
@@ -179,34 +167,16 @@ func disassemblers() (programs []string) {
 	if program := os.Getenv("LLVM_DIS"); program != "" {
 		return []string{program}
 	}
-	if program, err := exec.LookPath("llvm-dis"); err == nil {
+	if program, err := process.Find("", "llvm-dis"); err == nil {
 		programs = append(programs, program)
 	}
 	const newest, oldest = 40, 14
 	for version := newest; version >= oldest; version-- {
-		if program, err := exec.LookPath("llvm-dis-" + strconv.Itoa(version)); err == nil {
+		if program, err := process.Find("", "llvm-dis-"+strconv.Itoa(version)); err == nil {
 			return append(programs, program)
 		}
 	}
 	return programs
-}
-
-// toUTF8 leaves other bytes alone: a string in IR may hold any.
-func toUTF8(data []byte) ([]byte, error) {
-	// Without a mark, UTF-16 shows in the zero half of its first character.
-	var order unicode.Endianness
-	switch {
-	case hasMagic(data, "\xFF\xFE"), len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0:
-		order = unicode.LittleEndian
-	case hasMagic(data, "\xFE\xFF"), len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0:
-		order = unicode.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")), nil
-	}
-	if len(data)%2 != 0 {
-		return nil, errors.New("the text is UTF-16, but ends in half a character")
-	}
-	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
 }
 
 // withNewlines undoes other line ends. A carriage return by itself may be part

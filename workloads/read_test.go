@@ -43,8 +43,6 @@ func TestDecode(t *testing.T) {
 		"mark":              "\uFEFF" + sample,
 		"little-endian":     utf16(unicode.LittleEndian, unicode.UseBOM),
 		"big-endian":        utf16(unicode.BigEndian, unicode.UseBOM),
-		"unmarked little":   utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"unmarked big":      utf16(unicode.BigEndian, unicode.IgnoreBOM),
 		"gzip of UTF-16":    packed(t, "gzip", utf16(unicode.LittleEndian, unicode.UseBOM)),
 		"zstd in two parts": packed(t, "zstd", sample[:9]) + packed(t, "zstd", sample[9:]),
 	} {
@@ -62,7 +60,6 @@ func TestDecodeFailures(t *testing.T) {
 	for _, c := range [][2]string{
 		{packed(t, "gzip", sample)[:25], "unpacking gzip"},
 		{packed(t, "zstd", sample)[:25], "unpacking zstd"},
-		{"\xFF\xFE;\x00;", "half a character"},
 		{"BC\xC0\xDE", "needs llvm-dis"},
 		{"\xFD7zXZ\x00", "packed with xz"},
 		{"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},

@@ -55,7 +55,7 @@ jobs:
         run: optbench run --no-report
 
       - name: Write the report
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && hashFiles('results/optbench.db') != '' }} # a gate that cannot judge may have measured nothing
         run: optbench report
 
       - name: Save the database and the corpus

@@ -19,7 +19,7 @@ func Replace(path string, fill func(io.Writer) error) error {
 	draft := filepath.Join(filepath.Dir(path), DraftPrefix+rand.Text())
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
-		err = errors.Join(fill(file), file.Close())
+		err = fillAndClose(file, fill)
 	}
 	if old, statErr := os.Stat(path); err == nil && statErr == nil {
 		err = os.Chmod(draft, old.Mode().Perm())
@@ -46,4 +46,13 @@ func Write(path string, data []byte) error {
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// fillAndClose syncs the file, or else a power cut could leave its new name with no contents.
+func fillAndClose(file *os.File, fill func(io.Writer) error) error {
+	err := fill(file)
+	if err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
 }

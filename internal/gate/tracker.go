@@ -176,7 +176,7 @@ func (t *tracker) openAt(ctx context.Context, cfg *config.Config, root, name str
 		options.Label = "" // it names the working tree's run
 	}
 	if !built {
-		if err := runner.Build(ctx, cfg, root, t.Output); err != nil {
+		if err := runner.Build(ctx, cfg, root, t.BuildOutput); err != nil {
 			return nil, err
 		}
 	}

@@ -28,6 +28,9 @@ var mayImport = map[string][]string{
 	"scripts":             {"ir", "passes"},
 	"internal/atomicfile": {},
 	"internal/claim":      {},
+	"internal/git":        {},
+	"internal/process":    {},
+	"internal/textfile":   {},
 	"internal/layout":     {},
 	"internal/reuse":      {},
 	"internal/suggest":    {},
@@ -36,7 +39,7 @@ var mayImport = map[string][]string{
 }
 
 // leaves import nothing of ours, so any part may use them.
-var leaves = []string{"internal/atomicfile", "internal/claim", "internal/reuse", "internal/suggest", "internal/testenv", "internal/visible"}
+var leaves = []string{"internal/atomicfile", "internal/claim", "internal/process", "internal/textfile", "internal/reuse", "internal/suggest", "internal/testenv", "internal/visible"}
 
 func partOf(t *testing.T, importPath string) string {
 	path := strings.TrimPrefix(importPath, module)

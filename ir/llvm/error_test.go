@@ -22,6 +22,8 @@ func chainOfTypes(n int) string {
 var badInputs = []struct{ src, place, cause string }{
 	{"hello", "1:1", "expected a definition"},
 	{"BC\xC0\xDE", "1:1", "bitcode"},
+	{";\x00 \x00", "1:1", "UTF-16 that has no byte order mark"},
+	{"\x00;\x00 ", "1:1", "UTF-16 that has no byte order mark"},
 	{"@g = global i8 0 ?", "1:18", "unexpected character '?'"},
 	{"@g = global i8 0\n@g = global i8 1", "2:1", "defined twice"},
 	{"@g = global", "1:12", "expected a type, but the file ends"},

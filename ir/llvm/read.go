@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/optbench/optbench/internal/textfile"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -53,6 +54,9 @@ func Open(name string, src []byte) (file *File, err error) {
 	}
 	if strings.HasPrefix(text, "BC\xC0\xDE") {
 		return nil, &Error{File: name, Line: 1, Column: 1, Cause: "this is bitcode, not text: llvm-dis converts it"}
+	}
+	if strings.Contains(text[:min(len(text), 2)], "\x00") {
+		return nil, &Error{File: name, Line: 1, Column: 1, Cause: "this line has " + textfile.NULAdvice}
 	}
 	opened := &File{
 		Module: ir.NewModule(), name: name, src: text,

@@ -99,7 +99,7 @@ func (c *checker) list(nodes []*yaml.Node, key string, elem reflect.Type) ([]any
 }
 
 func (c *checker) mapping(n *yaml.Node, key string, t reflect.Type) (map[string]any, error) {
-	if err := c.splitNumber(n); err != nil {
+	if err := cmp.Or(c.sameIndentation(n), c.splitNumber(n)); err != nil {
 		return nil, err
 	}
 	settings, err := c.merged(n, key, t)

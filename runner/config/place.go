@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/optbench/optbench/internal/visible"
@@ -9,8 +10,23 @@ import (
 
 // A source is the text of the file, or of one variable.
 type source struct {
-	name  string
-	lines []string
+	name   string
+	lines  []string     // with spaces for the tabs that indented them
+	tabbed map[int]bool // the lines that had such tabs, counting from 1
+}
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+func newSource(name, text string) *source {
+	s := &source{name: name, lines: lineEnd.Split(text, -1), tabbed: map[int]bool{}}
+	for i, line := range s.lines {
+		expanded := expandTabs(line)
+		if expanded != line && strings.TrimSpace(line) != "" {
+			s.tabbed[i+1] = true
+		}
+		s.lines[i] = expanded
+	}
+	return s
 }
 
 // A place is a position in a source. A line or column of 0 is unknown.
@@ -38,6 +54,9 @@ func (p place) blame(cause error) error {
 	const widest = 200
 	if p.line < 1 || p.line > len(p.source.lines) {
 		return fmt.Errorf("%s: %w", p.source.name, cause)
+	}
+	if p.source.tabbed[p.line] {
+		cause = fmt.Errorf("%w (%s)", cause, tabAdvice)
 	}
 	line := []rune(visible.Mask(p.source.lines[p.line-1]))
 	if p.column < 1 {

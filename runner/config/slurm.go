@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -16,7 +15,32 @@ type Slurm struct {
 
 // ownOptions are those of sbatch that optbench sets, or that would keep it from following the job.
 var ownOptions = []string{
-	"-a", "--array", "-D", "--chdir", "-e", "--error", "-J", "--job-name", "-o", "--output", "-W", "--wait", "--wrap", "--test-only",
+	"--array", "--chdir", "--error", "--job-name", "--output", "--wait", "--wrap", "--test-only", "--quiet", "--help", "--usage", "--version",
+}
+
+const (
+	ownLetters  = "aDeJoWQhV" // the short forms of ownOptions
+	bareLetters = "HOsv"      // short options that take no value, so that another may follow in the same word
+)
+
+// ownOption returns the option of optbench's own that a word sets, or "". It reads
+// the word as getopt does: a long option may be cut short, and short ones may be joined.
+func ownOption(word string) string {
+	name, _, _ := strings.Cut(word, "=")
+	if strings.HasPrefix(name, "--") {
+		for _, option := range ownOptions {
+			if strings.HasPrefix(option, name) {
+				return option
+			}
+		}
+		return ""
+	}
+	letters, isOption := strings.CutPrefix(word, "-")
+	letters = strings.TrimLeft(letters, bareLetters)
+	if isOption && letters != "" && strings.Contains(ownLetters, letters[:1]) {
+		return "-" + letters[:1]
+	}
+	return ""
 }
 
 func (c *Config) validateSlurm() error {
@@ -28,16 +52,8 @@ func (c *Config) validateSlurm() error {
 		return c.Blame("slurm.retries", fmt.Errorf("retries must be from 0 to %d", mostRetries))
 	}
 	for i, word := range c.Slurm.Sbatch {
-		var err error
-		switch name, _, _ := strings.Cut(word, "="); {
-		case !strings.HasPrefix(word, "-") && (i == 0 || !takesNextWord(c.Slurm.Sbatch[i-1])), word == "--":
-			err = errors.New("sbatch takes only options here, such as --partition=short; a word with a comma needs quotes")
-		case strings.HasPrefix(word, "-") && strings.Contains(name, " "):
-			err = errors.New("no shell splits this word; write an option as --name=value")
-		case slices.Contains(ownOptions, name):
-			err = fmt.Errorf("%s cannot be set, since optbench follows the job array itself", name)
-		}
-		if err != nil {
+		isValue := i > 0 && takesNextWord(c.Slurm.Sbatch[i-1])
+		if err := validateSbatchWord(word, isValue); err != nil {
 			return c.Blame(fmt.Sprintf("slurm.sbatch[%d]", i), err)
 		}
 	}
@@ -46,4 +62,18 @@ func (c *Config) validateSlurm() error {
 
 func takesNextWord(word string) bool {
 	return strings.HasPrefix(word, "-") && !strings.Contains(word, "=")
+}
+
+func validateSbatchWord(word string, mayBeValue bool) error {
+	name, _, _ := strings.Cut(word, "=")
+	isOption := strings.HasPrefix(word, "-")
+	switch {
+	case word == "--", !isOption && !mayBeValue:
+		return errors.New("sbatch takes only options here, such as --partition=short; a word with a comma needs quotes")
+	case isOption && strings.Contains(name, " "):
+		return errors.New("no shell splits this word; write an option as --name=value")
+	case ownOption(word) != "":
+		return fmt.Errorf("%s cannot be set, since optbench follows the job array itself", ownOption(word))
+	}
+	return nil
 }

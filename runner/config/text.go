@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,9 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/optbench/optbench/internal/textfile"
 )
 
 // Limits, all far above real use.
@@ -29,33 +27,17 @@ func (p places) read(name string, data []byte, key string, t reflect.Type) (any,
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("%s: a config may have at most %d MiB", name, maxBytes>>20)
 	}
-	text, err := decodeText(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	src := &source{name, strings.Split(text, "\n")}
+	src := newSource(name, string(text))
 	p[key] = place{source: src}
 	root, err := src.parse()
-	if err != nil {
-		return p.readTabbed(src, key, t, err)
-	} else if root == nil {
-		return nil, nil
+	if err != nil || root == nil {
+		return nil, err
 	}
 	return (&checker{source: src, places: p}).value(root, key, t)
-}
-
-// decodeText returns UTF-8 with no byte order mark, and with lines that end in \n.
-func decodeText(data []byte) (string, error) {
-	unmarked := encoding.Nop
-	switch {
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	data = bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF"))
-	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
 }
 
 // parse returns the root of the one document, or nil if there is none.
@@ -63,6 +45,9 @@ func (s *source) parse() (*yaml.Node, error) {
 	for i, line := range s.lines {
 		if !utf8.ValidString(line) {
 			return nil, place{s, i + 1, 0}.blame(errors.New("this line is neither UTF-8 nor UTF-16; save the file as UTF-8"))
+		}
+		if strings.ContainsRune(line, 0) {
+			return nil, place{s, i + 1, 0}.blame(errors.New("this line has " + textfile.NULAdvice))
 		}
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(strings.Join(s.lines, "\n")))
@@ -109,6 +94,13 @@ func (s *source) syntaxError(err error) error {
 	}
 	if strings.Contains(cause, "alphabetic or numeric") || strings.Contains(cause, "unknown anchor") {
 		cause += " (a pattern that begins with * needs quotes)"
+	}
+	// The library gives the line on which a block begins, which may be far above its misplaced line.
+	for line := near + 1; line <= len(s.lines) && !s.tabbed[near]; line++ {
+		if s.tabbed[line] {
+			cause += fmt.Sprintf(" (line %d has a tab; %s)", line, tabAdvice)
+			break
+		}
 	}
 	return place{s, near, 0}.blame(errors.New(cause))
 }

@@ -27,6 +27,7 @@ type Console struct {
 	total    int
 	bar      *progressbar.ProgressBar
 	lastLine time.Time
+	midLine  bool
 }
 
 // New returns a console that writes to out.
@@ -55,6 +56,7 @@ func (c *Console) Progress(stage string, done, total int) {
 func (c *Console) draw(stage string, done, total int) {
 	if c.bar == nil || stage != c.stage || total != c.total {
 		c.Done()
+		c.endLine()
 		size := total
 		if total == 0 {
 			size = -1 // a spinner
@@ -81,7 +83,25 @@ func (c *Console) Done() {
 // Print shows text on lines of its own.
 func (c *Console) Print(text string) {
 	c.Done()
+	c.endLine()
 	fmt.Fprintln(c.out, Escape(strings.TrimRight(text, "\n")))
+}
+
+// Write passes the output of another program through, as it is.
+func (c *Console) Write(data []byte) (int, error) {
+	c.Done()
+	if len(data) > 0 {
+		c.midLine = data[len(data)-1] != '\n'
+	}
+	return c.out.Write(data)
+}
+
+// endLine ends a line that another program left open.
+func (c *Console) endLine() {
+	if c.midLine {
+		fmt.Fprintln(c.out)
+		c.midLine = false
+	}
 }
 
 // Warn shows a warning.

@@ -27,7 +27,7 @@ type Array struct {
 	Options []string // for sbatch
 
 	// Command is a line of POSIX shell, in which $task is the task's number and $dir is Dir.
-	// Its exit status is 0 or 1 if the task is done, whatever it found.
+	// Its exit status is 0 if the task is done, whatever it found.
 	Command string
 	WorkDir string
 
@@ -176,7 +176,7 @@ func (a *Array) markedDone(number int) bool {
 	return err == nil
 }
 
-// script returns the batch script. A shell that cannot start the command exits with more than 1.
+// script returns the batch script.
 func (a *Array) script() string {
 	return fmt.Sprintf(`#!/bin/sh
 task=$SLURM_ARRAY_TASK_ID dir=%s
@@ -185,7 +185,7 @@ test -e "$dir/$task.done" && exit 0
 cd %s || exit 2
 %s
 status=$?
-test $status -le 1 || { echo "exit status $status"; exit $status; }
+test $status -eq 0 || { echo "exit status $status"; exit $status; }
 : >"$dir/$task.done"
 `, Quote(a.Dir), Quote(a.WorkDir), a.Command)
 }

@@ -7,20 +7,22 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/internal/atomicfile"
+	"github.com/optbench/optbench/internal/process"
 )
 
 // Available reports whether Slurm's commands can be run.
 func Available() error {
 	for _, program := range []string{"sbatch", "squeue", "scancel"} {
-		if _, err := exec.LookPath(program); err != nil {
+		if _, err := process.Find("", program); err != nil {
 			return fmt.Errorf("--on slurm needs Slurm's commands: %w", err)
 		}
 	}
@@ -34,8 +36,38 @@ type queue struct {
 	used      bool   // sbatch may have submitted something
 }
 
+// clusterFile names, in a queue's folder, the clusters that its jobs may be on. A later process needs that to cancel them.
+const clusterFile = "cluster"
+
 func queueOf(dir string) queue {
-	return queue{dir: dir, name: fmt.Sprintf("optbench-%016x", xxhash.Sum64String(dir))}
+	cluster, _ := os.ReadFile(filepath.Join(dir, clusterFile)) // there is none for the default one
+	return queue{dir: dir, name: fmt.Sprintf("optbench-%016x", xxhash.Sum64String(dir)), cluster: string(cluster)}
+}
+
+func (q *queue) setCluster(cluster string) error {
+	if cluster == "" || cluster == q.cluster {
+		return nil
+	}
+	q.cluster = cluster
+	return atomicfile.Write(filepath.Join(q.dir, clusterFile), []byte(cluster))
+}
+
+// requestedClusters returns the clusters among which sbatch will choose, or "" for the default one.
+func requestedClusters(options []string) string {
+	clusters := cmp.Or(os.Getenv("SBATCH_CLUSTERS"), os.Getenv("SLURM_CLUSTERS"))
+	for i, word := range options {
+		name, value, _ := strings.Cut(word, "=")
+		if joined, short := strings.CutPrefix(word, "-M"); short {
+			value = joined
+		} else if name != "--clusters" && name != "--cluster" {
+			continue
+		}
+		if value == "" && i+1 < len(options) {
+			value = options[i+1]
+		}
+		clusters = value
+	}
+	return clusters
 }
 
 // An element names one task of one job array.
@@ -66,18 +98,21 @@ func (q *queue) submit(ctx context.Context, options []string, tasks []int, scrip
 	})
 	if q.cluster != "" {
 		args = append(args, "--clusters="+q.cluster)
+	} else if err := q.setCluster(requestedClusters(options)); err != nil { // now, in case this process never hears the answer
+		return "", err
 	}
 	// If it were stopped halfway, the job could arrive after the request to cancel it.
 	out, err := run(context.WithoutCancel(ctx), script, "sbatch", args...)
-	if q.used = true; err != nil {
+	q.used = true
+	if err != nil {
 		return "", err
 	}
 	lines := strings.Split(strings.TrimSpace(out), "\n") // a site's wrapper may print more
-	job, q.cluster, _ = strings.Cut(lines[len(lines)-1], ";")
+	job, cluster, _ := strings.Cut(lines[len(lines)-1], ";")
 	if _, err := strconv.ParseUint(job, 10, 64); err != nil {
 		return "", fmt.Errorf("sbatch printed %.200q, and no job id", out)
 	}
-	return job, nil
+	return job, q.setCluster(cluster)
 }
 
 // logPattern makes Slurm add its own messages, such as that time ran out, to the
@@ -150,13 +185,13 @@ func run(ctx context.Context, input, program string, args ...string) (string, er
 	const patience = 5 * time.Minute
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(input), &stderr, slices.DeleteFunc(os.Environ(), interferes)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of the reach of Ctrl-C
-	out, err := cmd.Output()
+	command := process.Command{
+		Words: append([]string{program}, args...), Env: slices.DeleteFunc(os.Environ(), interferes),
+		Stdin: strings.NewReader(input), Detached: true,
+	}
+	out, err := command.Output(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, strings.TrimSpace(stderr.String()))
+		return "", fmt.Errorf("%s: %w", program, err)
 	}
 	return string(out), nil
 }

@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // abandoned is the age at which a draft is taken to be from a killed process.
@@ -40,6 +43,9 @@ func Folder(dir string, fill func(draft string) error) (err error) {
 	if err := fill(draft); err != nil {
 		return err
 	}
+	if err := syncAll(draft); err != nil {
+		return err
+	}
 	if os.Rename(draft, dir) == nil || exchange(draft, dir) == nil {
 		return nil
 	}
@@ -69,4 +75,30 @@ func removeAbandoned(parent, prefix string) {
 			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
 		}
 	}
+}
+
+// syncAll has a folder reach the disk, or else a power cut could leave its new name with empty files.
+func syncAll(dir string) error {
+	const atOnce = 16 // the file system then commits them together
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil {
+			group.Go(func() error { return syncOne(path) })
+		}
+		return err
+	})
+	return errors.Join(err, group.Wait())
+}
+
+func syncOne(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	err = file.Sync()
+	if errors.Is(err, syscall.EINVAL) { // some file systems cannot sync a folder
+		err = nil
+	}
+	return errors.Join(err, file.Close())
 }

@@ -7,18 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/optbench/optbench/internal/claim"
+	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/internal/crash"
-	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
@@ -26,6 +23,7 @@ import (
 type Options struct {
 	Command []string // the whole command line
 	Dir     string
+	Env     []string // nil is that of this process
 	Setup   protocol.Setup
 	Timeout time.Duration     // for one pipeline on one function
 	Output  func(text string) // hears what passes print
@@ -36,14 +34,13 @@ type Process struct {
 	Hello     protocol.Hello
 	Pipelines []protocol.Pipeline
 
-	options  Options
-	cmd      *exec.Cmd
-	requests io.Writer
-	replies  *bufio.Reader
-	output   tail
-	status   *protocol.Status
-	unmap    func() error
-	ended    bool
+	options Options
+	child   *process.Child
+	replies *bufio.Reader
+	output  tail
+	status  *protocol.Status
+	unmap   func() error
+	ended   bool
 }
 
 // Start returns a worker that has been set up. It must be closed.
@@ -96,21 +93,12 @@ func (p *Process) start(ctx context.Context) error {
 	return err
 }
 
-func (p *Process) spawn() error {
-	cmd := exec.Command(p.options.Command[0], p.options.Command[1:]...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = p.options.Dir, &p.output, time.Second
-	// In a group of its own it can be killed with its children, and Ctrl-C is not taken for its crash.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	in, inErr := cmd.StdinPipe()
-	out, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return err
+func (p *Process) spawn() (err error) {
+	command := process.Command{Words: p.options.Command, Dir: p.options.Dir, Env: p.options.Env, Stderr: &p.output}
+	if p.child, err = command.Start(); err == nil {
+		p.replies = bufio.NewReaderSize(p.child.Out, 64<<10)
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	p.cmd, p.requests, p.replies = cmd, in, bufio.NewReaderSize(out, 64<<10)
-	return nil
+	return err
 }
 
 func (p *Process) readHello() error {
@@ -148,7 +136,7 @@ func (p *Process) Call(ctx context.Context, request protocol.Request) (protocol.
 		return reply, fmt.Errorf("the worker is too old for the operation %q", request.Op)
 	}
 	err := p.watch(ctx, func() error {
-		if err := json.NewEncoder(p.requests).Encode(request); err != nil {
+		if err := json.NewEncoder(p.child.In).Encode(request); err != nil {
 			return err
 		}
 		line, err := p.replies.ReadBytes('\n')
@@ -181,10 +169,8 @@ func (p *Process) Close() {
 }
 
 func (p *Process) end() {
-	if p.cmd != nil && !p.ended {
-		host.KillDescendants(p.cmd.Process.Pid)
-		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
-		_ = p.cmd.Wait()                                      // ProcessState says how
+	if p.child != nil {
+		p.child.Kill()
 	}
 	p.ended = true
 }
@@ -197,5 +183,5 @@ func (p *Process) forwardOutput() {
 
 // lastWords says why a worker that has ended did so.
 func (p *Process) lastWords() string {
-	return crash.Describe(p.cmd.ProcessState.String(), p.output.take())
+	return crash.Describe(p.child.Ending(), p.output.take())
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/optbench/optbench/internal/claim"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/workloads"
 )
 
 // A Scratch is a temporary folder for the files of a command, and its TMPDIR.
@@ -93,6 +94,9 @@ func (s Scratch) Run(ctx context.Context, dir string, timeout time.Duration, e p
 	result := Result{Exit: reply.Exit, Output: shorten(s.Hide(output.String()))}
 	if death, died := errors.AsType[*client.Death](err); died {
 		result.Failure, result.TimedOut, err = s.Hide(death.Message), death.TimedOut, nil
+	}
+	if result.Overflow {
+		result.Failure = fmt.Sprintf("its output is over the limit of %d MiB", workloads.MaxModuleBytes>>20)
 	}
 	return result, err
 }

@@ -9,11 +9,15 @@ type Exec struct {
 	Stdin  string `json:"stdin,omitempty"`
 	Stdout string `json:"stdout,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
+
+	// Limited are files that may not grow beyond the size of a module.
+	Limited []string `json:"limited,omitempty"`
 }
 
 // An Exit is how a program ended, and what it and the children that it waited for cost.
 type Exit struct {
-	Failure   string `json:"failure,omitempty"` // such as "exit status 1"
+	Failure   string `json:"failure,omitempty"`  // such as "exit status 1"
+	Overflow  bool   `json:"overflow,omitempty"` // one of [Exec.Limited] grew too large
 	CPUNS     int64  `json:"cpu_ns"`
 	PeakBytes int64  `json:"peak_bytes"`
 }

@@ -3,12 +3,11 @@ package worker
 import (
 	"errors"
 	"os"
-	"os/exec"
-	"runtime"
 	"syscall"
 
-	"github.com/optbench/optbench/runner/internal/host"
+	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/workloads"
 )
 
 // exec runs a program under the timeout of a pipeline.
@@ -32,33 +31,16 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 		defer func() { _ = file.Close() }() // only the program writes to it
 		streams[fd] = file
 	}
-	cmd := exec.Command(e.Words[0], e.Words[1:]...)
-	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(os.Environ(), e.Env...), streams[0], streams[1], streams[2]
-	cmd.SysProcAttr = host.DieWithParent()
+	command := process.Command{Words: e.Words, Env: append(os.Environ(), e.Env...), Stdin: streams[0], Stdout: streams[1], Stderr: streams[2]}
 	w.executing.Store(true)
 	w.status.Enter(protocol.PhasePasses, protocol.Pair{})
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		return protocol.Exit{}, err
-	}
-	return exitOf(cmd.ProcessState), nil
-}
-
-func exitOf(state *os.ProcessState) protocol.Exit {
-	exit := protocol.Exit{CPUNS: int64(state.UserTime() + state.SystemTime())}
-	if !state.Success() {
-		exit.Failure = state.String()
-	}
-	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
-		if exit.PeakBytes = usage.Maxrss; runtime.GOOS != "darwin" {
-			exit.PeakBytes *= 1024
-		}
-	}
-	return exit
+	exit, err := command.Measure(process.FileLimit{Paths: e.Limited, Bytes: workloads.MaxModuleBytes})
+	return protocol.Exit{Failure: exit.Failure, Overflow: exit.Overflow, CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes}, err
 }
 
 // killCommand ends all that exec or a pass started, when the runner is no longer there to do so.
 func (w *worker) killCommand() {
-	host.KillDescendants(os.Getpid())
+	process.KillDescendants(os.Getpid())
 	if self := os.Getpid(); w.executing.Load() && syscall.Getpgrp() == self {
 		_ = syscall.Kill(-self, syscall.SIGKILL) // which ends this process too
 	}

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/internal/host"
@@ -40,7 +41,7 @@ func Main(registry *passes.Registry) error {
 	runtime.GOMAXPROCS(2) // one to work, and one to notice that the runner has gone
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(heapBackstop)
-	host.AdoptOrphans()
+	process.AdoptOrphans()
 	binary, err := host.Binary()
 	if err != nil {
 		return err

@@ -6,16 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/optbench/optbench/internal/process"
 )
 
-// pinned makes the choice of files the same on every machine.
+// pinned makes the choice of files the same on every machine. The experiments are
+// an empty list, since an empty variable would give way to `go env -w`.
 var pinned = []string{
-	"GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "CGO_ENABLED=0", "GOEXPERIMENT=", "GOFIPS140=off", "GOPACKAGESDRIVER=off",
+	"GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "CGO_ENABLED=0", "GOEXPERIMENT=,", "GOFIPS140=off", "GOPACKAGESDRIVER=off",
 }
 
 // Sources are the packages that some patterns match, and all that they import.
@@ -67,17 +69,13 @@ func List(ctx context.Context, dir string, patterns []string) (*Sources, error) 
 }
 
 func goCommand(config *packages.Config, args ...string) (string, error) {
-	var stderr strings.Builder
-	cmd := exec.CommandContext(config.Context, "go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = config.Dir, config.Env, &stderr
-	out, err := cmd.Output()
-	switch {
-	case config.Context.Err() != nil:
-		return "", config.Context.Err()
-	case errors.Is(err, exec.ErrNotFound):
+	command := process.Command{Words: append([]string{"go"}, args...), Dir: config.Dir, Env: config.Env}
+	out, err := command.Output(config.Context)
+	if errors.Is(err, process.ErrNotFound) {
 		return "", errors.New("reading Go packages needs the go command, which is not on PATH")
-	case err != nil && stderr.Len() > 0:
-		return "", errors.New(strings.TrimSpace(stderr.String()))
+	}
+	if failed, ok := errors.AsType[*process.Error](err); ok && failed.Stderr != "" {
+		return "", errors.New(failed.Stderr)
 	}
 	return strings.TrimSpace(string(out)), err
 }

@@ -1,4 +1,4 @@
-package host
+package process
 
 import (
 	"bytes"
@@ -15,8 +15,8 @@ import (
 // AdoptOrphans keeps all that this process starts among its descendants, even a daemon.
 func AdoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) } // or else only their group is killed
 
-// DieWithParent has the kernel kill a process when the one that started it ends.
-func DieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
+// dieWithParent has the kernel kill a process when the one that started it ends.
+func dieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
 
 // KillDescendants ends what a process has started. Killing its group would miss
 // those that made one of their own, as timeout, ninja and shells with job control do.

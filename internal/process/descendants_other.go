@@ -1,14 +1,14 @@
 //go:build !linux
 
-package host
+package process
 
 import "syscall"
 
 // AdoptOrphans does nothing: on this system, only a process group holds processes together.
 func AdoptOrphans() {}
 
-// DieWithParent returns no attributes, since this system has none for it.
-func DieWithParent() *syscall.SysProcAttr { return nil }
+// dieWithParent returns no attributes, since this system has none for it.
+func dieWithParent() *syscall.SysProcAttr { return nil }
 
 // KillDescendants does nothing, like [AdoptOrphans].
 func KillDescendants(int) {}

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package host
+package process
 
 // Pin reports that this system cannot confine a process to one processor.
 func Pin(int) bool { return false }
