@@ -41,7 +41,7 @@ func (a *app) ablate(ctx context.Context, args []string, o runOptions, pipeline 
 	if err != nil {
 		return err
 	}
-	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
+	a.listen(&o.Options)
 	ablations, err := runner.Ablate(ctx, cfg, o.Options, pipeline)
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/optbench/optbench/cli/internal/console"
-	"github.com/optbench/optbench/internal/gate"
+	"github.com/optbench/optbench/gate"
 	"github.com/optbench/optbench/store"
 )
 

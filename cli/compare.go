@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/internal/gate/git"
+	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/store"
 )

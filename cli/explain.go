@@ -47,7 +47,7 @@ func (a *app) explain(ctx context.Context, args []string, o explainOptions) erro
 	if err != nil {
 		return err
 	}
-	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
+	a.listen(&o.Options)
 	found, err := runner.Explain(ctx, cfg, o.Options, o.pipeline, func(all []runner.Function) (runner.Function, error) { return o.choose(args[0], all) })
 	if err != nil {
 		return err

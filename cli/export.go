@@ -3,13 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/internal/gate/git"
+	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/store"
 )
@@ -36,10 +35,8 @@ benchmark format, which benchstat reads, one for each workload and pipeline.`,
 			if err != nil {
 				return err
 			}
-			if format == report.Benchmark {
-				err = a.warnOfFailures(ctx, db, runs)
-			}
-			return errors.Join(err, report.Export(ctx, os.Stdout, db, runs, format, totals || format == report.Benchmark && !functions))
+			totals := totals || (format == report.Benchmark && !functions)
+			return report.Export(ctx, os.Stdout, db, runs, report.ExportOptions{Format: format, Totals: totals, Warn: a.console.Warn})
 		})
 	})
 	cmd.Flags().StringVar(&format, "format", "csv", "print as `FORMAT`: csv, json or bench")
@@ -69,17 +66,4 @@ func runsToExport(ctx context.Context, db *store.Store, names []string, all bool
 		chosen = append(chosen, run)
 	}
 	return chosen, nil
-}
-
-func (a *app) warnOfFailures(ctx context.Context, db *store.Store, runs []store.Run) error {
-	for _, run := range runs {
-		all, err := db.Series(ctx, run.ID)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(all, func(s store.Series) bool { return s.Failed > 0 }) {
-			a.console.Warn(fmt.Sprintf("run %d has failures, which the benchmark format cannot hold; they and their totals are left out", run.ID))
-		}
-	}
-	return nil
 }

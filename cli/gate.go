@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/optbench/optbench/cli/internal/output"
-	"github.com/optbench/optbench/internal/gate"
+	"github.com/optbench/optbench/gate"
 	"github.com/optbench/optbench/report"
 )
 
@@ -52,7 +52,7 @@ or is built in a temporary checkout. It exits 1 on a regression, and 3 if it can
 
 // trackingFlags are those of every command that measures other commits.
 func (a *app) trackingFlags(cmd *cobra.Command, o *gate.Options) {
-	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
+	a.listen(&o.Options)
 	cmd.Flags().StringVar(&o.Keep, "keep", "", "build other commits in `DIR` and keep it, so that builds are incremental")
 	cmd.Flags().BoolVar(&o.Fresh, "fresh", false, "use no stored run")
 	inputFlags(cmd, &o.KeepGoing)
@@ -77,8 +77,7 @@ func (a *app) gate(ctx context.Context, args []string, o gateOptions) error {
 	case verdict.Failed():
 		finding = exitError{exitFinding, errors.New("the gate failed")}
 	case !verdict.Passed():
-		finding = fmt.Errorf("%w: nothing that is gated could be compared; both sides need a pipeline of one name that succeeds, "+
-			"and a limit on code_bytes needs a codegen", report.ErrCannotJudge)
+		finding = fmt.Errorf("%w: %s", report.ErrCannotJudge, verdict.Obstacle())
 	}
 	if err := publish(write, o); err != nil {
 		return err

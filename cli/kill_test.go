@@ -181,7 +181,7 @@ func (k *killer) inspect() int {
 		(SELECT count(*) FROM pragma_foreign_key_check) + (SELECT count(*) FROM sample WHERE outcome_id NOT IN (SELECT id FROM outcome)),
 		(SELECT count(DISTINCT run_id) FROM results),
 		(SELECT count(*) FROM (SELECT count(*) AS n, run_id AS run FROM results GROUP BY run_id)
-			WHERE n != (SELECT sum(functions) FROM series JOIN total ON series_id = id WHERE run_id = run))`).
+			WHERE n != (SELECT sum(functions) FROM series JOIN tally ON series_id = id WHERE run_id = run))`).
 		Scan(&integrity, &dangling, &runs, &short), db.Close())
 	if integrity != "ok" || dangling != "0" || short != "0" {
 		k.Fatalf("integrity: %s; dangling references: %s; runs that are not whole: %s", integrity, dangling, short)

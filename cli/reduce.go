@@ -16,13 +16,13 @@ import (
 
 	"github.com/optbench/optbench/cli/internal/console"
 	"github.com/optbench/optbench/cli/internal/output"
-	"github.com/optbench/optbench/runner"
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/reduce"
 	"github.com/optbench/optbench/store"
 )
 
 type reduceOptions struct {
-	runner.ReduceOptions
+	reduce.Options
 	output string
 }
 
@@ -71,9 +71,9 @@ func (a *app) reduce(ctx context.Context, path string, o reduceOptions) (err err
 		return err // now, and not after the work
 	}
 	o.Registry, o.Progress = a.registry, a.console.Progress
-	reduced, stopped := runner.Reduce(ctx, o.ReduceOptions)
+	reduced, stopped := reduce.Reduce(ctx, o.Options)
 	a.console.Done()
-	if errors.Is(stopped, runner.ErrNoFault) {
+	if errors.Is(stopped, reduce.ErrNoFault) {
 		_, err := fmt.Printf("Nothing to reduce: %v.\n", stopped)
 		return err
 	} else if reduced.Text == nil {
@@ -100,7 +100,7 @@ func (a *app) reduce(ctx context.Context, path string, o reduceOptions) (err err
 	return cmp.Or[error](err, stopped, exitError{exitFinding, fmt.Errorf("found and reduced: %s", reduced.Status)})
 }
 
-func (o reduceOptions) describe(r runner.Reduction) string {
+func (o reduceOptions) describe(r reduce.Reduction) string {
 	what := string(r.Status)
 	if r.Pass != "" {
 		what += " in pass " + r.Pass
@@ -113,7 +113,7 @@ func (o reduceOptions) describe(r runner.Reduction) string {
 }
 
 // reproducer returns a line for a shell.
-func (o reduceOptions) reproducer(r runner.Reduction) string {
+func (o reduceOptions) reproducer(r reduce.Reduction) string {
 	self, file := filepath.Base(os.Args[0]), o.output
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file

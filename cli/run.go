@@ -12,6 +12,7 @@ import (
 
 	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/runner"
+	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/store"
 )
 
@@ -54,7 +55,7 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 	if err != nil {
 		return err
 	}
-	o.Progress, o.Warn, o.Output, o.BuildOutput = a.console.Progress, a.console.Warn, a.console.Print, a.console
+	a.listen(&o.Options)
 	switch {
 	case o.on == "":
 	case o.on != "slurm":
@@ -131,4 +132,10 @@ func (s *shardFlag) Set(text string) error {
 	}
 	*s = shardFlag{index, count}
 	return nil
+}
+
+// listen has the console hear of the work.
+func (a *app) listen(o *runner.Options) {
+	o.Listeners = progress.Listeners{Progress: a.console.Progress, Warn: a.console.Warn, Output: a.console.Print}
+	o.BuildOutput = a.console
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/optbench/optbench/internal/claim"
 	"github.com/optbench/optbench/runner"
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/provenance"
 	"github.com/optbench/optbench/store"
 )
 
@@ -30,7 +31,7 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 	if err != nil {
 		return err
 	}
-	array, err := a.newArray(ctx, session, args, cfg, o)
+	array, err := a.newArray(session, args, cfg, o)
 	if err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 	if err != nil {
 		return err
 	}
-	run, err := runArray(ctx, array, db, o)
+	run, err := runArray(ctx, array, session.Watch(), db, o)
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
@@ -47,15 +48,14 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 }
 
 // newArray names the array's folder after all that is measured, so that --resume finds only shards that fit.
-func (a *app) newArray(ctx context.Context, session *runner.Session, args []string, cfg *config.Config, o runOptions) (*slurm.Array, error) {
-	fingerprint, sessionErr := session.Fingerprint(ctx)
+func (a *app) newArray(session *runner.Session, args []string, cfg *config.Config, o runOptions) (*slurm.Array, error) {
 	self, selfErr := os.Executable()
 	here, hereErr := os.Getwd()
 	results, resultsErr := filepath.Abs(o.Results)
-	if err := cmp.Or(sessionErr, selfErr, hereErr, resultsErr); err != nil {
+	if err := cmp.Or(selfErr, hereErr, resultsErr); err != nil {
 		return nil, err
 	}
-	key := xxhash.Sum64String(fmt.Sprint(fingerprint, cfg.Slurm.Shards))
+	key := xxhash.Sum64String(fmt.Sprint(new(session.Describe()).Conditions().Digest(), cfg.Slurm.Shards))
 	array := &slurm.Array{
 		Dir: filepath.Join(results, "slurm", fmt.Sprintf("%016x", key)), WorkDir: here, Tasks: cfg.Slurm.Shards, Retries: cfg.Slurm.Retries,
 		Options: []string{"--export=ALL"}, Progress: a.console.Progress, Warn: a.console.Warn,
@@ -77,7 +77,7 @@ func (a *app) newArray(ctx context.Context, session *runner.Session, args []stri
 }
 
 // runArray returns the id of the merged run. If it fails, the array's folder stays.
-func runArray(ctx context.Context, array *slurm.Array, db *store.Store, o runOptions) (int64, error) {
+func runArray(ctx context.Context, array *slurm.Array, watch *provenance.Watch, db *store.Store, o runOptions) (int64, error) {
 	if err := os.MkdirAll(filepath.Dir(array.Dir), 0o777); err != nil {
 		return 0, err
 	}
@@ -101,8 +101,18 @@ func runArray(ctx context.Context, array *slurm.Array, db *store.Store, o runOpt
 	for i := range paths {
 		paths[i] = filepath.Join(array.Dir, strconv.Itoa(i), store.FileName)
 	}
+	// The tasks found the checkout built, so only this process can vouch for it.
+	change, err := watch.Changed(ctx)
+	if err != nil {
+		return 0, err
+	} else if change != "" {
+		return 0, fmt.Errorf("%w: %s; no run is stored", runner.ErrChanged, change)
+	}
+	if o.Resume {
+		watch.Doubt("it was resumed")
+	}
 	array.Progress("merging", 0, 0)
-	merged, err := db.Merge(ctx, paths, store.MergeOptions{Label: o.Label})
+	merged, err := db.Merge(ctx, paths, store.MergeOptions{Label: o.Label, Provenance: new(watch.Provenance())})
 	runs := slices.Concat(merged.Known, merged.Added)
 	if err != nil || len(runs) == 0 {
 		return 0, fmt.Errorf("merging the shards in %s: %w", array.Dir, cmp.Or(err, errors.New("they hold no finished run")))

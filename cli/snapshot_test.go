@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -54,9 +54,11 @@ func snapshot(ctx context.Context, results string, position int) (lines []string
 }
 
 func snapshotSeries(ctx context.Context, db *store.Store, series store.Series) (lines []string, err error) {
-	untime := func(times ...*sql.NullInt64) {
-		for _, t := range times {
-			t.Int64 = 0
+	untime := func(values metric.Values) {
+		for key := range values {
+			if key.Metric().Noisy {
+				values[key] = 0
+			}
 		}
 	}
 	passes, passesErr := db.Passes(ctx, series)
@@ -70,14 +72,19 @@ func snapshotSeries(ctx context.Context, db *store.Store, series store.Series) (
 	modules, modulesErr := db.Modules(ctx, series)
 	for i := range modules {
 		modules[i].Part = 0
-		untime(&modules[i].CompileNS, &modules[i].PeakBytes)
+		untime(modules[i].Values)
 	}
 	rewrites, rewritesErr := db.Rewrites(ctx, series)
-	untime(&series.CompileNS, &series.CodegenNS, &series.PeakBytes)
-	lines = []string{fmt.Sprint(series.Totals), fmt.Sprint(passes), fmt.Sprint(sizes), fmt.Sprint(modules), fmt.Sprint(rewrites)}
+	for key, total := range series.Totals {
+		if key.Metric().Noisy {
+			total.Value = 0
+			series.Totals[key] = total
+		}
+	}
+	lines = []string{fmt.Sprint(series.Tally, series.Totals), fmt.Sprint(passes), fmt.Sprint(sizes), fmt.Sprint(modules), fmt.Sprint(rewrites)}
 	err = db.EachResult(ctx, series, func(r store.Result) error {
 		r.Part = 0
-		untime(&r.CompileNS)
+		untime(r.Values)
 		trace, traceErr := db.Trace(ctx, series, store.TraceKey{Input: r.InputHash, Output: r.OutputHash})
 		listing := ""
 		if sampled := r.OutputHash%8 == 0 || series.Functions < 100; sampled { // to read one is to unpack many

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -38,13 +39,25 @@ func TestTracking(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-var self = flag.Bool("self", false, "also gate and bisect a clone of this project, which builds it nine times")
+var ownCommits = flag.Int("self", 2, "how many commits to add to a clone of this project, for the gate and bisect to build")
 
+// TestTrackingItself clones the project's last commit, and so does not see uncommitted changes.
 func TestTrackingItself(t *testing.T) {
-	if !*self {
-		t.Skip("needs -self")
+	testenv.Tool(t, "git")
+	if testing.Short() {
+		t.Skip("builds the project several times")
 	}
-	testscript.Run(t, trackingParams(t, "self"))
+	if _, err := os.Stat(filepath.Join(testenv.Root(), ".git")); err != nil {
+		t.Skip("needs the project's repository")
+	}
+	params := trackingParams(t, "self")
+	common := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("COMMITS", strconv.Itoa(*ownCommits))
+		env.Setenv("CULPRIT", strconv.Itoa(1+*ownCommits*3/5))
+		return common(env)
+	}
+	testscript.Run(t, params)
 }
 
 // trackingParams lets scripts commit, and build this project from the modules that are at hand.
@@ -74,12 +87,12 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("sh", "-ec", `git add -A; git commit -q --allow-empty -m "$0"; git tag "$0"`, args[0]))
 }
 
-// paste FILE adds to a file the entries that the gate has just printed.
+// paste FILE adds to a file the entries that the gate has just printed, with a reason.
 func paste(ts *testscript.TestScript, _ bool, args []string) {
 	_, entries, found := strings.Cut(ts.ReadFile("stdout"), "with the reason:\n\n")
 	if !found {
 		ts.Fatalf("the gate printed no entry")
 	}
 	before, _ := os.ReadFile(ts.MkAbs(args[0])) // it may be new
-	put(ts, false, []string{args[0], string(before) + entries})
+	put(ts, false, []string{args[0], string(before) + strings.ReplaceAll(entries, `reason: ""`, "reason: It is meant")})
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/report/internal/overview"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -29,7 +29,10 @@ func newAblationTable(a store.Ablation) ablationTable {
 }
 
 // Saved returns how many more instructions are left without the pass.
-func (r ablationRow) Saved() int64 { return r.Instructions.Head - r.Instructions.Base }
+func (r ablationRow) Saved() int64 {
+	sums := r.Sums[metric.Instructions]
+	return sums.Head - sums.Base
+}
 
 var ablationHeadings = []string{
 	"without", "instructions", "code bytes", "compile time", "its own time", "instructions saved", "saved in each ms", "newly failing",
@@ -49,14 +52,15 @@ func (t ablationTable) ManagedHeading() string {
 	return ""
 }
 
-// ManagedCell spells how the metrics of managed code change without the pass.
+// ManagedCell spells how the runtime operations change without the pass.
 func (r ablationRow) ManagedCell() string {
-	return overview.ManagedCounts(r.Managed, func(n int64) string {
-		if n > 0 {
-			return "+" + text.Count(n)
+	var parts []string
+	for _, key := range metric.In(metric.Operations) {
+		if sums := r.Sums[key]; sums.Head != sums.Base {
+			parts = append(parts, key.Metric().Label+" "+text.Signed(sums.Head-sums.Base))
 		}
-		return text.Count(n)
-	})
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Note says what the table leaves out, if anything.
@@ -69,7 +73,8 @@ func (t ablationTable) Note() string {
 
 // Cells spells the row.
 func (r ablationRow) Cells() []string {
-	change := func(s store.Sums) string {
+	change := func(key metric.Key) string {
+		s := r.Sums[key]
 		if s.Items == 0 {
 			return text.None
 		}
@@ -80,7 +85,7 @@ func (r ablationRow) Cells() []string {
 		rate = text.Count(int64(1e6 * float64(r.Saved()) / float64(r.PassNS)))
 	}
 	return []string{
-		text.Clean(r.Pass), change(r.Instructions), change(r.CodeBytes), change(r.CompileNS),
+		text.Clean(r.Pass), change(metric.Instructions), change(metric.CodeBytes), change(metric.CompileTime),
 		text.Duration(r.PassNS), text.Count(r.Saved()), rate, text.Count(r.Failed),
 	}
 }

@@ -143,7 +143,7 @@ func TestInABrowser(t *testing.T) {
 	writeSite(t, storeWithRegression(t), dir, SiteOptions{})
 
 	b.open(filepath.Join(dir, indexName))
-	b.shows("h1", "2 grew")
+	b.shows("h1", "2 regressed")
 	b.click("a.action")
 	b.click(firstRow + " a")
 	b.shows(".function:target", "shape::area(int)", "First diverges at\ncombine")

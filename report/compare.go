@@ -53,7 +53,9 @@ func Compare(ctx context.Context, w io.Writer, db *store.Store, o CompareOptions
 		return err
 	}
 	c, err := compare.Load(ctx, db, base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName})
-	if err != nil {
+	if errors.Is(err, store.ErrPruned) {
+		return fmt.Errorf("%w: %w", ErrCannotJudge, err)
+	} else if err != nil {
 		return err
 	}
 	if err := write(w, c, o.Format, o.Top); err != nil || c.Compared() > 0 {
@@ -102,7 +104,8 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	if o.HeadPipeline != "" {
 		o.Head = cmp.Or(o.Head, o.Base)
 	}
-	if head = runs[len(runs)-1]; o.Head != "" {
+	head = runs[len(runs)-1]
+	if o.Head != "" {
 		if head, err = FindRun(runs, o.Head, o.Resolve); err != nil {
 			return base, head, err
 		}

@@ -4,26 +4,24 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/perf/benchfmt"
-
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
-	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
 // Benchmark is the format of Go's benchmarks, which only [Export] writes.
 const Benchmark Format = "bench"
 
-// An exportedRow has the columns of the results view. Its JSON keys are public.
+// An exportedRow has the columns of the results view, and then every metric. Its JSON keys are public.
 type exportedRow struct {
 	RunID              int64        `json:"run_id"`
 	Label              string       `json:"label"`
@@ -38,83 +36,127 @@ type exportedRow struct {
 	CodeBytes          *int64       `json:"code_bytes"`
 	CompileNS          *int64       `json:"compile_ns"`
 	OutputHash         string       `json:"output_hash"`
+
+	Metrics    metric.Values `json:"metrics"`              // all, those above too
+	Incomplete []metric.Key  `json:"incomplete,omitempty"` // the totals that leave something out
 }
 
-var exportedColumns = []string{
-	"run_id", "label", "commit_sha", "workload", "module", "function", "pipeline", "status",
-	"instructions_before", "instructions", "code_bytes", "compile_ns", "output_hash",
+// viewMetrics are those that the results view has columns for.
+var viewMetrics = []metric.Key{metric.Instructions, metric.CodeBytes, metric.CompileTime}
+
+// ExportOptions say how to export.
+type ExportOptions struct {
+	Format Format
+	Totals bool // a row for each workload and pipeline, and not for each function
+	Warn   func(message string)
 }
 
 // Export writes the results of some runs as CSV, JSON or benchmarks, a row at a time.
-// With totals there is one row for each workload and pipeline, and not for each function.
-func Export(ctx context.Context, w io.Writer, db *store.Store, runs []store.Run, format Format, totals bool) error {
-	for _, run := range runs {
-		if run.Pruned && !totals {
+func Export(ctx context.Context, w io.Writer, db *store.Store, runs []store.Run, o ExportOptions) error {
+	series := make([][]store.Series, len(runs))
+	var present []metric.Key
+	for i, run := range runs {
+		if run.Pruned && !o.Totals {
 			return fmt.Errorf("run %d %w; --totals exports what is left", run.ID, store.ErrPruned)
 		}
+		var err error
+		if series[i], err = db.Series(ctx, run.ID); err != nil {
+			return err
+		}
+		for _, s := range series[i] {
+			present = slices.AppendSeq(present, maps.Keys(s.Totals))
+		}
+		o.warnOfGaps(run, series[i])
 	}
+	others := slices.DeleteFunc(compare.Columns(present), func(key metric.Key) bool { return slices.Contains(viewMetrics, key) })
+
 	out := bufio.NewWriter(w)
-	var e exporter
-	var err error
-	switch format {
-	case CSV:
-		w := csv.NewWriter(out)
-		e, err = &csvExporter{w}, w.Write(exportedColumns)
-	case JSON:
-		e, err = &jsonExporter{w: out}, out.WriteByte('[')
-	case Benchmark:
-		bench := &benchExporter{benchfmt.NewWriter(out)}
-		e, err = bench, bench.describeUnits()
-	default:
-		err = fmt.Errorf("results cannot be exported as %q", format)
-	}
+	e, err := newExporter(out, o.Format, others)
 	if err != nil {
 		return err
 	}
-	for _, run := range runs {
-		all, err := db.Series(ctx, run.ID)
-		if err != nil {
+	for i := range runs {
+		if err := exportRun(ctx, e, db, &runs[i], series[i], o.Totals); err != nil {
 			return err
-		}
-		for _, series := range all {
-			add := func(r store.Result) error { return e.add(&run, newExportedRow(&run, series, r)) }
-			if totals {
-				err = add(asResult(series.Totals))
-			} else {
-				err = db.EachResult(ctx, series, add)
-			}
-			if err != nil {
-				return err
-			}
 		}
 	}
 	return cmp.Or(e.finish(), out.Flush())
 }
 
-// incomplete is the status of a total that leaves out functions that failed.
+func (o ExportOptions) warnOfGaps(run store.Run, all []store.Series) {
+	if o.Format != Benchmark {
+		return
+	}
+	var gaps []string
+	for _, s := range all {
+		if o.Totals {
+			for _, key := range incompleteKeys(s) {
+				gaps = append(gaps, "the incomplete totals of "+string(key))
+			}
+		} else if s.Failed > 0 {
+			gaps = append(gaps, "the functions that failed")
+		}
+	}
+	if len(gaps) > 0 {
+		slices.Sort(gaps)
+		o.Warn(fmt.Sprintf("run %d: the benchmark format cannot mark these, so it leaves them out: %s", run.ID, strings.Join(slices.Compact(gaps), ", ")))
+	}
+}
+
+func exportRun(ctx context.Context, e exporter, db *store.Store, run *store.Run, all []store.Series, totals bool) (err error) {
+	for _, series := range all {
+		if totals {
+			err = e.add(run, totalsRow(run, series))
+		} else {
+			err = db.EachResult(ctx, series, func(r store.Result) error { return e.add(run, newExportedRow(run, series, r)) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if totals {
+		return nil
+	}
+	return db.CheckDetail(ctx, run.ID)
+}
+
+// incomplete is the status of a row of totals in which one of [viewMetrics] leaves something out.
 const incomplete store.Status = "incomplete"
 
-func asResult(t store.Totals) store.Result {
-	r := store.Result{Status: store.OK, InstructionsBefore: t.InstructionsBefore, Counts: t.Counts, CodeBytes: t.CodeBytes, CompileNS: t.CompileNS}
-	if t.Failed > 0 {
+func incompleteKeys(series store.Series) []metric.Key {
+	return slices.DeleteFunc(metric.SortedKeys(series.Totals), func(key metric.Key) bool { return !series.Incomplete(key) })
+}
+
+func totalsRow(run *store.Run, series store.Series) exportedRow {
+	r := store.Result{Status: store.OK, InstructionsBefore: series.InstructionsBefore, Values: metric.Values{}}
+	for key, total := range series.Totals {
+		if total.Measured {
+			r.Values[key] = total.Value
+		}
+	}
+	if slices.ContainsFunc(viewMetrics, series.Incomplete) {
 		r.Status = incomplete
 	}
-	return r
+	row := newExportedRow(run, series, r)
+	row.Incomplete = incompleteKeys(series)
+	return row
 }
 
 func newExportedRow(run *store.Run, series store.Series, r store.Result) exportedRow {
-	known := func(n sql.NullInt64) *int64 {
-		if !n.Valid {
-			return nil
+	if r.Status == store.Removed {
+		r.Values = metric.Values{metric.Instructions: 0}
+	}
+	known := func(key metric.Key) *int64 {
+		if value, measured := r.Values[key]; measured {
+			return &value
 		}
-		return &n.Int64
+		return nil
 	}
 	row := exportedRow{
-		run.ID, run.Label, run.Commit.SHA, series.Workload, r.Module, r.Function, series.Pipeline, r.Status,
-		r.InstructionsBefore, nil, known(r.CodeBytes), known(r.CompileNS), "",
-	}
-	if !r.Status.Failed() || r.Status == store.Miscompile || r.Status == incomplete {
-		row.Instructions = &r.Instructions
+		RunID: run.ID, Label: run.Label, Commit: run.Commit.SHA,
+		Workload: series.Workload, Module: r.Module, Function: r.Function, Pipeline: series.Pipeline,
+		Status: r.Status, InstructionsBefore: r.InstructionsBefore, Metrics: r.Values,
+		Instructions: known(metric.Instructions), CodeBytes: known(metric.CodeBytes), CompileNS: known(metric.CompileTime),
 	}
 	if r.OutputHash != 0 {
 		row.OutputHash = fmt.Sprintf("%016x", r.OutputHash)
@@ -127,20 +169,49 @@ type exporter interface {
 	finish() error
 }
 
-type csvExporter struct{ w *csv.Writer }
+// newExporter writes what goes before the rows. others are the metrics beyond [viewMetrics].
+func newExporter(out *bufio.Writer, format Format, others []metric.Key) (exporter, error) {
+	switch format {
+	case CSV:
+		heading := []string{
+			"run_id", "label", "commit_sha", "workload", "module", "function", "pipeline", "status",
+			"instructions_before", "instructions", "code_bytes", "compile_ns", "output_hash",
+		}
+		for _, key := range others {
+			heading = append(heading, compare.Cell(string(key)))
+		}
+		e := &csvExporter{csv.NewWriter(out), others}
+		return e, e.w.Write(append(heading, "incomplete"))
+	case JSON:
+		return &jsonExporter{w: out}, out.WriteByte('[')
+	case Benchmark:
+		return newBenchExporter(out, slices.Concat(viewMetrics, others))
+	}
+	return nil, fmt.Errorf("results cannot be exported as %q", format)
+}
+
+type csvExporter struct {
+	w      *csv.Writer
+	others []metric.Key
+}
 
 func (e *csvExporter) add(_ *store.Run, r exportedRow) error {
-	digits := func(n *int64) string {
-		if n == nil {
-			return ""
+	cells := func(keys []metric.Key) (row []string) {
+		for _, key := range keys {
+			value, measured := r.Metrics[key]
+			row = append(row, compare.Digits(value, measured))
 		}
-		return strconv.FormatInt(*n, 10)
+		return row
 	}
-	return e.w.Write([]string{
-		digits(&r.RunID), compare.Cell(r.Label), compare.Cell(r.Commit), compare.Cell(r.Workload), compare.Cell(r.Module),
-		compare.Cell(r.Function), compare.Cell(r.Pipeline), string(r.Status),
-		digits(&r.InstructionsBefore), digits(r.Instructions), digits(r.CodeBytes), digits(r.CompileNS), r.OutputHash,
-	})
+	var gaps []string
+	for _, key := range r.Incomplete {
+		gaps = append(gaps, string(key))
+	}
+	identity := []string{
+		strconv.FormatInt(r.RunID, 10), compare.Cell(r.Label), compare.Cell(r.Commit), compare.Cell(r.Workload), compare.Cell(r.Module),
+		compare.Cell(r.Function), compare.Cell(r.Pipeline), string(r.Status), strconv.FormatInt(r.InstructionsBefore, 10),
+	}
+	return e.w.Write(slices.Concat(identity, cells(viewMetrics), []string{r.OutputHash}, cells(e.others), []string{compare.Cell(strings.Join(gaps, " "))}))
 }
 
 func (e *csvExporter) finish() error {
@@ -165,56 +236,4 @@ func (e *jsonExporter) add(_ *store.Run, r exportedRow) error {
 func (e *jsonExporter) finish() error {
 	_, err := io.WriteString(e.w, "\n]\n")
 	return err
-}
-
-type benchExporter struct{ w *benchfmt.Writer }
-
-// describeUnits tells benchstat that counts are exact, so that one run of each side is enough.
-func (e *benchExporter) describeUnits() error {
-	exact := func(unit string) error {
-		return e.w.Write(&benchfmt.UnitMetadata{UnitMetadataKey: benchfmt.UnitMetadataKey{Unit: unit, Key: "assume"}, OrigUnit: unit, Value: "exact"})
-	}
-	return cmp.Or(exact("instructions"), exact("code-bytes"))
-}
-
-// add leaves out what failed, since the format has no way to say so.
-func (e *benchExporter) add(run *store.Run, r exportedRow) error {
-	if r.Status.Failed() {
-		return nil
-	}
-	name := "Optimise/workload=" + benchName(r.Workload) + "/pipeline=" + benchName(r.Pipeline)
-	if r.Module != "" {
-		name += "/module=" + benchName(r.Module) + "/function=" + benchName(r.Function)
-	}
-	result := benchfmt.Result{Name: benchfmt.Name(name), Iters: 1}
-	for _, c := range [][2]string{{"goos", run.Machine.OS}, {"goarch", run.Machine.Arch}, {"cpu", run.Machine.CPU}, {"commit", r.Commit}, {"label", r.Label}} {
-		if c[1] != "" {
-			result.Config = append(result.Config, benchfmt.Config{Key: c[0], Value: []byte(text.Clean(c[1])), File: true})
-		}
-	}
-	for i, n := range []*int64{r.Instructions, r.CodeBytes, r.CompileNS} {
-		if n != nil {
-			result.Values = append(result.Values, benchfmt.Value{Value: float64(*n), Unit: []string{"instructions", "code-bytes", "ns/op"}[i]})
-		}
-	}
-	return e.w.Write(&result)
-}
-
-func (*benchExporter) finish() error { return nil }
-
-// benchName escapes, as in a URL, what would end a part of a name, or be read as the -N of GOMAXPROCS.
-func benchName(name string) string {
-	var out strings.Builder
-	name = text.Clean(name)
-	stem := strings.TrimRight(name, "0123456789")
-	for i, r := range name {
-		if r != '/' && r != '%' && !unicode.IsSpace(r) && (r != '-' || i != len(stem)-1 || stem == name) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, c := range []byte(string(r)) {
-			fmt.Fprintf(&out, "%%%02X", c)
-		}
-	}
-	return out.String()
 }

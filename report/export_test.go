@@ -20,7 +20,7 @@ func TestExportsReadBack(t *testing.T) {
 	must(t, err)
 	export := func(format Format, totals bool) *strings.Reader {
 		var out strings.Builder
-		must(t, Export(t.Context(), &out, db, runs, format, totals))
+		must(t, Export(t.Context(), &out, db, runs, ExportOptions{Format: format, Totals: totals, Warn: func(string) {}}))
 		return strings.NewReader(out.String())
 	}
 
@@ -32,7 +32,7 @@ func TestExportsReadBack(t *testing.T) {
 
 	records, err := csv.NewReader(export(CSV, false)).ReadAll()
 	must(t, err)
-	if want := []string{`'=a b/c,"\n-8`, "O2", "ok", "20", "10", "40", "10000", ""}; len(records) != 3 || !slices.Equal(records[1][5:], want) {
+	if want := []string{`'=a b/c,"\n-8`, "O2", "ok", "20", "10", "40", "10000", ""}; len(records) != 3 || !slices.Equal(records[1][5:13], want) {
 		t.Errorf("CSV: %q", records)
 	}
 
@@ -54,5 +54,28 @@ func TestExportsReadBack(t *testing.T) {
 	must(t, json.NewDecoder(export(JSON, true)).Decode(&rows))
 	if len(rows) != 1 || rows[0].Status != incomplete || *rows[0].Instructions != 10 {
 		t.Errorf("totals: %+v", rows)
+	}
+}
+
+func TestATotalThatLacksSizesIsIncompleteInEveryFormat(t *testing.T) {
+	db := newStore(t)
+	record(t, db, runAt(1), results(ok("f", 10), unsized(ok("g", 10), "inline assembly")))
+	runs, err := db.Runs(t.Context())
+	must(t, err)
+	export := func(format Format) (text, warning string) {
+		var out strings.Builder
+		must(t, Export(t.Context(), &out, db, runs, ExportOptions{Format: format, Totals: true, Warn: func(message string) { warning = message }}))
+		return out.String(), warning
+	}
+	text, _ := export(CSV)
+	contains(t, text, ",O2,incomplete,40,20,40,", ",code_bytes\n")
+	text, _ = export(JSON)
+	contains(t, text, `"status":"incomplete"`, `"incomplete":["code_bytes"]`)
+
+	text, warning := export(Benchmark)
+	contains(t, warning, "the incomplete totals of code_bytes")
+	contains(t, text, " 20 instructions")
+	if strings.Contains(text, " 40 code-bytes") {
+		t.Errorf("benchstat would take a part of the size for the whole:\n%s", text)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -44,8 +45,14 @@ func runAt(n int) store.Run {
 func ok(function string, instructions int64) store.Result {
 	return store.Result{
 		Module: "m.ll", Function: function, Status: store.OK, InputHash: 1, InstructionsBefore: 2 * instructions,
-		Counts: store.Counts{Instructions: instructions}, CodeBytes: store.Known(4 * instructions), CompileNS: store.Known(1000 * instructions),
+		Values: metric.Values{metric.Instructions: instructions, metric.CodeBytes: 4 * instructions, metric.CompileTime: 1000 * instructions},
 	}
+}
+
+func unsized(r store.Result, reason string) store.Result {
+	delete(r.Values, metric.CodeBytes)
+	r.NoSize = reason
+	return r
 }
 
 func crashed(function string) store.Result {
@@ -88,8 +95,8 @@ func madeUpHistory(tb testing.TB, runs int) *store.Store {
 			run.Commit = store.Commit{}
 		}
 		b := results(ok("main", size+int64(run.Workloads[0].Digest)*9000), ok("helper", 4000), ok("vector", 10))
-		b.Results[0].CompileNS.Int64 += random.Int64N(80e6)
-		b.Results[2].CodeBytes.Valid, b.Results[2].NoSize = false, "inline assembly"
+		b.Results[0].Values[metric.CompileTime] += random.Int64N(80e6)
+		b.Results[2] = unsized(b.Results[2], "inline assembly")
 		if i > 0 && (i == runs/2 || i == runs-1) {
 			b.Results[1] = crashed("helper")
 		}

@@ -76,6 +76,7 @@ type listedRun struct {
 	Results   int64            `json:"results"`
 	Failed    int64            `json:"failed"`
 	Pruned    bool             `json:"pruned"`
+	Doubt     string           `json:"doubt,omitempty"`
 	Parts     []listedPart     `json:"parts,omitempty"`
 }
 
@@ -124,9 +125,11 @@ func list(run *history.Run) listedRun {
 		ID: run.ID, Label: run.Label, Started: run.Started, Finished: run.Finished,
 		Commit: run.Commit.SHA, Parents: append([]string{}, run.Commit.Parents...), Subject: run.Commit.Subject, Dirty: run.Dirty,
 		Toolchain: run.Toolchain, Codegen: run.Codegen, Machine: listedMachine(run.Machine), Pruned: run.Pruned,
+		Doubt: run.Provenance.Doubt,
 	}
 	for i, p := range run.Parts {
-		if r.Parts = append(r.Parts, listedPart{"", p.Started, p.Jobs, listedMachine(p.Machine)}); p.Shard.Count > 0 {
+		r.Parts = append(r.Parts, listedPart{"", p.Started, p.Jobs, listedMachine(p.Machine)})
+		if p.Shard.Count > 0 {
 			r.Parts[i].Shard = p.Shard.String()
 		}
 	}

@@ -39,6 +39,7 @@ var siteFiles embed.FS
 
 var templateFuncs = template.FuncMap{
 	"clean":    text.Clean,
+	"heading":  text.Capital,
 	"clip":     text.Clip,
 	"lines":    text.Lines,
 	"count":    text.Count,

@@ -73,7 +73,8 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 		}
 	}
 	for _, m := range movers {
-		if m.Failure = failures[m.Head]; m.Failure.Result != nil && len(page.Failures) < siteFailures {
+		m.Failure = failures[m.Head]
+		if m.Failure.Result != nil && len(page.Failures) < siteFailures {
 			page.Failures = append(page.Failures, m)
 			m.ID = fmt.Sprint("failure-", len(page.Failures))
 		}
@@ -221,23 +222,18 @@ func (p comparisonPage) Moved() (views []seriesView) {
 
 // A totalRow is one metric of a series.
 type totalRow struct {
-	compare.Metric
+	compare.Total
 	Series *compare.Series // in its first row
-	Name   string
-	Noisy  bool
 }
 
-// Totals returns the metrics that have something to compare.
+// Totals returns the metrics that have something to show.
 func (p comparisonPage) Totals() (rows []totalRow) {
 	for _, s := range p.Series {
-		for _, row := range []totalRow{{s.Instructions, s, "instructions", false}, {s.CodeBytes, nil, "code bytes", false}, {s.CompileNS, nil, "compile time", true}} {
-			if row.Items > 0 {
-				rows = append(rows, row)
-			}
+		first := s
+		for _, total := range s.Shown() {
+			rows = append(rows, totalRow{total, first})
+			first = nil
 		}
 	}
 	return rows
 }
-
-// Mean spells the geometric mean as a change.
-func (r totalRow) Mean() string { return compare.Percent(r.Geomean() - 1) }

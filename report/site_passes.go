@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/chart"
 	"github.com/optbench/optbench/report/internal/growth"
 	"github.com/optbench/optbench/report/internal/history"
@@ -69,7 +70,9 @@ func (s *site) writePasses(ctx context.Context) error {
 
 func (s *site) addTradeoffs(page *passesPage) error {
 	for _, workload := range page.Run.Workloads {
-		timed := slices.DeleteFunc(slices.Clone(page.Run.Series), func(s store.Series) bool { return s.Workload != workload.Name || !s.CompileNS.Valid })
+		timed := slices.DeleteFunc(slices.Clone(page.Run.Series), func(s store.Series) bool {
+			return s.Workload != workload.Name || !s.Totals[metric.CompileTime].Measured
+		})
 		if len(timed) == 0 {
 			continue
 		}
@@ -132,7 +135,7 @@ func byPass(steps []store.PassTotal) (passes []store.PassTotal) {
 
 // passLines returns the trends of each pass and rewrite. One that a run lacks is 0 there.
 func (s *site) passLines(ctx context.Context, d *chartData, g trendGroup) ([]chartLine, error) {
-	trend := g.Trends[history.CompileTime]
+	trend := g.Trends[metric.CompileTime]
 	skipped := max(0, len(trend.Points)-passHistory)
 	var blank []chartPoint
 	for _, p := range trend.Points[skipped:] {

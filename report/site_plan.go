@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/store"
@@ -86,7 +87,7 @@ func (s *site) planComparisons() {
 	room = recentComparisons
 	for age := range recentComparisons {
 		for _, g := range s.groups {
-			points := g.Trends[history.Instructions].Points
+			points := g.Trends[metric.Instructions].Points
 			if at := len(points) - 1 - age; !g.Retired && at >= 0 && points[at].From >= 0 {
 				plan(points[points[at].From].Run, points[at].Run, modest)
 			}

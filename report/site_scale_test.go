@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -73,7 +74,7 @@ func (d *defaultShape) change(b *store.Batch) {
 	b.Listings, b.Traces = nil, nil
 	keep := func(r *store.Result) {
 		var text strings.Builder
-		for i := range r.Instructions {
+		for i := range r.Values[metric.Instructions] {
 			fmt.Fprintf(&text, "  %%%d = getelementptr inbounds i8, ptr %%%d, i64 %d\n", i+1, i, uint64(i)+uint64(i%16/15)*(r.OutputHash%9))
 		}
 		b.Listings = append(b.Listings, store.Listing{Hash: r.OutputHash, Text: text.String()})
@@ -84,8 +85,9 @@ func (d *defaultShape) change(b *store.Batch) {
 	for range len(b.Results) / 50 {
 		r := &b.Results[d.random.IntN(len(b.Results))]
 		keep(r)
-		r.Instructions, r.OutputHash = max(1, r.Instructions+d.random.Int64N(15)-5), d.random.Uint64()
-		r.CodeBytes.Int64 = 4 * r.Instructions
+		instructions := max(1, r.Values[metric.Instructions]+d.random.Int64N(15)-5)
+		r.Values[metric.Instructions], r.Values[metric.CodeBytes] = instructions, 4*instructions
+		r.OutputHash = d.random.Uint64()
 		keep(r)
 	}
 }
@@ -95,7 +97,7 @@ func (d *defaultShape) totals(age int) (batches []store.Batch) {
 	for i, b := range d.batches {
 		p, n := i%len(d.pipelines), len(b.Results)
 		b.Results = []store.Result{ok("all", int64(n*(89-10*p)+age/50*n/9*p))}
-		b.Results[0].CompileNS.Int64 += d.random.Int64N(6e7) + int64(age/300)*2e8
+		b.Results[0].Values[metric.CompileTime] += d.random.Int64N(6e7) + int64(age/300)*2e8
 		batches = append(batches, b)
 	}
 	return batches

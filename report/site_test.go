@@ -88,9 +88,7 @@ func TestNamesStayText(t *testing.T) {
 	db, run := newStore(t), runAt(1)
 	run.Label, run.Commit.Subject, run.Toolchain, run.Codegen, run.Machine.CPU = name, name, name, name, name
 	run.Workloads[0].Name, run.Pipelines[0].Name = name, name
-	unsized := ok("g", 1)
-	unsized.CodeBytes.Valid, unsized.NoSize = false, name
-	b := results(unsized, store.Result{Module: name, Function: name, Status: store.Invalid, Pass: name, Message: name})
+	b := results(unsized(ok("g", 1), name), store.Result{Module: name, Function: name, Status: store.Invalid, Pass: name, Message: name})
 	b.Passes, b.Rewrites = []store.PassTotal{{Pass: name}}, []store.RewriteTotal{{Pass: name, Rewrite: name}}
 	b.Sizes = []store.SizeTotal{{Pass: name, Functions: 1, Instructions: 1, NS: 1}}
 	record(t, db, run, results(ok("g", 2), ok(name, 1)))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/chart"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
@@ -23,13 +24,18 @@ const retiredTrends = 12
 type trendGroup struct {
 	Workload store.Workload
 	Pipeline string
-	Retired  bool            // not in the latest run
-	Trends   []history.Trend // by metric
+	Retired  bool // not in the latest run
+	Trends   map[metric.Key]history.Trend
 }
 
-// main returns the trends of the main metrics that have a point.
-func (g trendGroup) main() []history.Trend {
-	return slices.DeleteFunc(slices.Clone(g.Trends[:len(history.Metrics)]), func(t history.Trend) bool { return len(t.Points) == 0 })
+// main returns the trends of the main metrics.
+func (g trendGroup) main() (trends []history.Trend) {
+	for _, key := range metric.In(metric.Main) {
+		if trend, measured := g.Trends[key]; measured {
+			trends = append(trends, trend)
+		}
+	}
+	return trends
 }
 
 type chartImage struct {
@@ -56,10 +62,9 @@ func (s *site) trendGroups() (groups []trendGroup) {
 				continue
 			}
 			g := trendGroup{Workload: run.Workload(series.Workload), Pipeline: series.Pipeline, Retired: run != latest}
-			for _, metric := range history.AllMetrics() {
-				g.Trends = append(g.Trends, s.history.Trend(g.Workload, g.Pipeline, metric))
-			}
-			seen[key], groups = true, append(groups, g)
+			g.Trends = s.history.Trends(g.Workload, g.Pipeline)
+			seen[key] = true
+			groups = append(groups, g)
 		}
 	}
 	return groups
@@ -83,12 +88,14 @@ func imagePath(folder, workload, pipeline, kind string) string {
 }
 
 func trendPath(t history.Trend) string {
-	return imagePath("trends", t.Workload.Name, t.Pipeline, t.Metric.String())
+	return imagePath("trends", t.Workload.Name, t.Pipeline, t.Metric.Label)
 }
 
 // describeTrend is for those who cannot see the chart.
 func describeTrend(t history.Trend) string {
-	at := func(p history.Point) string { return t.Metric.Spell(p.Median) + " at " + t.Slots[p.Slot].Label() }
+	at := func(p history.Point) string {
+		return text.Value(t.Metric, int64(p.Median)) + " at " + t.Slots[p.Slot].Label()
+	}
 	if len(t.Points) == 1 {
 		return chart.Title(t) + ", " + at(t.Points[0])
 	}
@@ -155,17 +162,17 @@ type chartLine struct {
 
 // A chartPoint has short keys, since a long history has a hundred thousand.
 type chartPoint struct {
-	Run    int64   `json:"r"`
-	Slot   int     `json:"x"`
-	Value  float64 `json:"y"`
-	From   int     `json:"p"`
-	Runs   int     `json:"n,omitempty"` // if there are several, as with Min and Max
-	Min    float64 `json:"lo,omitempty"`
-	Max    float64 `json:"hi,omitempty"`
-	Shift  float32 `json:"shift,omitempty"`
-	Break  string  `json:"break,omitempty"`
-	Apart  bool    `json:"apart,omitempty"` // it cannot be compared with From
-	Failed bool    `json:"failed,omitempty"`
+	Run        int64   `json:"r"`
+	Slot       int     `json:"x"`
+	Value      float64 `json:"y"`
+	From       int     `json:"p"`
+	Runs       int     `json:"n,omitempty"` // if there are several, as with Min and Max
+	Min        float64 `json:"lo,omitempty"`
+	Max        float64 `json:"hi,omitempty"`
+	Shift      float32 `json:"shift,omitempty"`
+	Break      string  `json:"break,omitempty"`
+	Apart      bool    `json:"apart,omitempty"` // it cannot be compared with From
+	Incomplete bool    `json:"incomplete,omitempty"`
 }
 
 func (s *site) newChartData() *chartData {
@@ -185,7 +192,24 @@ func (d *chartData) place(t history.Trend, p history.Point) chartPoint {
 			cmp.Or(p.Run.Commit.Time, p.Run.Started).Format(dateLayout), slot.Origin,
 		}
 	}
-	return chartPoint{Run: p.Run.ID, Slot: p.Slot, From: p.From, Break: p.Break, Apart: p.From >= 0 && !t.Comparable(p), Failed: p.Failed}
+	return chartPoint{Run: p.Run.ID, Slot: p.Slot, From: p.From, Break: p.Break, Apart: p.From >= 0 && !t.Comparable(p), Incomplete: p.Incomplete}
+}
+
+func (d *chartData) line(t history.Trend) chartLine {
+	label := text.Clean(t.Metric.Label)
+	line := chartLine{Name: label, Axis: label, Unit: string(t.Metric.Unit)}
+	if t.Metric.Group == metric.Main {
+		line.Image = trendPath(t)
+	}
+	for _, p := range t.Points {
+		point := d.place(t, p)
+		point.Value, point.Shift = p.Median, float32(p.Shift)
+		if p.Runs > 1 {
+			point.Runs, point.Min, point.Max = p.Runs, p.Min, p.Max
+		}
+		line.Points = append(line.Points, point)
+	}
+	return line
 }
 
 type trendsPage struct {
@@ -197,21 +221,8 @@ func (s *site) writeTrends(context.Context) error {
 	page := trendsPage{s.groups, s.newChartData()}
 	for _, g := range s.groups {
 		lines := []chartLine{}
-		for _, t := range g.Trends {
-			line := chartLine{Name: t.Metric.String(), Axis: t.Metric.String(), Unit: t.Metric.Unit()}
-			if slices.Contains(history.Metrics, t.Metric) {
-				line.Image = trendPath(t)
-			}
-			for _, p := range t.Points {
-				point := page.Data.place(t, p)
-				if point.Value, point.Shift = p.Median, float32(p.Shift); p.Runs > 1 {
-					point.Runs, point.Min, point.Max = p.Runs, p.Min, p.Max
-				}
-				line.Points = append(line.Points, point)
-			}
-			if len(line.Points) > 0 {
-				lines = append(lines, line)
-			}
+		for _, key := range metric.SortedKeys(g.Trends) {
+			lines = append(lines, page.Data.line(g.Trends[key]))
 		}
 		page.Data.Groups = append(page.Data.Groups, lines)
 	}

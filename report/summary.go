@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/overview"
 	"github.com/optbench/optbench/report/internal/text"
@@ -15,19 +16,6 @@ import (
 
 // summaryFailures is how many failures of one series the terminal lists.
 const summaryFailures = 10
-
-var summaryColumns = []text.Column{
-	{Heading: "pipeline"},
-	{Heading: "functions", Right: true},
-	{Heading: "failed", Right: true},
-	{Heading: "instructions in", Right: true},
-	{Heading: "out", Right: true},
-	{Heading: "change", Right: true},
-	{Heading: "code bytes", Right: true},
-	{Heading: "change", Right: true},
-	{Heading: "compile time", Right: true},
-	{Heading: "change", Right: true},
-}
 
 // Summary prints a finished run for a terminal: the totals of each workload and
 // pipeline, their change since the previous comparable run, and the failures.
@@ -61,18 +49,27 @@ func printWorkload(out *strings.Builder, w overview.Workload) {
 	if w.Synthetic {
 		out.WriteString(" (synthetic)")
 	}
+	columns := []text.Column{{Heading: "pipeline"}, {Heading: "functions", Right: true}, {Heading: "failed", Right: true}, {Heading: "instructions in", Right: true}}
+	for _, m := range w.Metrics() {
+		heading := m.Label
+		if m.Key == metric.Instructions {
+			heading = "out"
+		}
+		columns = append(columns, text.Column{Heading: heading, Right: true}, text.Column{Heading: "change", Right: true})
+	}
 	var rows [][]string
 	for _, row := range w.Rows {
 		cells := []string{row.Pipeline, text.Count(row.Functions), "", text.Count(row.InstructionsBefore)}
 		if row.Failed > 0 {
 			cells[2] = text.Count(row.Failed)
 		}
-		for _, figure := range row.Figures() {
+		for _, m := range w.Metrics() {
+			figure := row.Figure(m)
 			cells = append(cells, figure.Value, figure.Change)
 		}
 		rows = append(rows, cells)
 	}
-	fmt.Fprintf(out, "\n%s", text.Table("  ", summaryColumns, rows))
+	fmt.Fprintf(out, "\n%s", text.Table("  ", columns, rows))
 	for _, note := range w.Notes() {
 		fmt.Fprintf(out, "  %s\n", note)
 	}

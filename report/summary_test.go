@@ -34,20 +34,20 @@ func contains(t *testing.T, got string, wants ...string) {
 func TestACrashIsNoWin(t *testing.T) {
 	db := newStore(t)
 	record(t, db, runAt(1), results(ok("big", 5000), ok("edited", 900), ok("grows", 100), ok("asm", 100)))
-	edited, asm := ok("edited", 1), ok("asm", 100)
+	edited, asm := ok("edited", 1), unsized(ok("asm", 100), "inline assembly")
 	edited.InputHash = 2
-	asm.CodeBytes.Valid, asm.NoSize = false, "inline assembly"
 	run := runAt(2)
 	run.Label, run.Dirty, run.Workloads[0].Synthetic = "try", true, true
 	got := summary(t, db, record(t, db, run, results(crashed("big"), edited, ok("grows", 110), asm)))
 	want := `run 2 (try, daa66d1, dirty) Change number 2
 
 w (synthetic)
-  pipeline  functions  failed  instructions in  out  change  code bytes   change  compile time  change
-  O2                4       1              422  211  +5.00%         444  +10.00%        211 µs  +5.00%
-  O2: change is against run 1 (3c6ef36), over the 2 functions with the same input and ok in both.
+  pipeline  functions  failed  instructions in   out  change  code bytes   change  compile time  change
+  O2                4       1              422  211*  +5.00%        444*  +10.00%       211 µs*  +5.00%
+  O2: change is against run 1 (3c6ef36), over the 2 functions with the same input and no failure in either.
   O2: the times are from separate runs, so their change may be noise.
-  O2: 1 function with more instructions, 1 function newly failing, 1 function no longer sized, 1 function with a changed input.
+  O2: 1 function regressed, 1 function newly failing, 1 function no longer sized, 1 function with a changed input.
+  O2: a total with * is incomplete.
   O2: 1 function failed and left out of the totals.
   O2: no size for 1 function: inline assembly (1).
   FAILED O2: big in m.ll: crash in pass gvn: index out of range
@@ -70,9 +70,9 @@ func TestSummaryOfASecondRun(t *testing.T) {
 		results []store.Result
 		want    string
 	}{
-		"same":           {nil, same, "No failures, and no instruction count changed in 1 comparable result."},
-		"smaller":        {nil, []store.Result{ok("f", 9)}, "Better, with no failures: of 1 comparable result, 0 grew and 1 shrank in instructions; code bytes fell."},
-		"larger":         {nil, []store.Result{ok("f", 11)}, "Worse, with no failures"},
+		"same":           {nil, same, "No failures; no count or size changed in 1 comparable result."},
+		"smaller":        {nil, []store.Result{ok("f", 9)}, "No failures; 0 regressed and 1 improved, of 1 comparable result."},
+		"larger":         {nil, []store.Result{ok("f", 11)}, "No failures; 1 regressed and 0 improved"},
 		"other function": {nil, []store.Result{ok("g", 9)}, "no function has the same input as in run 1"},
 		"all fail":       {nil, crashes, "FAILED O2: and 2 more"},
 		"other pipeline": {func(r *store.Run) { r.Pipelines[0].Name = "O1" }, same, "nothing earlier to compare with"},

@@ -12,22 +12,26 @@ import (
 type (
 	// A Baseline is a run to hold the head against, with its limits.
 	Baseline = judge.Baseline
-	// A Metric is what a limit applies to, by its name in the config.
-	Metric = judge.Metric
+	// A Limit is how much a metric may grow.
+	Limit = judge.Limit
+	// A Subject is what a check is of, by its name in the file of accepted regressions.
+	Subject = judge.Subject
 	// An Acceptance raises a limit within a scope.
 	Acceptance = judge.Acceptance
-	// A Timing is the CPU time of one series in each round of turns.
-	Timing = judge.Timing
+	// A Removal is something that a change no longer measures.
+	Removal = judge.Removal
+	// Turns are the readings of a noisy metric on one series.
+	Turns = judge.Turns
 )
 
 // JUnit is one more format for a verdict: XML, with a test case for each check.
 const JUnit Format = "junit"
 
-// TimeLooks is how often [Verdict.SetTimings] may be called for one baseline.
-const TimeLooks = judge.Looks
+// Looks is how often the turns against one baseline may be judged.
+const Looks = judge.Looks
 
 // A Verdict is the gate's judgement of a run.
-type Verdict struct{ judged *judge.Verdict }
+type Verdict struct{ *judge.Verdict }
 
 // Judge holds the counts, sizes and failures of a run against baselines, of which the first is its merge base.
 func Judge(ctx context.Context, db *store.Store, head store.Run, baselines ...Baseline) (Verdict, error) {
@@ -35,29 +39,18 @@ func Judge(ctx context.Context, db *store.Store, head store.Run, baselines ...Ba
 	return Verdict{judged}, err
 }
 
-// SetTimings takes all the rounds so far against one of the baselines, and returns the workloads on which more could change the verdict.
-func (v Verdict) SetTimings(baseline int, timings []Timing) (undecided []string) {
-	v.judged.SetTimings(baseline, timings)
-	return v.judged.Undecided(baseline)
-}
-
-// Annotate names the file in which the reader can accept findings, and adds sentences for them.
-func (v Verdict) Annotate(acceptedFile string, notes ...string) {
-	v.judged.AcceptedFile, v.judged.Notes = acceptedFile, append(v.judged.Notes, notes...)
-}
-
 // Failed reports whether there is a finding.
-func (v Verdict) Failed() bool { return v.judged.Status() == judge.Fail }
+func (v Verdict) Failed() bool { return v.Status() == judge.Fail }
 
 // Passed reports whether the gate passes. If it neither passes nor fails, it could not judge.
-func (v Verdict) Passed() bool { return v.judged.Status() == judge.Pass }
+func (v Verdict) Passed() bool { return v.Status() == judge.Pass }
 
 // Write prints the verdict.
 func (v Verdict) Write(w io.Writer, format Format) error {
 	if format == JUnit {
-		return v.judged.JUnit(w)
+		return v.JUnit(w)
 	}
-	return write(w, v.judged, format, 0)
+	return write(w, v.Verdict, format, 0)
 }
 
 // WriteRefusal prints, in place of a verdict, why there is none.

@@ -5,109 +5,94 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/kinds"
 	"github.com/optbench/optbench/store"
 )
 
-// Ablate measures a `passes` pipeline, which is the config's last if it is "",
-// whole and without each of its passes. It stores and returns an ablation for
-// each workload, and no run. The variants take turns on each batch of functions,
+// Ablate measures a pipeline whole and without each of its passes. For "" it takes
+// the last whose engine can do that. It stores and returns an ablation for each
+// workload, and no run. The variants take turns on each batch of functions,
 // so their times can be compared. Behaviour is not checked.
 func Ablate(ctx context.Context, cfg *config.Config, options Options, pipeline string) ([]store.Ablation, error) {
-	position, err := passPipeline(cfg, pipeline)
-	if err = errors.Join(err, store.Available()); err != nil {
+	pipeline, err := choosePipeline(cfg, kinds.With[engine.Ablater](cfg), pipeline)
+	if err := errors.Join(err, store.Available()); err != nil {
 		return nil, err
 	}
-	whole, err := describePipeline(ctx, cfg, options, position)
+	started := time.Now()
+	unchecked := *cfg
+	unchecked.Check = false
+	s := newSession(&unchecked, options)
+	defer s.stop()
+	if err := s.start(ctx); err != nil {
+		return nil, err
+	}
+	passes, err := s.useVariants(ctx, s.Pipeline(pipeline))
 	if err != nil {
 		return nil, err
 	}
-	variants := *cfg
-	variants.Check, variants.Warnings, options.Built = false, nil, true
-	// Whichever goes first on a batch pays for cold caches, so that one is not counted.
-	variants.Pipelines = []config.Pipeline{
-		{Name: whole.Name + " (warm-up)", Passes: []string{whole.Definition}}, {Name: whole.Name, Passes: []string{whole.Definition}},
+	if err := s.resolve(ctx); err != nil {
+		return nil, err
 	}
-	var omissions []store.Omission
-	for i, pass := range whole.Steps {
-		if slices.Index(whole.Steps, pass) == i {
-			omissions = append(omissions, store.Omission{Pass: pass})
-			variants.Pipelines = append(variants.Pipelines, config.Pipeline{Name: whole.Name + " without " + pass, Passes: []string{without(whole.Definition, pass)}})
-		}
-	}
-	if omissions == nil {
-		return nil, fmt.Errorf("pipeline %q has no pass to leave out", whole.Name)
-	}
-	s := &session{config: &variants, options: options, started: time.Now()}
-	defer s.stopWorkers()
-	if err := s.prepare(ctx); err != nil {
+	if err := s.survey(ctx); err != nil {
 		return nil, err
 	}
 	db, err := store.Open(ctx, filepath.Join(options.Results, store.FileName))
 	if err != nil {
 		return nil, err
 	}
-	ablations, err := s.ablate(ctx, db, omissions)
+	ablations, err := s.ablate(ctx, db, passes, started)
 	return ablations, errors.Join(err, db.Close())
 }
 
-// describePipeline asks a worker, since only it knows what its presets hold.
-func describePipeline(ctx context.Context, cfg *config.Config, options Options, position int) (store.Pipeline, error) {
-	s := &session{config: cfg, options: options}
-	defer s.stopWorkers()
-	if err := s.start(ctx); err != nil {
-		return store.Pipeline{}, err
-	}
-	var all []store.Pipeline
-	for _, e := range s.engines {
-		all = append(all, e.pipelines()...)
-	}
-	return all[slices.IndexFunc(all, func(p store.Pipeline) bool { return p.Name == cfg.Pipelines[position].Name })], nil
-}
+// The positions of the variants. Whichever goes first on a batch pays for cold caches, so that one is not counted.
+const (
+	warmUpVariant = iota
+	wholeVariant
+	firstOmission
+)
 
-var definitionToken = regexp.MustCompile(`fixpoint\(|\)|[^,()<]+(<[^>]*>)?`)
-
-// without removes every mention of a pass from a definition, and any fixpoint that is then empty.
-func without(definition, pass string) string {
-	const open = "fixpoint("
-	var kept []string
-	for _, token := range definitionToken.FindAllString(definition, -1) {
-		if name, _, _ := strings.Cut(token, "<"); token == ")" && kept[len(kept)-1] == open {
-			kept = kept[:len(kept)-1]
-		} else if name != pass {
-			kept = append(kept, token)
+// useVariants replaces the session's pipelines with the variants of one, and returns the passes that those leave out.
+func (s *Session) useVariants(ctx context.Context, whole store.Pipeline) (passes []string, err error) {
+	ablater, _ := s.Engine(whole.Name).(engine.Ablater) // it was chosen for that
+	variant := func(name, pass string) config.Pipeline {
+		p := ablater.Without(whole, pass)
+		p.Name = name
+		return p
+	}
+	variants := []config.Pipeline{warmUpVariant: variant(whole.Name+" (warm-up)", ""), wholeVariant: variant(whole.Name, "")}
+	for _, pass := range whole.Steps {
+		if !slices.Contains(passes, pass) {
+			passes = append(passes, pass)
+			variants = append(variants, variant(whole.Name+" without "+pass, pass))
 		}
 	}
-	if len(kept) == 0 {
-		return "O0"
+	if passes == nil {
+		return nil, fmt.Errorf("pipeline %q has no pass to leave out", whole.Name)
 	}
-	return strings.NewReplacer("(,", "(", ",)", ")").Replace(strings.Join(kept, ","))
+	s.stop()
+	s.config.Pipelines = variants
+	return passes, s.startEngines(ctx)
 }
 
-func (s *session) ablate(ctx context.Context, db *store.Store, omissions []store.Omission) (ablations []store.Ablation, err error) {
-	byWorkload := map[string][]store.Omission{}
+func (s *Session) ablate(ctx context.Context, db *store.Store, passes []string, started time.Time) (ablations []store.Ablation, err error) {
+	sums := &omissionSums{variants: firstOmission + len(passes), byWorkload: map[string][]store.Omission{}}
 	for _, c := range s.corpora {
-		byWorkload[c.Name] = slices.Clone(omissions)
+		for _, pass := range passes {
+			sums.byWorkload[c.Name] = append(sums.byWorkload[c.Name], store.Omission{Pass: pass, Sums: map[metric.Key]store.Sums{}})
+		}
 		ablations = append(ablations, store.Ablation{
-			Workload: c.describe(), Pipeline: s.config.Pipelines[1].Name, Started: s.started,
-			Commit: s.checkout.Commit.SHA, Dirty: s.checkout.Dirty, Omissions: byWorkload[c.Name],
+			Workload: c.describe(), Pipeline: s.config.Pipelines[wholeVariant].Name, Started: started,
+			Commit: s.watch.Commit.SHA, Dirty: s.watch.Dirty(), Omissions: sums.byWorkload[c.Name],
 		})
 	}
-	s.sink = func(batches []store.Batch) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for turn := range slices.Chunk(batches, len(s.config.Pipelines)) {
-			for i, variant := range turn[2:] {
-				addOmission(&byWorkload[variant.Workload][i], turn[1], variant)
-			}
-		}
-	}
-	if err := s.measure(ctx); err != nil {
+	if err := s.measure(ctx, sums, nil); err != nil {
 		return nil, err
 	}
 	for _, a := range ablations {
@@ -118,10 +103,28 @@ func (s *session) ablate(ctx context.Context, db *store.Store, omissions []store
 	return ablations, nil
 }
 
-func addOmission(o *store.Omission, whole, variant store.Batch) {
-	add := func(sums *store.Sums, base, head int64) {
-		*sums = store.Sums{Items: sums.Items + 1, Base: sums.Base + base, Head: sums.Head + head}
+// omissionSums is a sink that sets each variant against the whole pipeline.
+type omissionSums struct {
+	variants int
+
+	mu         sync.Mutex
+	byWorkload map[string][]store.Omission
+}
+
+func (*omissionSums) HasUnit(int) bool { return false }
+
+func (o *omissionSums) AddUnit(_ context.Context, _ int, batches []store.Batch) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for variants := range slices.Chunk(batches, o.variants) {
+		for i, variant := range variants[firstOmission:] {
+			addOmission(&o.byWorkload[variant.Workload][i], variants[wholeVariant], variant)
+		}
 	}
+	return nil
+}
+
+func addOmission(o *store.Omission, whole, variant store.Batch) {
 	for _, class := range whole.Sizes {
 		if class.Pass == o.Pass {
 			o.PassNS += class.NS
@@ -134,21 +137,17 @@ func addOmission(o *store.Omission, whole, variant store.Batch) {
 		case head.Status.Failed():
 			o.Failed++
 		default:
-			add(&o.Instructions, base.Instructions, head.Instructions)
-			addManaged(&o.Managed, &base.Counts, &head.Counts)
-			add(&o.CompileNS, base.CompileNS.Int64, head.CompileNS.Int64)
-			if base.CodeBytes.Valid && head.CodeBytes.Valid {
-				add(&o.CodeBytes, base.CodeBytes.Int64, head.CodeBytes.Int64)
-			}
+			addPair(o.Sums, base.Values, head.Values)
 		}
 	}
 }
 
-func addManaged(sum, base, head *store.Counts) {
-	sum.Guards += head.Guards - base.Guards
-	sum.HeapAllocations += head.HeapAllocations - base.HeapAllocations
-	sum.IndirectCalls += head.IndirectCalls - base.IndirectCalls
-	sum.Retains += head.Retains - base.Retains
-	sum.Releases += head.Releases - base.Releases
-	sum.FrameState += head.FrameState - base.FrameState
+// addPair adds the values that one function has on both sides.
+func addPair(sums map[metric.Key]store.Sums, base, head metric.Values) {
+	for key, before := range base {
+		if after, measured := head[key]; measured {
+			sum := sums[key]
+			sums[key] = store.Sums{Items: sum.Items + 1, Base: sum.Base + before, Head: sum.Head + after}
+		}
+	}
 }

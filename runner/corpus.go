@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/workloads"
@@ -21,26 +22,18 @@ import (
 type corpus struct {
 	config.Workload
 	toolchain string
-	modules   []*module
+	modules   []*engine.Module
 }
 
-type module struct {
-	workload, name string
-	file           protocol.Module
-	fileBytes      int64
-	usersOwn       bool // and not one that was built into the cache
-	survey         protocol.Survey
-}
-
-func (s *session) resolve(ctx context.Context) error {
+func (s *Session) resolve(ctx context.Context) error {
 	for i, w := range s.config.Workloads {
 		stage := "loading " + w.Name
-		s.begin(stage, 0)
+		s.log.Begin(stage, 0)
 		reported := 0
 		resolved, err := workloads.Resolve(ctx, w.Spec(), workloads.Options{
-			Dir: s.config.Dir, CacheDir: s.config.Cache, Jobs: len(s.slots),
+			Dir: s.config.Dir, CacheDir: s.config.Cache, Jobs: s.jobs,
 			Progress: func(done, total int) {
-				s.advance(stage, done-reported, total)
+				s.log.Advance(stage, done-reported, total)
 				reported = done
 			},
 		})
@@ -48,13 +41,12 @@ func (s *session) resolve(ctx context.Context) error {
 			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), err)
 		}
 		for _, warning := range resolved.Warnings {
-			s.warnf("%s: %s", w.Name, warning)
+			s.log.Warnf("%s: %s", w.Name, warning)
 		}
 		c := &corpus{Workload: w, toolchain: resolved.Toolchain}
 		for _, m := range resolved.Modules {
-			made := newModule(w.Name, m)
-			made.usersOwn = len(w.Files) > 0
-			c.modules = append(c.modules, made)
+			file := protocol.Module{Path: m.Path, Name: shortPath(m.Path)}
+			c.modules = append(c.modules, &engine.Module{Workload: w.Name, Name: m.Name, File: file})
 		}
 		s.corpora = append(s.corpora, c)
 	}
@@ -62,69 +54,55 @@ func (s *session) resolve(ctx context.Context) error {
 	return nil
 }
 
-func newModule(workload string, m workloads.Module) *module {
-	made := &module{workload: workload, name: m.Name, file: protocol.Module{Path: m.Path, Name: shortPath(m.Path)}}
-	if info, err := os.Stat(m.Path); err == nil { // a worker will report the error
-		made.fileBytes = info.Size()
-	}
-	return made
-}
-
 // shortPath returns a path that an editor started here can open.
 func shortPath(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
+	here, hereErr := os.Getwd()
+	relative, err := filepath.Rel(here, path)
+	if hereErr != nil || err != nil || !filepath.IsLocal(relative) {
+		return path
 	}
-	return path
+	return relative
 }
 
-func (s *session) modules() []*module {
-	var all []*module
+// Modules returns those of every workload, in order.
+func (s *Session) Modules() (all []*engine.Module) {
 	for _, c := range s.corpora {
 		all = append(all, c.modules...)
 	}
 	return all
 }
 
+// largestFirst sorts by the size of the file. One that is missing goes last, and a worker will say so.
+func largestFirst(modules []*engine.Module) []*engine.Module {
+	sizes := map[*engine.Module]int64{}
+	for _, m := range modules {
+		if info, err := os.Stat(m.File.Path); err == nil {
+			sizes[m] = info.Size()
+		}
+	}
+	slices.SortStableFunc(modules, func(a, b *engine.Module) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return modules
+}
+
+// isUsersFile tells a module of a `files` workload from one that was built into the cache.
+func (s *Session) isUsersFile(m *engine.Module) bool {
+	return slices.ContainsFunc(s.corpora, func(c *corpus) bool { return c.Name == m.Workload && len(c.Files) > 0 })
+}
+
 // survey has every function read and verified. That reads each twice in a run,
 // but a bad one is found in seconds, before anything is stored, and the sizes
 // make for even units of work.
-func (s *session) survey(ctx context.Context) error {
-	const stage = "reading"
-	modules := s.modules()
-	slices.SortStableFunc(modules, func(a, b *module) int { return cmp.Compare(b.fileBytes, a.fileBytes) })
-	s.begin(stage, len(modules))
-	var next atomic.Int64
-	var failed atomic.Bool
-	errs := make([]error, len(modules))
-	// Modules already begun are finished, so the error is the same for any number of jobs.
-	err := s.onEverySlot(ctx, func(ctx context.Context, sl *slot) error {
-		for !failed.Load() {
-			i := int(next.Add(1)) - 1
-			if i >= len(modules) {
-				break
-			}
-			if _, err := sl.worker(ctx); err != nil {
-				return err // which is no fault of the module
-			}
-			if errs[i] = modules[i].read(ctx, sl); errs[i] != nil && (!s.options.KeepGoing || !modules[i].usersOwn) {
-				failed.Store(true)
-			} else {
-				s.advance(stage, 1, len(modules))
-			}
-		}
-		return ctx.Err()
-	})
+func (s *Session) survey(ctx context.Context) error {
+	modules := largestFirst(s.Modules())
+	errs, err := s.readAll(ctx, modules)
 	if err != nil {
 		return err
 	}
-	faults := map[*module]error{}
+	faults := map[*engine.Module]error{}
 	for i, m := range modules {
 		switch {
 		case errs[i] == nil:
-		case !m.usersOwn:
+		case !s.isUsersFile(m):
 			return errs[i]
 		case !s.options.KeepGoing:
 			return fmt.Errorf("%w\n--keep-going leaves out the files that cannot be read", errs[i])
@@ -138,33 +116,67 @@ func (s *session) survey(ctx context.Context) error {
 	return s.reviewSurveys()
 }
 
-func (m *module) read(ctx context.Context, sl *slot) error {
-	reply, err := sl.call(ctx, protocol.Request{Op: protocol.OpSurvey, Module: m.file})
+// readAll returns the fault of each module. It stops after one that cannot be skipped, but
+// modules already begun are finished, so the first fault is the same for any number of jobs.
+func (s *Session) readAll(ctx context.Context, modules []*engine.Module) (faults []error, err error) {
+	const stage = "reading"
+	s.log.Begin(stage, len(modules))
+	var next atomic.Int64
+	var stopped atomic.Bool
+	faults = make([]error, len(modules))
+	return faults, s.onEveryJob(ctx, func(ctx context.Context, job int) error {
+		reader := s.readers().Slot(job)
+		for !stopped.Load() {
+			i := int(next.Add(1)) - 1
+			if i >= len(modules) {
+				break
+			}
+			if _, err := reader.Worker(ctx); err != nil {
+				return err // which is no fault of the module
+			}
+			faults[i] = read(ctx, reader, modules[i])
+			canSkip := s.options.KeepGoing && s.isUsersFile(modules[i])
+			if faults[i] != nil && !canSkip {
+				stopped.Store(true)
+			} else {
+				s.log.Advance(stage, 1, len(modules))
+			}
+		}
+		return ctx.Err()
+	})
+}
+
+func read(ctx context.Context, reader *client.Slot, m *engine.Module) error {
+	reply, err := reader.Call(ctx, protocol.Request{Op: protocol.OpSurvey, Module: m.File})
 	if _, died := errors.AsType[*client.Death](err); died {
-		return fmt.Errorf("reading %s: %w", m.file.Name, err)
+		return fmt.Errorf("reading %s: %w", m.File.Name, err)
 	}
-	m.survey, m.file.Digest = reply.Survey, reply.Survey.Digest
+	m.Survey, m.File.Digest = reply.Survey, reply.Survey.Digest
 	return err
 }
 
-func (s *session) reviewSurveys() error {
+// OptnoneAdvice says how to have functions that are marked optnone optimised.
+const OptnoneAdvice = "--optnone, set `optnone: optimize` in the config, or compile with `clang -O0 -Xclang -disable-O0-optnone`"
+
+func (s *Session) reviewSurveys() error {
 	all, optnone, example := 0, 0, ""
 	for i, c := range s.corpora {
 		functions := 0
 		for _, m := range c.modules {
-			functions += len(m.survey.Instructions)
-			if optnone += m.survey.Optnone; optnone > 0 && example == "" {
-				example = m.name
+			functions += len(m.Survey.Instructions)
+			optnone += m.Survey.Optnone
+			if m.Survey.Optnone > 0 {
+				example = cmp.Or(example, m.Name)
 			}
 		}
 		s.warnOfEmptyFiles(c)
-		if all += functions; functions == 0 {
+		if functions == 0 {
 			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), fmt.Errorf("workload %q defines no function", c.Name))
 		}
+		all += functions
 	}
 	if optnone > 0 && s.config.Optnone == config.SkipOptnone {
-		s.warnf("%d of %d functions are marked optnone (the first in %s), so passes leave them as they are. "+
-			"Add --optnone, set `optnone: optimize` in the config, or compile with `clang -O0 -Xclang -disable-O0-optnone`", optnone, all, example)
+		s.log.Warnf("%d of %d functions are marked optnone (the first in %s), so passes leave them as they are. Add %s", optnone, all, example, OptnoneAdvice)
 	}
 	return nil
 }

@@ -1,27 +1,29 @@
 package runner
 
 import (
+	"context"
 	"encoding/binary"
-	"encoding/json"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/store"
 )
 
-// describe returns all that is recorded of a run apart from its results.
-func (s *session) describe() (store.Run, error) {
-	text, err := effectiveText(*s.config)
-	hello := s.slots[0].launcher.first
+// Describe returns all that a run of the session would record, apart from its results and its date.
+func (s *Session) Describe() store.Run {
+	commit, hello := s.watch.Commit, s.readers().Hello()
 	run := store.Run{
-		Label: s.options.Label, Started: s.started, Commit: s.checkout.Commit, Dirty: s.checkout.Dirty,
-		Config: text, Toolchain: hello.Go, Machine: host.Machine(), Codegen: s.config.Codegen.String(), Jobs: len(s.slots),
-		Worker:  store.Worker{Hash: uint64(hello.Binary), Revision: hello.Revision, Modified: hello.Modified},
-		Skipped: s.skipped, Shard: s.options.Shard,
+		Label:  s.options.Label,
+		Commit: store.Commit{SHA: commit.SHA, Parents: commit.Parents, Subject: commit.Subject, Time: commit.Time},
+		Dirty:  s.watch.Dirty(), Provenance: s.watch.Provenance(),
+		Config: s.config.Recorded(), Codegen: s.config.Codegen.String(),
+		Toolchain: hello.Go, Worker: store.Worker{Hash: uint64(hello.Binary), Revision: hello.Revision, Modified: hello.Modified},
+		Machine: host.Machine(), Jobs: s.jobs, Shard: s.options.Shard,
+		Pipelines: s.pipelines, Skipped: s.skipped,
 	}
 	for _, c := range s.corpora {
 		run.Workloads = append(run.Workloads, c.describe())
@@ -29,35 +31,27 @@ func (s *session) describe() (store.Run, error) {
 			run.Toolchain += ", corpus " + c.toolchain
 		}
 	}
-	for _, tool := range s.tools {
-		run.Toolchain += ", " + tool
+	for _, version := range s.watch.LLVMVersions() {
+		run.Toolchain += ", LLVM " + version
 	}
-	for _, e := range s.engines {
-		run.Pipelines = append(run.Pipelines, e.pipelines()...)
-	}
-	position := func(p store.Pipeline) int {
-		return slices.IndexFunc(s.config.Pipelines, func(c config.Pipeline) bool { return c.Name == p.Name })
-	}
-	slices.SortFunc(run.Pipelines, func(a, b store.Pipeline) int { return position(a) - position(b) })
-	return run, err
+	return run
 }
 
-// effectiveText returns the config with its defaults and overrides, as JSON,
-// which is YAML too. It leaves out the keys that change no result.
-func effectiveText(cfg config.Config) (string, error) {
-	cfg.Jobs, cfg.Cache, cfg.Gate, cfg.Slurm = 0, "", config.Gate{}, config.Slurm{}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(cfg)
-	return text.String(), err
+// configTracked reports whether some repository tracks the config, which need not be the one that is measured.
+func (s *Session) configTracked(ctx context.Context) bool {
+	repo, err := git.Open(ctx, s.config.Dir)
+	if err != nil {
+		return false
+	}
+	path, inside := repo.Relative(filepath.Join(s.config.Dir, filepath.Base(s.config.Path)))
+	return inside && len(repo.Tracked(ctx, ":(literal)"+path)) > 0
 }
 
 func (c *corpus) describe() store.Workload {
 	var contents []byte
 	for _, m := range c.modules {
-		contents = binary.LittleEndian.AppendUint64(append(append(contents, m.name...), 0), uint64(m.file.Digest))
+		contents = append(contents, m.Name+"\x00"...)
+		contents = binary.LittleEndian.AppendUint64(contents, uint64(m.File.Digest))
 	}
 	described := store.Workload{Name: c.Name, Kind: "files", Digest: xxhash.Sum64(contents)}
 	switch {

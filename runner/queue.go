@@ -29,9 +29,9 @@ func newQueue(groups [][]unit) *queue {
 	for _, units := range groups {
 		g := &group{units: units}
 		for _, u := range units {
-			g.weight += u.weight
+			g.weight += u.Weight
 		}
-		slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.weight, a.weight) })
+		slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.Weight, a.Weight) })
 		if len(units) > 0 {
 			q.waiting = append(q.waiting, g)
 		}
@@ -66,6 +66,7 @@ func (q *queue) next(last *group) (unit, *group) {
 		return unit{}, nil
 	}
 	u := g.units[0]
-	g.units, g.weight = g.units[1:], g.weight-u.weight
+	g.units = g.units[1:]
+	g.weight -= u.Weight
 	return u, g
 }

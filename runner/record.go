@@ -4,52 +4,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"time"
 
-	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/store"
 )
 
-// record measures and stores a run. If that fails, a resumable one is kept as far as it got.
-func (s *session) record(ctx context.Context, db *store.Store, resumable bool) (Outcome, error) {
-	run, err := s.describe()
+// ErrChanged is the cause of an error for a run whose code was changed while it was measured.
+var ErrChanged = errors.New("the code changed during the run")
+
+// Record measures the session, and returns the stored run. If the code changes meanwhile, nothing is stored.
+func (s *Session) Record(ctx context.Context, db *store.Store) (store.Run, error) {
+	w, err := db.Begin(ctx, s.newRun(ctx, time.Now()))
+	if err != nil {
+		return store.Run{}, err
+	}
+	change, err := s.fill(ctx, w)
+	if err == nil && change != "" {
+		err = fmt.Errorf("%w: %s", ErrChanged, change)
+	}
+	if err == nil {
+		err = w.Finish(ctx)
+	}
+	if err != nil {
+		return store.Run{}, errors.Join(err, w.Discard(ctx))
+	}
+	return db.Run(ctx, w.RunID())
+}
+
+// recordResumable keeps a run that fails as far as it got.
+func (s *Session) recordResumable(ctx context.Context, db *store.Store, started time.Time) (Outcome, error) {
+	run := s.newRun(ctx, started)
+	run.Resumable = true
+	w, err := s.openWriter(ctx, db, run)
 	if err != nil {
 		return Outcome{}, err
 	}
-	run.ConfigTracked, run.Resumable = host.Tracked(ctx, s.config.Dir, filepath.Base(s.config.Path)), resumable
-	run.Commit.Corrected = s.checkout.CorrectedDate(ctx)
-	if err := s.identify(ctx, &run); err != nil {
-		return Outcome{}, err
-	}
-	if s.writer, err = s.openWriter(ctx, db, run); err != nil {
-		return Outcome{}, err
-	}
-	err = s.measure(ctx)
-	s.stopWorkers()
+	change, err := s.fill(ctx, w)
 	if err == nil {
-		err = s.writer.Finish(ctx)
+		err = w.Finish(ctx)
 	}
-	switch {
-	case err == nil:
-		return outcomeOf(context.WithoutCancel(ctx), db, s.writer.RunID())
-	case !resumable:
-		return Outcome{}, errors.Join(err, s.writer.Discard(ctx))
+	if err != nil {
+		w.Suspend()
+		s.log.Warnf("run %d is unfinished; the same command with --resume finishes it", w.RunID())
+		return Outcome{}, err
 	}
-	s.writer.Suspend()
-	s.warnf("run %d is unfinished; the same command with --resume finishes it", s.writer.RunID())
-	return Outcome{}, err
+	if change != "" {
+		s.log.Warnf("%v: %s; so it is stored as dirty, and stands for no commit", ErrChanged, change)
+	}
+	return outcomeOf(context.WithoutCancel(ctx), db, w.RunID())
 }
 
-func (s *session) openWriter(ctx context.Context, db *store.Store, run store.Run) (*store.Writer, error) {
-	if run.Resumable && s.options.Resume {
+func (s *Session) newRun(ctx context.Context, started time.Time) store.Run {
+	run := s.Describe()
+	run.Started, run.ConfigTracked = started, s.configTracked(ctx)
+	if run.Commit.SHA != "" {
+		run.Commit.Corrected = s.watch.Repo.CorrectedDate(ctx, run.Commit.SHA)
+	}
+	return run
+}
+
+// fill measures into a writer, and says how the code changed meanwhile, if it did.
+func (s *Session) fill(ctx context.Context, w *store.Writer) (change string, err error) {
+	if err := s.measure(ctx, w, w); err != nil {
+		return "", err
+	}
+	change, err = s.watch.Changed(ctx)
+	w.Amend(s.watch.Dirty() || change != "", s.watch.Provenance())
+	return change, err
+}
+
+func (s *Session) openWriter(ctx context.Context, db *store.Store, run store.Run) (*store.Writer, error) {
+	if s.options.Resume {
 		w, err := db.Resume(ctx, run)
 		if err == nil {
-			s.begin(fmt.Sprintf("resuming run %d", w.RunID()), 0)
+			s.watch.Doubt("it was resumed") // nobody looked at the checkout when the first try ended
+			s.log.Begin(fmt.Sprintf("resuming run %d", w.RunID()), 0)
 			return w, nil
 		} else if !errors.Is(err, store.ErrNotFound) {
 			return nil, fmt.Errorf("%w; without --resume, a new run begins", err)
 		}
-		s.warnf("there is no unfinished run to resume, so a new one begins")
+		s.log.Warnf("there is no unfinished run to resume, so a new one begins")
 	}
 	partials, err := db.Partials(ctx)
 	if err != nil {
@@ -62,7 +96,7 @@ func (s *session) openWriter(ctx context.Context, db *store.Store, run store.Run
 		}
 	}
 	if abandoned > 0 {
-		s.warnf("unfinished runs: %d. `optbench runs` lists them, `run --resume` finishes one, and `prune --partial` removes them", abandoned)
+		s.log.Warnf("unfinished runs: %d. `optbench runs` lists them, `run --resume` finishes one, and `prune --partial` removes them", abandoned)
 	}
 	return db.Begin(ctx, run)
 }
@@ -72,7 +106,8 @@ func outcomeOf(ctx context.Context, db *store.Store, run int64) (Outcome, error)
 	all, err := db.Series(ctx, run)
 	outcome := Outcome{RunID: run}
 	for _, series := range all {
-		outcome.Results, outcome.Failures = outcome.Results+int(series.Functions), outcome.Failures+int(series.Failed)
+		outcome.Results += int(series.Functions)
+		outcome.Failures += int(series.Failed)
 	}
 	return outcome, err
 }

@@ -3,94 +3,200 @@ package runner
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"maps"
+	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
-	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/optbench/optbench/runner/config"
-	"github.com/optbench/optbench/runner/internal/host"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/kinds"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/progress"
+	"github.com/optbench/optbench/runner/provenance"
 	"github.com/optbench/optbench/store"
 )
 
 // A Session is a checkout that is built, with a corpus that is read. It is the
 // first half of [Run], for a caller that has more to do with it than one run.
 // Between calls it holds no process, so there is nothing to close.
-type Session struct{ s *session }
+type Session struct {
+	config  *config.Config
+	options Options
+	jobs    int
+	log     *progress.Log
+
+	watch     *provenance.Watch
+	host      *engine.Host
+	engines   []engine.Engine
+	pipelines []store.Pipeline // in the config's order
+
+	corpora []*corpus
+	skipped []store.Skipped
+}
+
+func newSession(cfg *config.Config, options Options) *Session {
+	jobs := cmp.Or(options.Jobs, cfg.Jobs, runtime.GOMAXPROCS(0))
+	return &Session{config: cfg, options: options, jobs: jobs, log: progress.NewLog(options.Listeners)}
+}
 
 // Open builds a checkout, and finds every mistake in the config and the corpus.
 func Open(ctx context.Context, cfg *config.Config, options Options) (*Session, error) {
-	s := &session{config: cfg, options: options}
-	defer s.stopWorkers()
-	if err := s.prepare(ctx); err != nil {
-		return nil, err
-	}
-	return &Session{s}, nil
+	s := newSession(cfg, options)
+	defer s.stop()
+	return s, s.prepare(ctx)
 }
 
-// OpenCorpus is like [Open], but builds nothing. The session serves only for
-// [Options.CorpusOf] and [Session.Repeats].
+// OpenCorpus is like [Open], but builds nothing. The session serves only for its corpus.
 func OpenCorpus(ctx context.Context, cfg *config.Config, options Options) (*Session, error) {
-	s := &session{config: cfg.WithOptimiserOf(new(config.Config)), options: options, checkout: host.Checkout{Root: options.Dir}}
-	defer s.stopWorkers()
-	for _, warning := range cfg.Warnings {
-		s.warnf("%s", warning)
+	return Open(ctx, cfg.WithOptimiserOf(new(config.Config)), options)
+}
+
+// prepare does all that can fail through bad input, cheapest first.
+func (s *Session) prepare(ctx context.Context) error {
+	if err := s.start(ctx); err != nil {
+		return err
 	}
-	if err := s.makeSlots(cmp.Or(options.Jobs, cfg.Jobs, runtime.GOMAXPROCS(0))); err != nil {
-		return nil, err
-	}
-	for _, p := range append(slices.Clone(cfg.Pipelines), config.Pipeline{Command: cfg.Codegen.LLC}) {
-		if len(p.Command) > 0 {
-			_ = s.findTool(ctx, "", p.Command) // what is yet to be built is no part of the toolchain
-		}
-	}
-	if _, err := s.slots[0].worker(ctx); err != nil {
-		return nil, err
+	if other := s.options.CorpusOf; other != nil {
+		s.corpora, s.skipped = other.corpora, other.skipped
+		return s.identify(ctx, nil)
 	}
 	if err := s.resolve(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	return &Session{s}, s.survey(ctx)
+	var files []string
+	for _, m := range s.Modules() {
+		files = append(files, m.File.Path)
+	}
+	if err := s.identify(ctx, files); err != nil {
+		return err
+	}
+	return s.survey(ctx)
 }
 
-// Describe returns what a run of the session would record about itself.
-func (o *Session) Describe() (store.Run, error) { return o.s.describe() }
+func (s *Session) identify(ctx context.Context, corpus []string) error {
+	s.watch.Doubt(s.options.Checkout.Doubt)
+	return s.watch.Identify(ctx, s.host.Worker, corpus)
+}
 
-// Record measures the session, and returns the stored run.
-func (o *Session) Record(ctx context.Context, db *store.Store) (store.Run, error) {
-	defer o.s.stopWorkers()
-	o.s.started, o.s.failures = time.Now(), 0
-	outcome, err := o.s.record(ctx, db, false)
+// start builds the checkout, and starts the engines.
+func (s *Session) start(ctx context.Context) (err error) {
+	for _, warning := range s.config.Warnings {
+		s.log.Warnf("%s", warning)
+	}
+	if err := s.validate(); err != nil {
+		return err
+	}
+	if err := s.beginWatch(ctx); err != nil {
+		return err
+	}
+	s.host, err = engine.NewHost(s.config, s.watch.Root, s.options.Checkout.Env, s.log)
 	if err != nil {
-		return store.Run{}, err
+		return err
 	}
-	return db.Run(ctx, outcome.RunID)
+	s.host.Doubt = s.watch.Doubt
+	if err := s.build(ctx); err != nil {
+		return err
+	}
+	if err := s.startEngines(ctx); err != nil {
+		return err
+	}
+	_, err = s.readers().Slot(0).Worker(ctx) // which says what toolchain it has
+	return err
 }
 
-// Repeats reports whether a stored run has the counts and sizes that measuring
-// its commit would give now, with cfg on the session's corpus. Whether its
-// programs came from that commit is another question.
-func (o *Session) Repeats(run store.Run, cfg *config.Config) bool {
-	if run.Pruned {
-		return false
+func (s *Session) validate() error {
+	if s.jobs < 1 || s.jobs > config.MaxJobs {
+		return fmt.Errorf("the number of jobs must be from 1 to %d, not %d", config.MaxJobs, s.jobs)
 	}
-	for _, c := range o.s.corpora {
-		if !slices.Contains(run.Workloads, c.describe()) {
-			return false
+	shard := s.options.Shard
+	exists := shard.Index >= 0 && shard.Index < shard.Count && shard.Count <= MaxShards
+	if shard != (store.Shard{}) && !exists {
+		return fmt.Errorf("there is no shard %s", shard)
+	}
+	return nil
+}
+
+func (s *Session) beginWatch(ctx context.Context) error {
+	checkout := s.options.Checkout
+	dir, err := filepath.Abs(checkout.Dir)
+	if err != nil {
+		return err
+	}
+	outputs := append([]string{s.options.Results, s.config.Cache}, checkout.Outputs...)
+	for _, name := range []string{store.FileName, "report", "slurm"} { // in case the results are at the root
+		outputs = append(outputs, filepath.Join(s.options.Results, name))
+	}
+	s.watch, err = provenance.Begin(ctx, provenance.Options{
+		Dir: dir, Config: s.config, Commands: kinds.Commands(s.config), Env: checkout.Env, Owned: checkout.Owned, Outputs: outputs,
+	})
+	if err != nil && ctx.Err() == nil {
+		s.log.Warnf("this run is recorded without a commit: %v", err)
+	}
+	return ctx.Err()
+}
+
+func (s *Session) startEngines(ctx context.Context) error {
+	s.engines, s.pipelines = kinds.Engines(s.config), nil
+	for _, e := range s.engines {
+		described, err := e.Start(ctx, s.host)
+		if err != nil {
+			return err
+		}
+		s.pipelines = append(s.pipelines, described...)
+	}
+	position := func(p store.Pipeline) int {
+		return slices.IndexFunc(s.config.Pipelines, func(c config.Pipeline) bool { return c.Name == p.Name })
+	}
+	slices.SortFunc(s.pipelines, func(a, b store.Pipeline) int { return position(a) - position(b) })
+	return nil
+}
+
+// stop ends every process. Others are started if the session is used again.
+func (s *Session) stop() {
+	for _, e := range s.engines {
+		e.Stop()
+	}
+	if s.host != nil {
+		s.host.Inspectors.Stop()
+	}
+}
+
+// readers returns the workers that have the say on whether a module is valid.
+func (s *Session) readers() *client.Pool {
+	for _, e := range s.engines {
+		if reader, ok := e.(engine.Reader); ok {
+			return reader.Workers()
 		}
 	}
-	// The Go that built a worker changes no count, and the Go of a corpus is in its digest.
-	tools := slices.DeleteFunc(strings.Split(run.Toolchain, ", ")[1:], func(tool string) bool { return strings.HasPrefix(tool, "corpus ") })
-	text, err := effectiveText(*cfg)
-	var stored, wanted map[string]json.RawMessage
-	if errors.Join(err, json.Unmarshal([]byte(run.Config), &stored), json.Unmarshal([]byte(text), &wanted)) != nil {
-		return false
-	}
-	delete(stored, "workloads")
-	delete(wanted, "workloads")
-	return slices.Equal(tools, o.s.tools) && run.Machine.OS == runtime.GOOS && run.Machine.Arch == runtime.GOARCH &&
-		maps.EqualFunc(stored, wanted, slices.Equal)
+	return s.host.Inspectors
 }
+
+// onEveryJob runs work in as many goroutines as there are jobs, and stops them all at the first error.
+func (s *Session) onEveryJob(ctx context.Context, work func(ctx context.Context, job int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for job := range s.jobs {
+		group.Go(func() error { return work(ctx, job) })
+	}
+	return group.Wait()
+}
+
+// Engine returns the one that runs a pipeline, or nil.
+func (s *Session) Engine(pipeline string) engine.Engine {
+	for _, e := range s.engines {
+		if slices.Contains(e.Pipelines(), pipeline) {
+			return e
+		}
+	}
+	return nil
+}
+
+// Pipeline returns what its engine says of one of the config's pipelines.
+func (s *Session) Pipeline(name string) store.Pipeline {
+	return s.pipelines[slices.IndexFunc(s.pipelines, func(p store.Pipeline) bool { return p.Name == name })]
+}
+
+// Watch returns what is known of where the session's code came from.
+func (s *Session) Watch() *provenance.Watch { return s.watch }

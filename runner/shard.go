@@ -3,6 +3,10 @@ package runner
 import (
 	"cmp"
 	"slices"
+
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/store"
 )
 
 // MaxShards is the most that a corpus is split into.
@@ -11,24 +15,30 @@ const MaxShards = 10_000
 // unitsPerShard is how finely a small corpus is cut, so that the shares come out even.
 const unitsPerShard = 32
 
-// plan returns the units that are this session's to do, a group for each module.
+// A unit is an engine's, with its place among all those of the run.
+type unit struct {
+	engine.Unit
+	number int
+}
+
+// plan returns the units of a shard, a group for each module.
 // Their numbers and their shards follow from the corpus and the config alone.
-func (s *session) plan() [][]unit {
-	modules, grain, shard := s.modules(), batchInstructions, s.options.Shard
+func plan(modules []*engine.Module, engines []engine.Engine, shard store.Shard) [][]unit {
+	grain := client.BatchInstructions
 	if shard.Count > 1 {
 		instructions := 0
 		for _, m := range modules {
-			instructions += m.instructions()
+			instructions += m.Instructions()
 		}
 		grain = min(grain, instructions/(shard.Count*unitsPerShard))
 	}
 	groups := make([][]unit, len(modules))
 	var weights []int
 	for i, m := range modules {
-		for _, e := range s.engines {
-			for _, u := range e.units(m, grain) {
-				u.number, weights = len(weights), append(weights, u.weight)
-				groups[i] = append(groups[i], u)
+		for _, e := range engines {
+			for _, u := range e.Units(m, grain) {
+				groups[i] = append(groups[i], unit{u, len(weights)})
+				weights = append(weights, u.Weight)
 			}
 		}
 	}
@@ -37,13 +47,6 @@ func (s *session) plan() [][]unit {
 		groups[i] = slices.DeleteFunc(groups[i], func(u unit) bool { return owners[u.number] != shard.Index })
 	}
 	return groups
-}
-
-func (m *module) instructions() (sum int) {
-	for _, n := range m.survey.Instructions {
-		sum += n
-	}
-	return sum
 }
 
 // shareOut returns the shard of each weight. Each, from the heaviest down, goes

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/kinds"
 	"github.com/optbench/optbench/store"
 )
 
@@ -16,24 +19,26 @@ func TestShardsAreEvenAndCoverTheCorpus(t *testing.T) {
 		"fewer modules than shards": {900, 40, 3},
 		"many modules":              slices.Repeat([]int{1, 30, 400}, 40),
 	} {
-		c := new(corpus)
+		var modules []*engine.Module
 		results := 0
 		for _, n := range functions {
-			m := new(module)
+			m := new(engine.Module)
 			for range n {
-				m.survey.Instructions = append(m.survey.Instructions, 1+int(40*random.ExpFloat64()))
+				m.Survey.Instructions = append(m.Survey.Instructions, 1+int(40*random.ExpFloat64()))
 			}
-			c.modules, results = append(c.modules, m), results+n
+			modules = append(modules, m)
+			results += n
 		}
-		s := &session{corpora: []*corpus{c}, engines: []engine{&passEngine{described: make([]store.Pipeline, 1)}}}
+		engines := kinds.Engines(&config.Config{Pipelines: []config.Pipeline{{Passes: []string{"O2"}}}})
 		weights, seen := make([]int, 7), map[int]bool{}
 		for i := range weights {
-			s.options.Shard = store.Shard{Index: i, Count: len(weights)}
-			for _, u := range slices.Concat(s.plan()...) {
+			for _, u := range slices.Concat(plan(modules, engines, store.Shard{Index: i, Count: len(weights)})...) {
 				if seen[u.number] {
 					t.Errorf("%s: unit %d is in two shards", name, u.number)
 				}
-				seen[u.number], weights[i], results = true, weights[i]+u.weight, results-u.results
+				seen[u.number] = true
+				weights[i] += u.Weight
+				results -= u.Results
 			}
 		}
 		if results != 0 || 100*slices.Max(weights) > 104*slices.Min(weights) {

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"time"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // An Ablation is what each pass of a pipeline is worth on a workload, found by
@@ -21,12 +23,17 @@ type Ablation struct {
 // An Omission sets the whole pipeline, as the base, against the pipeline without
 // one pass, over the functions that are ok under both.
 type Omission struct {
-	Pass                               string
-	Instructions, CodeBytes, CompileNS Sums
-	Managed                            Counts // how many more of each metric of managed code are left without the pass
-	PassNS                             int64  // in the whole pipeline
-	FailedWith                         int64  // functions that fail under the whole pipeline
-	Failed                             int64  // functions that fail only without the pass
+	Pass       string
+	Sums       map[metric.Key]Sums
+	PassNS     int64 // in the whole pipeline
+	FailedWith int64 // functions that fail under the whole pipeline
+	Failed     int64 // functions that fail only without the pass
+}
+
+// Sums are a metric's totals over the same functions on two sides.
+type Sums struct {
+	Items      int64
+	Base, Head int64
 }
 
 // PutAblation stores an ablation in place of any earlier one of its workload and pipeline.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/optbench/optbench/internal/claim"
+	"github.com/optbench/optbench/internal/conditions"
 )
 
 // Begin records the start of a run. The caller must finish, suspend or discard
@@ -62,15 +63,20 @@ func insertRun(ctx context.Context, tx *sql.Tx, r *Run) error {
 	return tx.QueryRowContext(ctx, `
 		INSERT INTO run (uid, label, started, commit_sha, parents, subject, committed, corrected, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs,
-			config_tracked, shard, shards, source_digest, program_digest, pruned, resumable)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+			config_tracked, shard, shards, provenance, pruned, resumable)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		RETURNING id`,
 		r.UID, r.Label, r.Started.UnixNano(), r.Commit.SHA, strings.Join(r.Commit.Parents, " "), r.Commit.Subject,
 		committed, corrected, r.Dirty, r.Config, r.Toolchain,
 		r.Machine.Host, r.Machine.OS, r.Machine.Arch, r.Machine.CPU, r.Machine.Cores, r.Machine.MemoryBytes,
 		int64(r.Worker.Hash), r.Worker.Revision, r.Worker.Modified, r.Codegen, r.Jobs, r.ConfigTracked,
-		r.Shard.Index, r.Shard.Count, int64(r.Sources), int64(r.Programs), r.Pruned, r.Resumable,
+		r.Shard.Index, r.Shard.Count, provenanceText(r.Provenance), r.Pruned, r.Resumable,
 	).Scan(&r.ID)
+}
+
+func provenanceText(p conditions.Provenance) string {
+	text, _ := json.Marshal(p) // strings always encode
+	return string(text)
 }
 
 func insertSkipped(ctx context.Context, tx *sql.Tx, r *Run) error {
@@ -102,8 +108,8 @@ func (w *Writer) insertPipelines(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 		var definition int64
-		err = tx.QueryRowContext(ctx, `INSERT INTO definition (command, text, steps) VALUES (?, ?, ?)
-			ON CONFLICT DO UPDATE SET command = command RETURNING id`, p.Command, p.Definition, string(steps)).Scan(&definition)
+		err = tx.QueryRowContext(ctx, `INSERT INTO definition (kind, scope, text, steps) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET kind = kind RETURNING id`, p.Kind, string(p.Scope), p.Definition, string(steps)).Scan(&definition)
 		if err != nil {
 			return err
 		}

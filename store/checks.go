@@ -18,6 +18,7 @@ type CheckKey struct {
 type CachedCheck struct {
 	CheckKey
 	Check
+	Executed int64 // instructions, by the output
 }
 
 const checkColumns = `input_hash, output_hash, checker, scope, verdict, reason, blocks, blocks_reached, executed_before, executed`
@@ -39,7 +40,7 @@ func writeChecks(ctx context.Context, tx *sql.Tx, checks []CachedCheck) error {
 
 // CachedChecks returns the stored verdict for each key, or else one that is
 // [Unchecked]. Like [Writer.Routes], it may miss what was added a moment ago.
-func (w *Writer) CachedChecks(ctx context.Context, keys []CheckKey) ([]Check, error) {
+func (w *Writer) CachedChecks(ctx context.Context, keys []CheckKey) ([]CachedCheck, error) {
 	rows := make([][4]int64, len(keys))
 	for i, key := range keys {
 		rows[i] = [4]int64{int64(key.Input), int64(key.Output), int64(key.Checker), int64(key.Scope)}
@@ -48,12 +49,13 @@ func (w *Writer) CachedChecks(ctx context.Context, keys []CheckKey) ([]Check, er
 	if err != nil {
 		return nil, err
 	}
-	checks := make([]Check, len(keys))
+	checks := make([]CachedCheck, len(keys))
 	var at int64
-	var c Check
+	var c CachedCheck
 	into := []any{&at, (*string)(&c.Verdict), &c.Reason, &c.Blocks, &c.BlocksReached, &c.ExecutedBefore, &c.Executed}
 	err = each(ctx, w.store.db, func(rows *sql.Rows) error {
 		err := rows.Scan(into...)
+		c.CheckKey = keys[at]
 		checks[at] = c
 		return err
 	}, `SELECT wanted.key, verdict, reason, blocks, blocks_reached, executed_before, executed

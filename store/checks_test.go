@@ -10,8 +10,8 @@ import (
 func TestCachedChecksMatchOnTheWholeKey(t *testing.T) {
 	s := newStore(t)
 	key := CheckKey{Input: math.MaxUint64 - 1, Output: 1<<63 + 1, Checker: 3, Scope: 1<<62 + 1}
-	check := Check{Verdict: Inconclusive, Reason: "why", Blocks: 4, BlocksReached: 3, ExecutedBefore: 20, Executed: 10}
-	finish(t, begin(t, s, Batch{Checks: []CachedCheck{{key, check}, {key, check}}}))
+	check := CachedCheck{key, Check{Verdict: Inconclusive, Reason: "why", Blocks: 4, BlocksReached: 3, ExecutedBefore: 20}, 10}
+	finish(t, begin(t, s, Batch{Checks: []CachedCheck{check, check}}))
 
 	keys := []CheckKey{key, key, key, key, key, key}
 	keys[0].Input++
@@ -20,5 +20,5 @@ func TestCachedChecksMatchOnTheWholeKey(t *testing.T) {
 	keys[4].Scope++
 	got, err := begin(t, s, Batch{}).CachedChecks(t.Context(), keys)
 	must(t, err)
-	equal(t, "checks", got, []Check{{}, check, {}, {}, {}, check})
+	equal(t, "checks", got, []CachedCheck{{}, check, {}, {}, {}, check})
 }

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // copy fills a run from pieces in any databases, and finishes it.
@@ -23,7 +25,8 @@ func (w *Writer) copy(ctx context.Context, pieces []piece) error {
 				return err
 			}
 			if p.Pruned {
-				kept = append(kept, Series{ID: w.series[i].id, Totals: series.Totals})
+				series.ID = w.series[i].id
+				kept = append(kept, series)
 			}
 		}
 		if err := w.copyShared(ctx, p); err != nil {
@@ -38,7 +41,12 @@ func (w *Writer) copy(ctx context.Context, pieces []piece) error {
 }
 
 func (w *Writer) copySeries(ctx context.Context, from *source, series Series) error {
-	b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, CodegenNS: series.CodegenNS}
+	b := Batch{Workload: series.Workload, Pipeline: series.Pipeline}
+	for key, total := range series.Totals {
+		if key.Metric().Scope == metric.Series {
+			b.Values.Add(key, total.Value)
+		}
+	}
 	var errs [4]error
 	b.Passes, errs[0] = from.Passes(ctx, series)
 	b.Rewrites, errs[1] = from.Rewrites(ctx, series)
@@ -53,7 +61,7 @@ func (w *Writer) copySeries(ctx context.Context, from *source, series Series) er
 		return err
 	}
 	var copied int64
-	err := inChunks(ctx, from.Store, resultFields, func(results []Result) error {
+	err := inChunks(ctx, from.Store, from.resultFields, func(results []Result) error {
 		copied += int64(len(results))
 		return w.Add(ctx, Batch{Workload: b.Workload, Pipeline: b.Pipeline, Results: results})
 	}, selectResults, series.ID)
@@ -157,8 +165,10 @@ func inChunks[T any](ctx context.Context, s *Store, fields func(*T) []any, use f
 		if err := rows.Scan(into...); err != nil {
 			return err
 		}
-		if chunk = append(chunk, row); len(chunk) == size {
-			chunk, useErr = chunk[:0], use(chunk)
+		chunk = append(chunk, row)
+		if len(chunk) == size {
+			useErr = use(chunk)
+			chunk = chunk[:0]
 		}
 		return useErr
 	}, query, args...)

@@ -13,7 +13,8 @@ import (
 func (s *Store) ResultsNotIn(ctx context.Context, series, other Series) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		var r Result
-		into, err := resultFields(&r), needDetail(series, other)
+		into := s.resultFields(&r)
+		err := needDetail(series, other)
 		if err == nil {
 			err = s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
 				err := rows.Scan(into...)

@@ -10,19 +10,14 @@
 // and only its time differs. So a result is split in two: the outcome, which is
 // deterministic and stored once however many runs repeat it, and a sample of
 // some fifteen bytes that ties an outcome to a series and carries the time.
-// Finishing a run adds up each series, so that trends read one row a series,
-// and [Store.Prune] can drop the rest.
+// Each series also has a total of each metric, which is all that trends read, so
+// [Store.Prune] can drop the rest. No table has a column for each metric: a
+// result names those that it has, and one that it lacks was not measured.
 //
 // Several processes may write to one database, and readers never wait. A writer
 // holds a lock on a file of its own, which tells its run from one that was killed.
 //
-// # What is promised
-//
-// Every later release opens a database that this one wrote, and keeps the
-// columns of the SQL views results and times. The tables are private. What is
-// exported here stays, but structs gain fields, so write their literals with
-// names. Hashes and digests are only to be compared with one another.
-//
-// A program that reads results needs [OpenExisting], [Store.Runs], [Store.Series]
-// and [Store.EachResult]. One that only adds passes needs none of this package.
+// This package is the program's own part, and its Go names change freely. What is
+// promised is that every later release opens a database that this one wrote, and
+// keeps the columns of the SQL views results, times and totals.
 package store

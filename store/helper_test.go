@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 func must(tb testing.TB, err error) {
@@ -43,6 +45,7 @@ func newStore(tb testing.TB) *Store {
 
 func smallRun() Run {
 	return Run{
+		Codegen:   "amd64",
 		Workloads: []Workload{{Name: "w", Kind: "files"}},
 		Pipelines: []Pipeline{{Name: "O2", Definition: "gvn,dce", Steps: []string{"gvn", "dce"}}},
 	}
@@ -51,8 +54,8 @@ func smallRun() Run {
 func okResult(function string, instructions int64) Result {
 	return Result{
 		Module: "m", Function: function, Status: OK, InputHash: 1, OutputHash: uint64(instructions),
-		InstructionsBefore: 100, Counts: Counts{Instructions: instructions},
-		CodeBytes: Known(4 * instructions), CompileNS: Known(1000 * instructions),
+		InstructionsBefore: 100,
+		Values:             metric.Values{metric.Instructions: instructions, metric.CodeBytes: 4 * instructions, metric.CompileTime: 1000 * instructions},
 	}
 }
 

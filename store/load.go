@@ -20,27 +20,28 @@ type load struct {
 
 // A target is the rows that a series of a run is written under.
 type target struct {
-	id, definition int64
-	pipeline       string
+	id, definition     int64
+	workload, pipeline string
 }
 
 // pending is what has been added to a series, and not yet written.
 type pending struct {
 	target
 
-	results  []Result
-	modules  []ModuleResult
+	samples  []sample
+	modules  []moduleSample
+	packer   valuePacker
+	totals   runningTotals
 	traces   []encodedTrace
 	passes   map[PassTotal]PassTotal // by step and pass alone
 	rewrites map[[2]string]int64
 	sizes    map[SizeTotal]SizeTotal // by pass and class alone
-	codegen  sql.NullInt64
 }
 
 func newLoad(series []target) *load {
 	l := &load{series: make([]pending, len(series))}
 	for i := range series {
-		l.series[i].target = series[i]
+		l.series[i] = pending{target: series[i], totals: runningTotals{}}
 	}
 	return l
 }
@@ -59,16 +60,23 @@ func (l *load) add(series int, b Batch, part int) {
 	}
 	for _, r := range b.Results {
 		r.Part += part
-		p.results = append(p.results, r)
+		p.samples = append(p.samples, newSample(r, &p.packer))
+		if !r.Status.Failed() {
+			p.totals.add(r.Values, 1, 0)
+		}
 	}
 	for _, m := range b.Modules {
 		m.Part += part
-		p.modules = append(p.modules, m)
+		p.totals.add(m.Values, 0, 1)
+		packed := new(valuePacker).pack(m.Values, "")
+		m.Values = nil
+		p.modules = append(p.modules, moduleSample{m, packed})
 	}
 	p.addPasses(b)
 	p.addSizes(b.Sizes)
-	p.codegen = plus(p.codegen, b.CodegenNS)
-	l.checks, l.rows = append(l.checks, b.Checks...), l.rows+len(b.Traces)+len(b.Results)
+	p.totals.add(b.Values, 0, 0)
+	l.checks = append(l.checks, b.Checks...)
+	l.rows += len(b.Traces) + len(b.Results)
 	l.addListings(b.Listings)
 }
 
@@ -80,7 +88,7 @@ func (l *load) write(ctx context.Context, s *Store, run int64) error {
 	_, _ = s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // or else it grows for a while
 	groups := make([][]moduleGroup, len(l.series))
 	for i, p := range l.series {
-		groups[i] = groupByModule(p.results) // hashing, sorting and packing need no lock
+		groups[i] = groupByModule(p.samples) // hashing, sorting and packing need no lock
 		slices.SortFunc(p.traces, func(a, b encodedTrace) int { return byStoredHash(a.Input, b.Input) })
 	}
 	slices.SortFunc(l.checks, func(a, b CachedCheck) int { return byStoredHash(a.Input, b.Input) })
@@ -115,10 +123,8 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, run int64, groups []mod
 	if err := p.writeSizes(ctx, tx); err != nil {
 		return err
 	}
-	if p.codegen.Valid {
-		if _, err := tx.ExecContext(ctx, `UPDATE series SET codegen_ns = ifnull(codegen_ns, 0) + ? WHERE id = ?`, p.codegen, p.id); err != nil {
-			return err
-		}
+	if err := p.totals.write(ctx, tx, p.id); err != nil {
+		return err
 	}
 	return p.writePasses(ctx, tx)
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/optbench/optbench/internal/conditions"
 )
 
 // mergedShards selects the uids of the shards that finished runs were merged from.
@@ -20,6 +22,9 @@ const mergedShards = `SELECT part.uid FROM part JOIN run AS merged ON merged.id 
 // MergeOptions say how to merge.
 type MergeOptions struct {
 	Label string // of the runs made from shards; "" takes that of the shards
+
+	// Provenance, if set, replaces that of the shards. It is for a caller that built their checkout, and watched it.
+	Provenance *conditions.Provenance
 }
 
 // Merged is what a merge did.
@@ -32,7 +37,13 @@ type Merged struct {
 // A piece is a finished run or shard, and the database that holds it.
 type piece struct {
 	Run
-	from *source
+	from       *source
+	conditions *conditions.Record
+}
+
+// mismatch names what keeps a shard from being joined with another, or returns "".
+func (p piece) mismatch(other *conditions.Record) string {
+	return p.conditions.Difference(other, conditions.ToMerge...)
 }
 
 type merger struct {
@@ -101,12 +112,14 @@ func (m *merger) gather(ctx context.Context, sources []*source) (pieces []piece,
 			return nil, from.wrap(err)
 		}
 		for _, run := range runs {
+			p := piece{run, from, run.Conditions()}
 			switch {
 			case !from.named && (run.Shard.Count == 0 || run.Finished.IsZero()), seen[run.UID]:
 			case run.Finished.IsZero():
-				m.notef("%s is unfinished, and is left out", piece{run, from})
+				m.notef("%s is unfinished, and is left out", p)
 			case run.Shard.Count == 0 || !run.Pruned: // a shard that is pruned is being removed
-				seen[run.UID], pieces = true, append(pieces, piece{run, from})
+				seen[run.UID] = true
+				pieces = append(pieces, p)
 			}
 		}
 	}
@@ -141,16 +154,18 @@ func (m *merger) unmerged(ctx context.Context, shards []piece) ([]piece, error) 
 }
 
 func (p piece) triedAgainFor(run Run) bool {
+	if !slices.ContainsFunc(run.Parts, func(part Part) bool { return part.Shard == p.Shard && part.Started.After(p.Started) }) {
+		return false
+	}
 	run.Shard = p.Shard
-	return slices.ContainsFunc(run.Parts, func(part Part) bool { return part.Shard == p.Shard && part.Started.After(p.Started) }) &&
-		p.differsFrom(&run) == ""
+	return p.mismatch(run.Conditions()) == ""
 }
 
 // groupShards makes sets of the shards that belong together, and keeps their order.
 func groupShards(shards []piece, byLabel bool) (sets [][]piece) {
 	for _, p := range shards {
 		at := slices.IndexFunc(sets, func(set []piece) bool {
-			return p.differsFrom(&set[0].Run) == "" && (!byLabel || p.Label == set[0].Label)
+			return p.mismatch(set[0].conditions) == "" && (!byLabel || p.Label == set[0].Label)
 		})
 		if at < 0 {
 			at, sets = len(sets), append(sets, nil)
@@ -180,7 +195,7 @@ func refuse(sets [][]piece) error {
 	var errs []error
 	for i, set := range sets {
 		if i > 0 {
-			errs = append(errs, fmt.Errorf("%s does not match %s: the %s differs", set[0], sets[0][0], set[0].differsFrom(&sets[0][0].Run)))
+			errs = append(errs, fmt.Errorf("%s does not match %s: the %s differs", set[0], sets[0][0], set[0].mismatch(sets[0][0].conditions)))
 			continue
 		}
 		var names []string
@@ -222,8 +237,24 @@ func (m *merger) join(ctx context.Context, set []piece) error {
 		run.Label = cmp.Or(run.Label, p.Label)
 		uid.Write([]byte(p.UID))
 	}
+	run.Provenance = m.provenanceOf(shards)
 	run.UID = base32.StdEncoding.EncodeToString(uid.Sum(nil))[:26] // the same wherever these are merged
 	return m.add(ctx, run, shards)
+}
+
+// provenanceOf is that of the first shard, with a doubt unless that stands for them all.
+func (m *merger) provenanceOf(shards []piece) conditions.Provenance {
+	if m.options.Provenance != nil {
+		return *m.options.Provenance
+	}
+	provenance := shards[0].Provenance
+	for _, p := range shards {
+		provenance.Doubt = cmp.Or(provenance.Doubt, p.Provenance.Doubt)
+		if what := p.conditions.Difference(shards[0].conditions, conditions.ToReuse...); what != "" {
+			provenance.Doubt = cmp.Or(provenance.Doubt, "its shards differ in their "+what)
+		}
+	}
+	return provenance
 }
 
 // add stores a run that is made of pieces, unless it is here already.
@@ -237,7 +268,8 @@ func (m *merger) add(ctx context.Context, run Run, pieces []piece) error {
 		stored, err = nil, m.discard(ctx, stored.ID)
 	}
 	if err != nil || stored != nil {
-		if c.Remove(); err == nil {
+		c.Remove()
+		if err == nil {
 			m.Known = append(m.Known, *stored)
 		}
 		return err

@@ -19,7 +19,7 @@ func withText(instructions ...int64) Batch {
 		r := okResult(fmt.Sprint("f", n), n)
 		b.Results, b.Listings = append(b.Results, r), append(b.Listings, Listing{r.OutputHash, strings.Repeat(r.Function+" %12\n", 100)})
 		b.Traces = append(b.Traces, Trace{TraceKey{r.InputHash, r.OutputHash}, []TraceStep{{1, r.OutputHash}}, 1})
-		b.Checks = append(b.Checks, CachedCheck{CheckKey{Input: r.InputHash, Output: r.OutputHash}, Check{Verdict: Same}})
+		b.Checks = append(b.Checks, CachedCheck{CheckKey{Input: r.InputHash, Output: r.OutputHash}, Check{Verdict: Same}, 0})
 	}
 	return b
 }
@@ -67,7 +67,7 @@ func TestEachTimeKeepsItsMachine(t *testing.T) {
 	equal(t, "times", table(t, s, `SELECT function, compile_ns, host, shard FROM times ORDER BY 1`), []string{"f1 1000 a 0", "f2 2000 b 0", "f3 3000 c 1"})
 	checkTexts(t, s, 1, 1, 2, 3)
 	mixed, alike := Run{Parts: []Part{{Machine: Machine{CPU: "new"}}, {Machine: Machine{CPU: "old"}}}}, on("a", "old", Shard{})
-	if kinds := merged.Added[0].MachineKinds(); kinds != mixed.MachineKinds() || kinds == alike.MachineKinds() {
+	if kinds := merged.Added[0].machineKinds(); kinds != mixed.machineKinds() || kinds == alike.machineKinds() {
 		t.Errorf("its kinds of machine are %q", kinds)
 	}
 }
@@ -127,8 +127,31 @@ func TestPruneKeepsExactlyWhatOtherRunsUse(t *testing.T) {
 	history, err := s.History(t.Context())
 	must(t, err)
 	equal(t, "totals", history[0].Totals, old.Totals)
-	if _, err := s.Pair(t.Context(), history[0], history[1]); !errors.Is(err, ErrPruned) {
-		t.Errorf("pairing a pruned run: %v", err)
+	if _, err := s.results(t.Context(), history[0]); !errors.Is(err, ErrPruned) {
+		t.Errorf("reading a pruned run: %v", err)
+	}
+}
+
+func TestARunThatIsHeldIsNotPruned(t *testing.T) {
+	s := newStore(t)
+	record(t, s, okResult("f", 1))
+	record(t, s, okResult("f", 2))
+	old, err := s.Run(t.Context(), 1)
+	must(t, err)
+	prune := func() int {
+		pruned, err := openAt(t, s.path).Prune(t.Context(), PruneOptions{})
+		must(t, err)
+		return len(pruned.Runs)
+	}
+	first, firstErr := s.Hold(t.Context(), old)
+	second, secondErr := s.Hold(t.Context(), old)
+	must(t, errors.Join(firstErr, secondErr))
+	first()
+	equal(t, "pruned while one of two holds it", prune(), 0)
+	second()
+	equal(t, "pruned afterwards", prune(), 1)
+	if _, err := s.Hold(t.Context(), old); !errors.Is(err, ErrPruned) {
+		t.Errorf("holding a pruned run: %v", err)
 	}
 }
 

@@ -10,6 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+
+	"github.com/optbench/optbench/internal/claim"
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // FileName is the name of the database in a results folder.
@@ -29,6 +33,11 @@ type Store struct {
 	db      *sql.DB
 	path    string
 	version int
+
+	upgraded *claim.Claim // the folder of a copy that is read in its place, if any
+
+	mu    sync.Mutex
+	lists map[string][]metric.Key // those of the table metric_list that have been read
 }
 
 // Available returns an error if this program was built without SQLite. Call it
@@ -48,7 +57,8 @@ func Open(ctx context.Context, path string) (*Store, error) {
 }
 
 // OpenExisting is like [Open], but where there is no database it creates
-// nothing, and returns an error that matches [fs.ErrNotExist].
+// nothing, and returns an error that matches [fs.ErrNotExist]. One that may
+// not be written is opened for reading.
 func OpenExisting(ctx context.Context, path string) (*Store, error) {
 	if err := Available(); err != nil {
 		return nil, err
@@ -56,11 +66,23 @@ func OpenExisting(ctx context.Context, path string) (*Store, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("database %s: %w", path, fs.ErrNotExist)
 	}
-	return Open(ctx, path)
+	if isWritable(path) {
+		return Open(ctx, path)
+	}
+	s := &Store{path: path, version: len(migrations())}
+	if _, err := s.openReadOnly(ctx); err != nil {
+		return nil, s.wrap(err)
+	}
+	return s, nil
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	if s.upgraded != nil {
+		defer s.upgraded.Remove()
+	}
+	return s.db.Close()
+}
 
 func open(ctx context.Context, path string, steps []string) (*Store, error) {
 	if err := Available(); err != nil {

@@ -8,87 +8,83 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
-// outcomeColumns are the deterministic fields of a Result, in the order of
-// outcomeValues and outcomeFields.
+// outcomeColumns are the deterministic fields of a Result but for its values,
+// in the order of [Result.texts], [Result.numbers] and [outcomeFields].
 const outcomeColumns = `function, status, pass, message, no_size, verdict, verdict_reason,
-	input_hash, output_hash, instructions_before, instructions, blocks, loads, stores, calls, guards, heap_allocations,
-	indirect_calls, retains, releases, frame_state, spills, frame_bytes, blocks_checked, blocks_reached, executed_before, executed, code_bytes`
+	input_hash, output_hash, instructions_before, blocks_checked, blocks_reached, executed_before`
 
 func (r *Result) texts() [7]string {
 	return [...]string{r.Function, string(r.Status), r.Pass, r.Message, r.NoSize, string(r.Check.Verdict), r.Check.Reason}
 }
 
-func (r *Result) numbers() [20]int64 {
-	return [...]int64{
-		int64(r.InputHash), int64(r.OutputHash), r.InstructionsBefore,
-		r.Instructions, r.Blocks, r.Loads, r.Stores, r.Calls, r.Guards, r.HeapAllocations,
-		r.IndirectCalls, r.Retains, r.Releases, r.FrameState,
-		r.Spills, r.FrameBytes, r.Check.Blocks, r.Check.BlocksReached, r.Check.ExecutedBefore, r.Check.Executed,
-	}
-}
-
-func outcomeValues(args []any, r *Result) []any {
-	for _, text := range r.texts() {
-		args = append(args, text)
-	}
-	for _, n := range r.numbers() {
-		args = append(args, n)
-	}
-	return append(args, r.CodeBytes)
+func (r *Result) numbers() [6]int64 {
+	return [...]int64{int64(r.InputHash), int64(r.OutputHash), r.InstructionsBefore, r.Check.Blocks, r.Check.BlocksReached, r.Check.ExecutedBefore}
 }
 
 func outcomeFields(r *Result) []any {
 	return []any{
 		&r.Function, (*string)(&r.Status), &r.Pass, &r.Message, &r.NoSize, (*string)(&r.Check.Verdict), &r.Check.Reason,
-		(*hash)(&r.InputHash), (*hash)(&r.OutputHash), &r.InstructionsBefore,
-		&r.Instructions, &r.Blocks, &r.Loads, &r.Stores, &r.Calls, &r.Guards, &r.HeapAllocations,
-		&r.IndirectCalls, &r.Retains, &r.Releases, &r.FrameState,
-		&r.Spills, &r.FrameBytes, &r.Check.Blocks, &r.Check.BlocksReached, &r.Check.ExecutedBefore, &r.Check.Executed,
-		&r.CodeBytes,
+		(*hash)(&r.InputHash), (*hash)(&r.OutputHash), &r.InstructionsBefore, &r.Check.Blocks, &r.Check.BlocksReached, &r.Check.ExecutedBefore,
 	}
-}
-
-// appendOutcome appends an encoding of the outcome that no other has. Changing
-// it is safe, and only makes the next run store every outcome again.
-func appendOutcome(buf []byte, r *Result) []byte {
-	for _, text := range r.texts() {
-		buf = append(binary.AppendUvarint(buf, uint64(len(text))), text...)
-	}
-	for _, n := range r.numbers() {
-		buf = binary.AppendVarint(buf, n)
-	}
-	if r.CodeBytes.Valid {
-		buf = binary.AppendVarint(buf, r.CodeBytes.Int64)
-	}
-	return buf
 }
 
 // A sample is a result on its way into the database.
 type sample struct {
-	*Result
+	Result // without its values
+	values packedValues
+
+	instructions, codeBytes, compileNS sql.NullInt64 // the values that have columns, for the public views
+
 	module, digest, outcome int64
+}
+
+func newSample(r Result, packer *valuePacker) sample {
+	s := sample{
+		Result: r, values: packer.pack(r.Values, metric.CompileTime), instructions: nullable(r.Values, metric.Instructions),
+		codeBytes: nullable(r.Values, metric.CodeBytes), compileNS: nullable(r.Values, metric.CompileTime),
+	}
+	s.Values = nil
+	return s
+}
+
+// appendOutcome appends an encoding of the outcome that no other has. Changing
+// it is safe, and only makes the next run store every outcome again.
+func (s *sample) appendOutcome(buf []byte) []byte {
+	for _, text := range s.texts() {
+		buf = binary.AppendUvarint(buf, uint64(len(text)))
+		buf = append(buf, text...)
+	}
+	for _, n := range s.numbers() {
+		buf = binary.AppendVarint(buf, n)
+	}
+	buf = append(buf, s.values.keys...)
+	return append(buf, s.values.numbers...)
 }
 
 type moduleGroup struct {
 	module  string
-	samples []sample
+	samples []*sample
 }
 
-func groupByModule(results []Result) []moduleGroup {
+// groupByModule also gives each sample its digest.
+func groupByModule(samples []sample) []moduleGroup {
 	var groups []moduleGroup
 	var buf []byte
 	index := map[string]int{}
-	for i := range results {
-		r := &results[i]
-		at, ok := index[r.Module]
-		if !ok {
-			at, index[r.Module] = len(groups), len(groups)
-			groups = append(groups, moduleGroup{module: r.Module})
+	for i := range samples {
+		s := &samples[i]
+		buf = s.appendOutcome(buf[:0])
+		s.digest = int64(xxhash.Sum64(buf))
+		if _, seen := index[s.Module]; !seen {
+			index[s.Module] = len(groups)
+			groups = append(groups, moduleGroup{module: s.Module})
 		}
-		buf = appendOutcome(buf[:0], r)
-		groups[at].samples = append(groups[at].samples, sample{Result: r, digest: int64(xxhash.Sum64(buf))})
+		group := &groups[index[s.Module]]
+		group.samples = append(group.samples, s)
 	}
 	return groups
 }
@@ -96,38 +92,62 @@ func groupByModule(results []Result) []moduleGroup {
 // writeResults adds a sample for each result, and an outcome for each that is new.
 // No id is remembered between transactions, since a prune may take any row that no sample uses.
 func writeResults(ctx context.Context, tx *sql.Tx, series int64, groups []moduleGroup) error {
-	if len(groups) == 0 {
-		return nil
-	}
-	var last int64
-	if err := tx.QueryRowContext(ctx, `SELECT ifnull(max(id), 0) FROM outcome`).Scan(&last); err != nil {
-		return err
-	}
-	var all, fresh []sample
+	var all []*sample
 	for _, group := range groups {
 		if err := group.findOutcomes(ctx, tx); err != nil {
 			return err
 		}
-		for _, s := range group.samples {
-			if s.outcome == 0 {
-				last++
-				s.outcome = last
-				fresh = append(fresh, s)
-			}
-			all = append(all, s)
-		}
+		all = append(all, group.samples...)
 	}
-	err := insert(ctx, tx, `INSERT OR FAIL INTO outcome (id, module_id, digest, `+outcomeColumns+`)`, "", fresh,
-		func(args []any, s *sample) []any {
-			return outcomeValues(append(args, s.outcome, s.module, s.digest), s.Result)
-		})
-	if err != nil {
+	if err := writeNewOutcomes(ctx, tx, all); err != nil {
 		return err
 	}
-	slices.SortFunc(all, func(a, b sample) int { return cmp.Compare(a.outcome, b.outcome) })
+	slices.SortFunc(all, func(a, b *sample) int { return cmp.Compare(a.outcome, b.outcome) })
 	return insert(ctx, tx, `INSERT OR FAIL INTO sample (series_id, outcome_id, compile_ns, part)`, "", all,
-		func(args []any, s *sample) []any {
-			return append(args, series, s.outcome, s.CompileNS, s.Part)
+		func(args []any, s **sample) []any {
+			return append(args, series, (*s).outcome, (*s).compileNS, (*s).Part)
+		})
+}
+
+// writeNewOutcomes gives an outcome to each sample that has none.
+func writeNewOutcomes(ctx context.Context, tx *sql.Tx, samples []*sample) error {
+	type row struct {
+		*sample
+		metrics string
+	}
+	var rows []row
+	lists := listIDs{}
+	for _, s := range samples {
+		if s.outcome != 0 {
+			continue
+		}
+		metrics, err := lists.column(ctx, tx, s.values)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, row{s, metrics})
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+
+	var last int64
+	if err := tx.QueryRowContext(ctx, `SELECT ifnull(max(id), 0) FROM outcome`).Scan(&last); err != nil {
+		return err
+	}
+	for i, r := range rows {
+		r.outcome = last + 1 + int64(i)
+	}
+	return insert(ctx, tx, `INSERT OR FAIL INTO outcome (id, module_id, digest, instructions, code_bytes, metrics, `+outcomeColumns+`)`, "", rows,
+		func(args []any, r *row) []any {
+			args = append(args, r.outcome, r.module, r.digest, r.instructions, r.codeBytes, r.metrics)
+			for _, text := range r.texts() {
+				args = append(args, text)
+			}
+			for _, n := range r.numbers() {
+				args = append(args, n)
+			}
+			return args
 		})
 }
 
@@ -158,14 +178,25 @@ func moduleID(ctx context.Context, tx *sql.Tx, name string) (id int64, err error
 	return id, err
 }
 
-func writeModules(ctx context.Context, tx *sql.Tx, series int64, modules []ModuleResult) error {
+// A moduleSample is a module's result on its way into the database.
+type moduleSample struct {
+	ModuleResult // without its values
+	values       packedValues
+}
+
+func writeModules(ctx context.Context, tx *sql.Tx, series int64, modules []moduleSample) error {
+	lists := listIDs{}
 	for _, m := range modules {
 		module, err := moduleID(ctx, tx, m.Module)
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, compile_ns, peak_bytes, message, part)
-			VALUES (?, ?, ?, ?, ?, ?)`, series, module, m.CompileNS, m.PeakBytes, m.Message, m.Part)
+		metrics, err := lists.column(ctx, tx, m.values)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, metrics, message, part) VALUES (?, ?, ?, ?, ?)`,
+			series, module, metrics, m.Message, m.Part)
 		if err != nil {
 			return err
 		}

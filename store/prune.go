@@ -26,7 +26,7 @@ func needDetail(series ...Series) error {
 }
 
 // PruneOptions say which runs to spare. The latest run of each workload and
-// pipeline is always spared, and so is any run that a process is at work on.
+// pipeline is always spared, and so is any run that a process is at work on, or holds.
 type PruneOptions struct {
 	Keep     int           // spare so many of the latest runs
 	Younger  time.Duration // spare the runs that ended less than this long ago
@@ -60,9 +60,13 @@ func (s *Store) Prune(ctx context.Context, options PruneOptions) (Pruned, error)
 	if err := errors.Join(errs[:]...); err != nil || options.DryRun {
 		return p, err
 	}
-	for _, run := range p.Runs {
-		if err := s.dropDetail(ctx, run.ID); err != nil {
+	old := p.Runs
+	p.Runs = nil
+	for _, run := range old {
+		if pruned, err := s.pruneUnlessHeld(ctx, run); err != nil {
 			return p, err
+		} else if pruned {
+			p.Runs = append(p.Runs, run)
 		}
 	}
 	stale := p.Removed
@@ -79,6 +83,41 @@ func (s *Store) Prune(ctx context.Context, options PruneOptions) (Pruned, error)
 		p.BytesAfter, err = s.size(ctx)
 	}
 	return p, err
+}
+
+func (s *Store) pruneUnlessHeld(ctx context.Context, run Run) (pruned bool, err error) {
+	c, err := s.claim(ctx, run.UID, glance)
+	if errors.Is(err, claim.ErrHeld) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer c.Remove()
+	return true, s.dropDetail(ctx, run.ID)
+}
+
+// Hold keeps a finished run from being pruned, until release is called or the
+// process ends. If it has been pruned already, the error matches [ErrPruned].
+func (s *Store) Hold(ctx context.Context, run Run) (release func(), err error) {
+	c, err := s.await(ctx, claim.Share, run.UID, patience)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.CheckDetail(ctx, run.ID); err != nil {
+		c.Leave()
+		return nil, err
+	}
+	return c.Leave, nil
+}
+
+// CheckDetail returns an error that matches [ErrPruned] if a run is pruned by now. A prune
+// marks a run before it drops anything, so without that error all that was read of it is whole.
+func (s *Store) CheckDetail(ctx context.Context, run int64) error {
+	var pruned bool
+	if err := s.db.QueryRowContext(ctx, `SELECT pruned FROM run WHERE id = ?`, run).Scan(&pruned); err != nil {
+		return s.wrap(err)
+	}
+	return needDetail(Series{RunID: run, Pruned: pruned})
 }
 
 func (s *Store) size(ctx context.Context) (bytes int64, err error) {
@@ -121,7 +160,8 @@ func (s *Store) stalePartials(ctx context.Context, options PruneOptions) ([]Run,
 	return slices.DeleteFunc(runs, func(run Run) bool {
 		_, used := slices.BinarySearch(merged, run.UID)
 		useful := !used && !run.Pruned && (run.Resumable || !run.Finished.IsZero())
-		return claim.Held(s.claimPath(run.UID)) || useful && !options.Partial && time.Since(run.Started) < max(partialGrace, options.Younger)
+		waiting := useful && !options.Partial && time.Since(run.Started) < max(partialGrace, options.Younger)
+		return waiting || claim.Held(s.claimPath(run.UID))
 	}), s.wrap(errors.Join(runsErr, mergedErr))
 }
 

@@ -5,11 +5,11 @@ import (
 	"database/sql"
 )
 
-const selectResults = `SELECT module.name, compile_ns, part, ` + outcomeColumns + `
+const selectResults = `SELECT module.name, metrics, compile_ns, part, ` + outcomeColumns + `
 	FROM ` + detail + ` CROSS JOIN module ON module.id = module_id `
 
-func resultFields(r *Result) []any {
-	return append([]any{&r.Module, &r.CompileNS, &r.Part}, outcomeFields(r)...)
+func (s *Store) resultFields(r *Result) []any {
+	return append([]any{&r.Module, valuesColumn{s, &r.Values}, timeColumn{&r.Values}, &r.Part}, outcomeFields(r)...)
 }
 
 // EachResult calls visit on every result of a series, by module and then by
@@ -20,7 +20,7 @@ func (s *Store) EachResult(ctx context.Context, series Series, visit func(Result
 		return err
 	}
 	var r Result
-	into := resultFields(&r)
+	into := s.resultFields(&r)
 	return s.wrap(each(ctx, s.db, func(rows *sql.Rows) error {
 		if err := rows.Scan(into...); err != nil {
 			return err
@@ -34,19 +34,19 @@ func (s *Store) Failures(ctx context.Context, series Series, limit int) ([]Resul
 	if series.Failed == 0 {
 		return nil, nil
 	}
-	all, err := collect(ctx, s.db, resultFields,
+	all, err := collect(ctx, s.db, s.resultFields,
 		selectResults+`WHERE status NOT IN ('ok', 'removed') ORDER BY module.name, function LIMIT ?2`, series.ID, limit)
 	return all, s.wrap(err)
 }
 
-// Modules returns what a command cost on each module of a series, by module.
+// Modules returns what was measured of each whole module of a series, by module.
 func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, error) {
 	if err := needDetail(series); err != nil {
 		return nil, err
 	}
 	all, err := collect(ctx, s.db,
-		func(m *ModuleResult) []any { return []any{&m.Module, &m.CompileNS, &m.PeakBytes, &m.Message, &m.Part} },
-		`SELECT name, compile_ns, peak_bytes, message, part FROM module_sample CROSS JOIN module ON id = module_id
+		func(m *ModuleResult) []any { return []any{&m.Module, valuesColumn{s, &m.Values}, &m.Message, &m.Part} },
+		`SELECT name, metrics, message, part FROM module_sample CROSS JOIN module ON id = module_id
 		WHERE series_id = ? ORDER BY name`, series.ID)
 	return all, s.wrap(err)
 }
@@ -59,7 +59,7 @@ type Reason struct {
 
 // Unsized returns why functions of a series that are ok have no size, the commonest reason first.
 func (s *Store) Unsized(ctx context.Context, series Series) ([]Reason, error) {
-	if series.Unsized == 0 {
+	if series.Unsized() == 0 {
 		return nil, nil
 	}
 	all, err := collect(ctx, s.db, func(r *Reason) []any { return []any{&r.Text, &r.Functions} },

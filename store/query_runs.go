@@ -46,7 +46,7 @@ func (s *Store) runs(ctx context.Context, condition string, first, last int64) (
 		return err
 	}, `SELECT id, uid, label, started, finished, commit_sha, parents, subject, committed, corrected, dirty, config, toolchain,
 			host, os, arch, cpu, cores, memory_bytes, worker_hash, worker_revision, worker_modified, codegen, jobs, config_tracked,
-			shard, shards, source_digest, program_digest, pruned, resumable
+			shard, shards, provenance, pruned, resumable
 		FROM run WHERE id BETWEEN ? AND ? AND (`+condition+`) ORDER BY id`, first, last)
 	if err != nil || len(runs) == 0 {
 		return nil, err
@@ -65,12 +65,17 @@ func scanRun(rows *sql.Rows) (Run, error) {
 	var started int64
 	var finished, committed, corrected sql.NullInt64
 	var parents string
+	var provenance []byte
 	err := rows.Scan(&r.ID, &r.UID, &r.Label, &started, &finished, &r.Commit.SHA, &parents, &r.Commit.Subject, &committed, &corrected,
 		&r.Dirty, &r.Config, &r.Toolchain,
 		&r.Machine.Host, &r.Machine.OS, &r.Machine.Arch, &r.Machine.CPU, &r.Machine.Cores, &r.Machine.MemoryBytes,
 		(*hash)(&r.Worker.Hash), &r.Worker.Revision, &r.Worker.Modified, &r.Codegen, &r.Jobs, &r.ConfigTracked,
-		&r.Shard.Index, &r.Shard.Count, (*hash)(&r.Sources), (*hash)(&r.Programs), &r.Pruned, &r.Resumable)
-	if r.Started = time.Unix(0, started).UTC(); finished.Valid {
+		&r.Shard.Index, &r.Shard.Count, &provenance, &r.Pruned, &r.Resumable)
+	if err == nil {
+		err = json.Unmarshal(provenance, &r.Provenance)
+	}
+	r.Started = time.Unix(0, started).UTC()
+	if finished.Valid {
 		r.Finished = time.Unix(0, finished.Int64).UTC()
 	}
 	if committed.Valid {
@@ -113,13 +118,13 @@ func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, l
 		var id int64
 		var p Pipeline
 		var steps []byte
-		if err := rows.Scan(&id, &p.Command, &p.Definition, &steps); err != nil {
+		if err := rows.Scan(&id, &p.Kind, (*string)(&p.Scope), &p.Definition, &steps); err != nil {
 			return err
 		}
 		err := json.Unmarshal(steps, &p.Steps)
 		definitions[id] = p
 		return err
-	}, `SELECT id, command, text, steps FROM definition WHERE id IN (SELECT definition_id FROM pipeline WHERE run_id BETWEEN ? AND ?)`, first, last)
+	}, `SELECT id, kind, scope, text, steps FROM definition WHERE id IN (SELECT definition_id FROM pipeline WHERE run_id BETWEEN ? AND ?)`, first, last)
 	for _, u := range uses {
 		if run, p := runs[u.run], definitions[u.definition]; run != nil {
 			p.Name, p.Steps = u.name, slices.Clone(p.Steps)

@@ -3,11 +3,11 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"math"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/internal/testenv"
 )
 
@@ -18,7 +18,8 @@ func withStatus(r Result, status Status) Result {
 
 func unsized(function, reason string) Result {
 	r := okResult(function, 10)
-	r.CodeBytes, r.NoSize = sql.NullInt64{}, reason
+	delete(r.Values, metric.CodeBytes)
+	r.NoSize = reason
 	return r
 }
 
@@ -42,11 +43,12 @@ func TestTotalsLeaveOutFailures(t *testing.T) {
 	doubtful.Check.Verdict = Inconclusive
 	series := record(t, s, fullResult(), wrong, slow, doubtful, unsized("b", "usual"), unsized("c", "usual"),
 		Result{Function: "gone", Status: Removed, InstructionsBefore: 1000})
-	equal(t, "totals", series.Totals, Totals{
-		Functions: 7, Failed: 2, Removed: 1, Unsized: 3, InstructionsBefore: 1301, Counts: Counts{32, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21},
-		CodeBytes: Known(9), Spills: 10, FrameBytes: 11, Checked: 1, Inconclusive: 1,
-		BlocksChecked: 12, BlocksReached: 13, ExecutedBefore: 14, Executed: 15, CompileNS: Known(30016),
+	equal(t, "tally", series.Tally, Tally{
+		Functions: 7, Failed: 2, Removed: 1, InstructionsBefore: 1301, Checked: 1, Inconclusive: 1, BlocksChecked: 12, BlocksReached: 13, ExecutedBefore: 14,
 	})
+	equal(t, "instructions", series.Totals[metric.Instructions], Total{Value: 32, Measured: true, Functions: 4})
+	equal(t, "code bytes", series.Totals[metric.CodeBytes], Total{Value: 9, Measured: true, Functions: 1})
+	equal(t, "unsized", series.Unsized(), 3)
 	failures, err := s.Failures(t.Context(), series, 1)
 	must(t, err)
 	equal(t, "failures", failures, []Result{slow})
@@ -57,7 +59,7 @@ func TestTotalsLeaveOutFailures(t *testing.T) {
 
 func TestPassTotalsAddUpAcrossBatches(t *testing.T) {
 	b := Batch{
-		Workload: "w", Pipeline: "O2", CodegenNS: Known(7),
+		Workload: "w", Pipeline: "O2", Values: metric.Values{metric.CodegenTime: 7},
 		Passes:   []PassTotal{{1, "dce", 1, 2, 3, -4}, {0, "gvn", 1, 0, 0, 0}},
 		Rewrites: []RewriteTotal{{"dce", "dead", 1}, {"gvn", "load", 5}},
 	}
@@ -71,42 +73,38 @@ func TestPassTotalsAddUpAcrossBatches(t *testing.T) {
 	rewrites, err := s.Rewrites(t.Context(), series)
 	must(t, err)
 	equal(t, "rewrites", rewrites, []RewriteTotal{{"gvn", "load", 15}, {"dce", "dead", 3}})
-	equal(t, "code generation", series.CodegenNS, Known(21))
+	equal(t, "code generation", series.Totals[metric.CodegenTime].Value, 21)
 }
 
-func TestPair(t *testing.T) {
+func TestTheTotalsViewSaysWhatIsIncomplete(t *testing.T) {
 	s := newStore(t)
-	edited, namesake := okResult("edited", 1), okResult("shrinks", 1)
-	edited.InputHash, namesake.Module = 2, "other"
-	base := record(t, s, okResult("grows", 10), okResult("shrinks", 20), okResult("edited", 500), okResult("breaks", 500),
-		okResult("dropped", 500), okResult("loses size", 10), unsized("gains size", "why"), withStatus(okResult("fixed", 0), Crash))
-	head := record(t, s, okResult("grows", 13), okResult("shrinks", 19), edited, withStatus(okResult("breaks", 1), Miscompile),
-		namesake, unsized("loses size", "why"), okResult("gains size", 10), okResult("fixed", 500))
-	got, err := s.Pair(t.Context(), base, head)
-	must(t, err)
-	equal(t, "pairing", got, Pairing{
-		Functions: 4, Smaller: 1, Larger: 1, InputChanged: 1, NewlyFailing: 1, LostSize: 1,
-		Instructions: Sums{4, 50, 52}, CodeBytes: Sums{2, 120, 128}, CompileNS: Sums{4, 50000, 52000},
+	own := okResult("f", 1)
+	own.Values["Bailouts.Hot"] = 0
+	record(t, s, okResult("f", 1), Result{Function: "gone", Status: Removed})
+	record(t, s, own, unsized("g", "why"))
+	record(t, s, unsized("g", "why"))
+	record(t, s, okResult("f", 1), withStatus(okResult("g", 5), Miscompile))
+	equal(t, "totals", table(t, s, `SELECT * FROM totals WHERE metric != 'compile_time' ORDER BY run_id, metric`), []string{
+		"1 w O2 code_bytes 4 1", "1 w O2 instructions 1 1",
+		"2 w O2 Bailouts.Hot 0 0", "2 w O2 code_bytes 4 0", "2 w O2 instructions 11 1",
+		"3 w O2 code_bytes <nil> 0", "3 w O2 instructions 10 1",
+		"4 w O2 code_bytes 4 0", "4 w O2 instructions 1 0",
 	})
 }
 
-func TestACommandsTimeBelongsToModules(t *testing.T) {
+func TestModulesAddTheirTimesAndKeepTheGreatestPeak(t *testing.T) {
 	s := newStore(t)
-	in := func(module, function string, input uint64, status Status) Result {
-		return Result{Module: module, Function: function, InputHash: input, Status: status}
+	modules := []ModuleResult{
+		{"a", metric.Values{metric.CompileTime: 10, metric.PeakMemory: 9}, "", 1},
+		{"b", metric.Values{metric.CompileTime: 1, metric.PeakMemory: 8}, "", 2},
+		{"broken", nil, "stderr", 0},
 	}
-	costs := func(ns int64) []ModuleResult {
-		return []ModuleResult{{"broken", Known(100 * ns), Known(7), "stderr", 0}, {"edited", Known(10 * ns), Known(9), "", 1}, {"same", Known(ns), Known(8), "", 2}}
-	}
-	base := finish(t, begin(t, s, Batch{Modules: costs(1), Results: []Result{in("same", "f", 1, OK), in("edited", "f", 1, OK), in("broken", "f", 1, OK)}}))
-	head := finish(t, begin(t, s, Batch{Modules: costs(2), Results: []Result{
-		in("same", "f", 1, Removed), in("same", "created", 0, OK), in("edited", "f", 2, OK), in("broken", "f", 1, Crash),
-	}}))
-	equal(t, "time and memory", []sql.NullInt64{base.CompileNS, base.PeakBytes}, []sql.NullInt64{Known(111), Known(9)})
-	modules, err := s.Modules(t.Context(), head)
+	w := begin(t, s, Batch{Modules: modules[:1]})
+	must(t, w.Add(t.Context(), Batch{Workload: "w", Pipeline: "O2", Modules: modules[1:]}))
+	series := finish(t, w)
+	equal(t, "time", series.Totals[metric.CompileTime], Total{Value: 11, Measured: true, Modules: 2})
+	equal(t, "memory", series.Totals[metric.PeakMemory], Total{Value: 9, Measured: true, Modules: 2})
+	got, err := s.Modules(t.Context(), series)
 	must(t, err)
-	equal(t, "modules", modules, costs(2))
-	pairing, err := s.Pair(t.Context(), base, head)
-	must(t, err)
-	equal(t, "paired time", pairing.CompileNS, Sums{1, 1, 2})
+	equal(t, "modules", got, modules)
 }

@@ -1,6 +1,6 @@
 package store
 
-import "database/sql"
+import "github.com/optbench/optbench/internal/metric"
 
 // A Status says how a pipeline fared on a function.
 type Status string
@@ -29,14 +29,6 @@ const (
 	Inconclusive Verdict = "inconclusive"
 )
 
-// Known returns a measurement that was taken. The zero [sql.NullInt64] is one that was not.
-func Known(n int64) sql.NullInt64 { return sql.NullInt64{Int64: n, Valid: true} }
-
-// plus adds two measurements, of which either or both may not have been taken.
-func plus(a, b sql.NullInt64) sql.NullInt64 {
-	return sql.NullInt64{Int64: a.Int64 + b.Int64, Valid: a.Valid || b.Valid}
-}
-
 // A Result is what one pipeline made of one function.
 type Result struct {
 	Module, Function string
@@ -47,26 +39,12 @@ type Result struct {
 
 	InputHash, OutputHash uint64 // zero where there is no input or no output
 	InstructionsBefore    int64
-	Counts                // of the output
 
-	CodeBytes  sql.NullInt64
-	NoSize     string // why CodeBytes is null; the same words for the same cause, so that it can be tallied
-	Spills     int64
-	FrameBytes int64
+	Values metric.Values // of the output; a function that was removed has none
+	NoSize string        // why there are no code bytes; the same words for the same cause, so that it can be tallied
+	Check  Check
 
-	Check Check
-
-	CompileNS sql.NullInt64 // null for a command, whose time is in a [ModuleResult]
-	Part      int           // where it was measured: an index into the run's Parts, if it has any
-}
-
-// Counts are the static counts of some code.
-type Counts struct {
-	Instructions, Blocks, Loads, Stores, Calls, Guards, HeapAllocations int64
-
-	IndirectCalls     int64
-	Retains, Releases int64
-	FrameState        int64 // values that frame states keep alive
+	Part int // where it was measured: an index into the run's Parts, if it has any
 }
 
 // A Check is the behaviour checker's account of one function.
@@ -75,17 +53,15 @@ type Check struct {
 	Reason         string // why it is inconclusive, or the input that shows a difference
 	Blocks         int64  // in the input
 	BlocksReached  int64
-	ExecutedBefore int64 // instructions executed on the checker's inputs
-	Executed       int64
+	ExecutedBefore int64 // instructions that the input executed on the checker's inputs
 }
 
-// A ModuleResult is the cost of a command, which sees a whole module at once.
+// A ModuleResult is what was measured of a whole module, such as the costs of a command.
 type ModuleResult struct {
-	Module    string
-	CompileNS sql.NullInt64
-	PeakBytes sql.NullInt64
-	Message   string // the standard error of a command that failed
-	Part      int    // as in a [Result]
+	Module  string
+	Values  metric.Values
+	Message string // the standard error of a command that failed
+	Part    int    // as in a [Result]
 }
 
 // A PassTotal adds up one step of a pipeline over many functions.
@@ -105,7 +81,7 @@ type RewriteTotal struct {
 }
 
 // A Batch is some of the results of one workload under one pipeline. Any part
-// may be empty. Passes, Rewrites, Sizes and CodegenNS are added to those of earlier batches.
+// may be empty. Passes, Rewrites, Sizes and Values are added to those of earlier batches.
 type Batch struct {
 	Workload, Pipeline string
 
@@ -118,5 +94,5 @@ type Batch struct {
 	Sizes    []SizeTotal
 	Listings []Listing
 
-	CodegenNS sql.NullInt64 // in the built-in code generator
+	Values metric.Values // of the series as a whole
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/optbench/optbench/internal/conditions"
 )
 
 // A Run says what was measured, when, with what and where.
@@ -30,10 +32,7 @@ type Run struct {
 	Pipelines []Pipeline
 	Skipped   []Skipped
 
-	// Digests of the code that was measured. Sources covers what Commit does not
-	// vouch for, and so is the same wherever that commit is built. Programs covers
-	// every binary as it was.
-	Sources, Programs uint64
+	Provenance conditions.Provenance
 
 	Resumable bool // it is unfinished, and its results are added with [Writer.AddUnit]
 
@@ -70,10 +69,10 @@ func (r *Run) parts() []Part {
 	return []Part{{Started: r.Started, Machine: r.Machine, Jobs: r.Jobs}}
 }
 
-// MachineKinds spells the set of kinds of machine that took the run's times. Times
+// machineKinds spells the set of kinds of machine that took the run's times. Times
 // belong in one trend only if it is the same. Host names do not count, since CI
 // gives every job a new one.
-func (r *Run) MachineKinds() string {
+func (r *Run) machineKinds() string {
 	var kinds []string
 	for _, p := range r.parts() {
 		kind := fmt.Sprintf("%s/%s, %d × %s", p.Machine.OS, p.Machine.Arch, p.Machine.Cores, p.Machine.CPU)
@@ -124,7 +123,55 @@ type Workload struct {
 // A Pipeline is a named way to optimise.
 type Pipeline struct {
 	Name       string
-	Command    bool     // an external command, and not built-in passes
+	Kind       string // of its engine; only a record, which nothing that reads results asks for
+	Scope      Scope
 	Definition string   // with presets expanded, or the command's words
 	Steps      []string // the passes in the order written, one entry for each mention
+}
+
+// A Scope is what an engine optimises as one.
+type Scope string
+
+// The scopes. Within a module, an optimiser may move code between functions,
+// delete some and create others, and one failure costs them all.
+const (
+	FunctionScope Scope = "function"
+	ModuleScope   Scope = "module"
+)
+
+// Idle reports whether the pipeline is known to do nothing.
+func (p Pipeline) Idle() bool { return p.Scope != ModuleScope && len(p.Steps) == 0 }
+
+// Workload returns the run's workload of that name, or a zero one.
+func (r *Run) Workload(name string) Workload {
+	if at := slices.IndexFunc(r.Workloads, func(w Workload) bool { return w.Name == name }); at >= 0 {
+		return r.Workloads[at]
+	}
+	return Workload{}
+}
+
+// Pipeline returns the run's pipeline of that name, or a zero one.
+func (r *Run) Pipeline(name string) Pipeline {
+	if at := slices.IndexFunc(r.Pipelines, func(p Pipeline) bool { return p.Name == name }); at >= 0 {
+		return r.Pipelines[at]
+	}
+	return Pipeline{}
+}
+
+// Conditions returns all that the run's results depend on.
+func (r *Run) Conditions() *conditions.Record {
+	c := &conditions.Record{
+		Commit: r.Commit.SHA, Dirty: r.Dirty, Provenance: r.Provenance,
+		Config: conditions.ParseConfig(r.Config), ConfigTracked: r.ConfigTracked,
+		Corpus: map[string]uint64{}, Definitions: map[string]string{},
+		Toolchain: r.Toolchain, WorkerRevision: r.Worker.Revision, Codegen: r.Codegen,
+		Platform: r.Machine.OS + "/" + r.Machine.Arch, Machines: r.machineKinds(), Jobs: r.Jobs, Shards: r.Shard.Count,
+	}
+	for _, w := range r.Workloads {
+		c.Corpus[w.Name] = w.Digest
+	}
+	for _, p := range r.Pipelines {
+		c.Definitions[p.Name] = p.Definition
+	}
+	return c
 }

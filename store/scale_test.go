@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 var historyRuns = flag.Int("history", 1000, "runs in the long history of BenchmarkHistory; each takes about 3 MB of disk")
@@ -31,7 +33,7 @@ func newCorpus() *corpus {
 			b := Batch{Workload: "w", Pipeline: p.Name}
 			for f := range functions {
 				r := okResult(fmt.Sprintf("(*some/package%d.Receiver).Method%d", m, f), 70)
-				r.Module, r.InputHash, r.Counts = fmt.Sprint("some/package", m), c.random.Uint64(), Counts{70, 9, 12, 8, 5, 3, 1, 1, 0, 0, 0}
+				r.Module, r.InputHash, r.Values = fmt.Sprint("some/package", m), c.random.Uint64(), fullResult().Values
 				b.Results = append(b.Results, r)
 			}
 			for step := range 20 {
@@ -53,7 +55,7 @@ func (c *corpus) commit(share float64) {
 		b.Traces, b.Listings = nil, nil
 		for j := range b.Results {
 			r := &b.Results[j]
-			r.CompileNS = Known(40_000 + c.random.Int64N(1e6))
+			r.Values[metric.CompileTime] = 40_000 + c.random.Int64N(1e6)
 			if c.random.Float64() >= share {
 				continue
 			}
@@ -173,8 +175,10 @@ func (h *history) turn(b *testing.B) {
 	}
 	lap(1)
 	for i := range head {
-		_, err := h.db.Pair(b.Context(), base[i], head[i])
-		must(b, err)
+		for _, err := range h.db.ResultsNotIn(b.Context(), head[i], base[i]) {
+			must(b, err)
+		}
+		must(b, h.db.EachSharedTime(b.Context(), base[i], head[i], func(_, _ int64) {}))
 	}
 	lap(2)
 }

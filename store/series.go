@@ -2,89 +2,70 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // A Series is one workload under one pipeline in one finished run.
 type Series struct {
 	ID, RunID          int64
 	Workload, Pipeline string
-	Totals
-	Pruned bool // as its run is
+	Pruned             bool // as its run is
+
+	Tally
+	Totals map[metric.Key]Total
 }
 
-// Totals add up a series. The first four fields count functions. The others
-// leave out the functions that failed, so totals with different failures are
-// not comparable; [Store.Pair] gives ones that are.
-type Totals struct {
+// A Tally says how the functions of a series fared. All but the first two fields leave out those that failed.
+type Tally struct {
 	Functions int64 // of any status
 	Failed    int64
 	Removed   int64
-	Unsized   int64 // ok, but without code bytes
 
 	InstructionsBefore int64
-	Counts
-	CodeBytes          sql.NullInt64 // null if no function has a size
-	Spills, FrameBytes int64
 
 	Checked, Inconclusive        int64 // functions that behaved the same, and that got no verdict
 	BlocksChecked, BlocksReached int64
-	ExecutedBefore, Executed     int64
-
-	CompileNS sql.NullInt64 // of functions, or of modules for a command
-	CodegenNS sql.NullInt64
-	PeakBytes sql.NullInt64 // a command's greatest over the modules
+	ExecutedBefore               int64
 }
 
-const totalColumns = `functions, failed, removed, unsized, instructions_before,
-	instructions, blocks, loads, stores, calls, guards, heap_allocations,
-	indirect_calls, retains, releases, frame_state, code_bytes, spills, frame_bytes,
-	checked, inconclusive, blocks_checked, blocks_reached, executed_before, executed, compile_ns, peak_bytes`
+// OK returns how many functions have that status.
+func (t Tally) OK() int64 { return t.Functions - t.Failed - t.Removed }
 
-func (t *Totals) fields() []any {
-	return []any{
-		&t.Functions, &t.Failed, &t.Removed, &t.Unsized, &t.InstructionsBefore,
-		&t.Instructions, &t.Blocks, &t.Loads, &t.Stores, &t.Calls, &t.Guards, &t.HeapAllocations,
-		&t.IndirectCalls, &t.Retains, &t.Releases, &t.FrameState, &t.CodeBytes, &t.Spills, &t.FrameBytes,
-		&t.Checked, &t.Inconclusive, &t.BlocksChecked, &t.BlocksReached, &t.ExecutedBefore, &t.Executed,
-		&t.CompileNS, &t.PeakBytes,
-	}
+// A Total is one metric of a series. It leaves out the functions that failed, so
+// two totals are comparable only if both are complete.
+type Total struct {
+	Value     int64
+	Measured  bool  // if not, it was looked for and nothing had it
+	Functions int64 // that have a value of their own
+	Modules   int64 // that have one as a whole
+	Complete  bool  // no file was skipped, and no function failed or lacks it
 }
 
-// detail joins the samples of the series ?1 to their outcomes.
-const detail = `sample CROSS JOIN outcome ON series_id = ?1 AND outcome.id = outcome_id`
-
-// addUp computes the totals of a series from its stored rows, which takes no write lock.
-func addUp(ctx context.Context, q querier, s *Series) error {
-	err := q.QueryRowContext(ctx, `
-		SELECT count(*), 0, ifnull(sum(status = 'removed'), 0), ifnull(sum(status = 'ok' AND code_bytes IS NULL), 0),
-			ifnull(sum(instructions_before), 0), ifnull(sum(instructions), 0), ifnull(sum(blocks), 0),
-			ifnull(sum(loads), 0), ifnull(sum(stores), 0), ifnull(sum(calls), 0), ifnull(sum(guards), 0),
-			ifnull(sum(heap_allocations), 0), ifnull(sum(indirect_calls), 0), ifnull(sum(retains), 0), ifnull(sum(releases), 0),
-			ifnull(sum(frame_state), 0), sum(code_bytes), ifnull(sum(spills), 0), ifnull(sum(frame_bytes), 0),
-			ifnull(sum(verdict = 'same'), 0), ifnull(sum(verdict = 'inconclusive'), 0),
-			ifnull(sum(blocks_checked), 0), ifnull(sum(blocks_reached), 0), ifnull(sum(executed_before), 0), ifnull(sum(executed), 0),
-			ifnull(sum(compile_ns), (SELECT sum(compile_ns) FROM module_sample WHERE series_id = ?1)),
-			(SELECT max(peak_bytes) FROM module_sample WHERE series_id = ?1)
-		FROM `+detail+` WHERE status IN ('ok', 'removed')`, s.ID).Scan(s.fields()...)
-	if err != nil {
-		return err
-	}
-	sound := s.Functions
-	var distinct int64
-	err = q.QueryRowContext(ctx, `SELECT (SELECT count(*) FROM sample WHERE series_id = ?1), count(*)
-		FROM (SELECT DISTINCT module_id, function FROM `+detail+`)`, s.ID).Scan(&s.Functions, &distinct)
-	if err == nil && distinct != s.Functions {
-		err = fmt.Errorf("a series has %d results for %d functions", s.Functions, distinct)
-	}
-	s.Failed = s.Functions - sound
-	return err
+// Value returns a total, if it was measured.
+func (s Series) Value(key metric.Key) (int64, bool) {
+	total := s.Totals[key]
+	return total.Value, total.Measured
 }
 
-func writeTotals(ctx context.Context, tx *sql.Tx, all []Series) error {
-	return insert(ctx, tx, `INSERT INTO total (series_id, `+totalColumns+`)`, "", all,
-		func(args []any, s *Series) []any { return append(append(args, s.ID), s.fields()...) })
+// Incomplete reports whether a metric was looked for, and its total lacks something.
+func (s Series) Incomplete(key metric.Key) bool {
+	total, sought := s.Totals[key]
+	return sought && !total.Complete
+}
+
+// Unsized returns how many functions are ok, and got no size from the run's code generator.
+func (s Series) Unsized() int64 {
+	if total, sought := s.Totals[metric.CodeBytes]; sought {
+		return s.OK() - total.Functions
+	}
+	return 0
+}
+
+const tallyColumns = `functions, failed, removed, instructions_before, checked, inconclusive, blocks_checked, blocks_reached, executed_before`
+
+func (t *Tally) fields() []any {
+	return []any{&t.Functions, &t.Failed, &t.Removed, &t.InstructionsBefore, &t.Checked, &t.Inconclusive, &t.BlocksChecked, &t.BlocksReached, &t.ExecutedBefore}
 }
 
 // Series returns the series of a finished run, in the order of its workloads and then of its pipelines.
@@ -98,11 +79,14 @@ func (s *Store) History(ctx context.Context) ([]Series, error) {
 }
 
 func (s *Store) series(ctx context.Context, where string, args ...any) ([]Series, error) {
+	const finished = `series JOIN tally ON tally.series_id = series.id JOIN run ON run.id = run_id`
 	all, err := collect(ctx, s.db,
 		func(s *Series) []any {
-			return append([]any{&s.ID, &s.RunID, &s.Workload, &s.Pipeline, &s.Pruned, &s.CodegenNS}, s.fields()...)
+			return append([]any{&s.ID, &s.RunID, &s.Workload, &s.Pipeline, &s.Pruned}, s.fields()...)
 		},
-		`SELECT series.id, run_id, workload, pipeline, pruned, codegen_ns, `+totalColumns+`
-		FROM series JOIN total ON series_id = series.id JOIN run ON run.id = run_id WHERE `+where+` ORDER BY run_id, series.id`, args...)
+		`SELECT series.id, run_id, workload, pipeline, pruned, `+tallyColumns+` FROM `+finished+` WHERE `+where+` ORDER BY run_id, series.id`, args...)
+	if err == nil {
+		err = readTotals(ctx, s.db, all)
+	}
 	return all, s.wrap(err)
 }

@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -38,40 +36,11 @@ func (s *Store) openSources(ctx context.Context, paths []string) (sources []*sou
 		}
 		from := &source{Store: &Store{path: path, version: s.version}, file: file, named: true}
 		sources = append(sources, from)
-		if err := from.open(ctx); err != nil {
+		if from.frozen, err = from.openReadOnly(ctx); err != nil {
 			return sources, from.wrap(err)
 		}
 	}
 	return append(sources[1:], sources[0]), nil // so that a shard which is in two places counts as named
-}
-
-// open leaves no trace. Even a read-only connection creates a log and its index,
-// and so fails in a read-only folder; without a log, there is no need for them.
-func (from *source) open(ctx context.Context) error {
-	if err := from.vet(ctx); err != nil {
-		return err
-	}
-	resolved, err := filepath.EvalSymlinks(from.path)
-	if err != nil {
-		return err
-	}
-	options := "mode=ro"
-	if _, err := os.Stat(resolved + "-wal"); errors.Is(err, fs.ErrNotExist) {
-		options, from.frozen = "mode=ro&immutable=1", true
-	}
-	if from.db, err = connect(from.path, options); err != nil {
-		return err
-	}
-	version, err := from.storedVersion(ctx, from.db)
-	switch {
-	case err != nil:
-		return err
-	case version == 0:
-		return errors.New("it holds no runs")
-	case version < from.version:
-		return fmt.Errorf("an older optbench wrote it; `optbench runs --results %s` upgrades it", filepath.Dir(from.path))
-	}
-	return nil
 }
 
 var errSourceChanged = errors.New("it changed while it was read; merge again")

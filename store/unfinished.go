@@ -16,6 +16,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/internal/claim"
+	"github.com/optbench/optbench/internal/conditions"
 )
 
 // A Partial is a run that does not count: one that is unfinished, or a shard that is not merged here.
@@ -57,8 +58,12 @@ const glance = 250 * time.Millisecond
 
 // claim makes a run this process's own, waiting so long for its owner to let go.
 func (s *Store) claim(ctx context.Context, uid string, wait time.Duration) (*claim.Claim, error) {
+	return s.await(ctx, claim.Take, uid, wait)
+}
+
+func (s *Store) await(ctx context.Context, take func(path string) (*claim.Claim, error), uid string, wait time.Duration) (*claim.Claim, error) {
 	for start := time.Now(); ctx.Err() == nil; time.Sleep(5 * time.Millisecond) {
-		c, err := claim.Take(s.claimPath(uid))
+		c, err := take(s.claimPath(uid))
 		if !errors.Is(err, claim.ErrHeld) || time.Since(start) >= wait {
 			return c, s.wrap(err)
 		}
@@ -134,14 +139,11 @@ func (s *Store) Resume(ctx context.Context, run Run) (*Writer, error) {
 	}
 	var refusal error
 	for _, old := range slices.Backward(runs) {
-		if !old.Resumable || old.Shard != run.Shard || run.Label != "" && old.Label != run.Label {
+		otherLabel := run.Label != "" && old.Label != run.Label
+		if !old.Resumable || old.Shard != run.Shard || otherLabel {
 			continue
 		}
-		what := old.differsFrom(&run)
-		if what == "" && old.Programs != run.Programs {
-			what = "code"
-		}
-		if what != "" {
+		if what := old.Conditions().Difference(run.Conditions(), conditions.ToResume...); what != "" {
 			refusal = cmp.Or(refusal, fmt.Errorf("run %d cannot be resumed: the %s changed since it began", old.ID, what))
 			continue
 		}
@@ -207,26 +209,4 @@ func (w *Writer) Suspend() {
 		_ = w.flush(w.background)
 	}
 	w.end()
-}
-
-// differsFrom names the first thing that keeps two runs from having the same results, or returns "".
-func (r *Run) differsFrom(other *Run) string {
-	samePipeline := func(a, b Pipeline) bool {
-		return a.Name == b.Name && a.Command == b.Command && a.Definition == b.Definition && slices.Equal(a.Steps, b.Steps)
-	}
-	switch {
-	case r.Config != other.Config:
-		return "config"
-	case r.Commit.SHA != other.Commit.SHA:
-		return "commit"
-	case r.Toolchain != other.Toolchain:
-		return "toolchain"
-	case !slices.Equal(r.Workloads, other.Workloads):
-		return "corpus"
-	case r.Dirty != other.Dirty, r.Sources != other.Sources, r.Codegen != other.Codegen, !slices.EqualFunc(r.Pipelines, other.Pipelines, samePipeline):
-		return "code"
-	case r.Shard.Count != other.Shard.Count:
-		return "number of shards"
-	}
-	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/optbench/optbench/internal/claim"
+	"github.com/optbench/optbench/internal/conditions"
 )
 
 const (
@@ -62,10 +63,10 @@ func (s *Store) newWriter(ctx context.Context, run Run, c *claim.Claim) *Writer 
 
 func (w *Writer) readSeries(ctx context.Context, tx *sql.Tx) error {
 	return each(ctx, tx, func(rows *sql.Rows) error {
-		var workload string
 		var t target
-		err := rows.Scan(&t.id, &workload, &t.pipeline, &t.definition)
-		w.positions[[2]string{workload, t.pipeline}], w.series = len(w.series), append(w.series, t)
+		err := rows.Scan(&t.id, &t.workload, &t.pipeline, &t.definition)
+		w.positions[[2]string{t.workload, t.pipeline}] = len(w.series)
+		w.series = append(w.series, t)
 		return err
 	}, `SELECT id, workload, name, definition_id FROM series JOIN pipeline USING (run_id)
 		WHERE run_id = ? AND name = series.pipeline ORDER BY id`, w.run.ID)
@@ -141,7 +142,9 @@ func (w *Writer) fill(ctx context.Context, add func(*load)) error {
 				_ = w.locked(func() error { return w.send(w.background) }) // the next call returns the error
 			})
 		}
-		if add(w.next); w.next.rows < min(max(w.rows/loadShare, fewestRows), mostRows) && w.next.text < mostText {
+		add(w.next)
+		enoughRows := min(max(w.rows/loadShare, fewestRows), mostRows)
+		if w.next.rows < enoughRows && w.next.text < mostText {
 			return nil
 		}
 		return w.send(ctx)
@@ -185,6 +188,13 @@ func (w *Writer) flush(ctx context.Context) error {
 	return w.await(ctx)
 }
 
+// Amend replaces what can only be known of a run once it has been measured. It is stored by [Writer.Finish].
+func (w *Writer) Amend(dirty bool, provenance conditions.Provenance) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.run.Dirty, w.run.Provenance = dirty, provenance
+}
+
 // Finish adds up each series and makes the run visible, in one step. It then
 // removes any earlier try at the same config, label and shard that was abandoned.
 func (w *Writer) Finish(ctx context.Context) error {
@@ -201,9 +211,9 @@ func (w *Writer) finish(ctx context.Context, totals []Series, date time.Time) er
 		if err := w.flush(ctx); err != nil {
 			return err
 		}
-		for _, p := range w.series[len(totals):] {
-			totals = append(totals, Series{ID: p.id})
-			if err := addUp(ctx, w.store.db, &totals[len(totals)-1]); err != nil {
+		if totals == nil {
+			var err error
+			if totals, err = w.addUp(ctx); err != nil {
 				return w.store.wrap(err)
 			}
 		}
@@ -211,8 +221,8 @@ func (w *Writer) finish(ctx context.Context, totals []Series, date time.Time) er
 			if err := writeTotals(ctx, tx, totals); err != nil {
 				return err
 			}
-			_, err := tx.ExecContext(ctx, `UPDATE run SET finished = ?, resumable = 0 WHERE id = ?; DELETE FROM unit WHERE run_id = ?`,
-				cmp.Or(date, time.Now()).UnixNano(), w.run.ID, w.run.ID)
+			_, err := tx.ExecContext(ctx, `UPDATE run SET finished = ?, resumable = 0, dirty = ?, provenance = ? WHERE id = ?; DELETE FROM unit WHERE run_id = ?`,
+				cmp.Or(date, time.Now()).UnixNano(), w.run.Dirty, provenanceText(w.run.Provenance), w.run.ID, w.run.ID)
 			return err
 		})
 		if err == nil {

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
 )
 
 const awkward = "'; DROP TABLE run; --\x00\xff\n\"é"
@@ -25,18 +28,26 @@ func fullRun() Run {
 		Machine:   Machine{Host: "h", OS: "linux", Arch: "amd64", CPU: "cpu", Cores: 2, MemoryBytes: 1 << 33},
 		Worker:    Worker{Hash: math.MaxUint64, Revision: "abc", Modified: true},
 		Workloads: []Workload{{Name: "w", Kind: "generate", Synthetic: true, Digest: 1 << 63}, {Name: "a", Kind: "go"}},
-		Pipelines: []Pipeline{{Name: "O2", Definition: "gvn,dce", Steps: []string{"gvn", "dce"}}, {Name: "A", Command: true, Definition: "opt"}},
-		Skipped:   []Skipped{{"w", "z.ll", awkward}, {"a", "b.ll", "cause"}}, Sources: 1<<63 + 1, Programs: 5,
-		Parts: []Part{{"u", Shard{0, 2}, time.Unix(5, 6).UTC(), Machine{"h", "linux", "amd64", "cpu", 2, 3}, 4}, {Started: time.Unix(7, 0).UTC()}},
+		Pipelines: []Pipeline{
+			{Name: "O2", Kind: "passes", Scope: FunctionScope, Definition: "gvn,dce", Steps: []string{"gvn", "dce"}},
+			{Name: "A", Kind: "command", Scope: ModuleScope, Definition: "opt"},
+		},
+		Skipped:    []Skipped{{"w", "z.ll", awkward}, {"a", "b.ll", "cause"}},
+		Provenance: conditions.Provenance{Edits: "e", Files: []conditions.File{{Name: "opt", Digest: "d"}}, Doubt: "why"},
+		Parts:      []Part{{"u", Shard{0, 2}, time.Unix(5, 6).UTC(), Machine{"h", "linux", "amd64", "cpu", 2, 3}, 4}, {Started: time.Unix(7, 0).UTC()}},
 	}
 }
 
 func fullResult() Result {
 	return Result{
 		Module: awkward, Function: awkward + "f", Status: OK, Pass: "gvn", Message: "message",
-		InputHash: math.MaxUint64, OutputHash: 1 << 63, InstructionsBefore: 1, Counts: Counts{2, 3, 4, 5, 6, 7, 8, 18, 19, 20, 21},
-		CodeBytes: Known(9), NoSize: "reason", Spills: 10, FrameBytes: 11,
-		Check: Check{Same, "why", 12, 13, 14, 15}, CompileNS: Known(16), Part: 1,
+		InputHash: math.MaxUint64, OutputHash: 1 << 63, InstructionsBefore: 1, NoSize: "reason",
+		Values: metric.Values{
+			metric.Instructions: 2, metric.Blocks: 3, metric.Loads: 4, metric.Stores: 5, metric.Calls: 6, metric.Guards: 7, metric.HeapAllocations: 8,
+			metric.IndirectCalls: 18, metric.Retains: 19, metric.Releases: 20, metric.FrameState: 21,
+			metric.CodeBytes: 9, metric.Spills: 10, metric.FrameBytes: 11, metric.Executed: 15, metric.CompileTime: 16,
+		},
+		Check: Check{Same, "why", 12, 13, 14}, Part: 1,
 	}
 }
 
@@ -54,7 +65,11 @@ func TestRunRoundTrip(t *testing.T) {
 	equal(t, "run", got, want)
 	series, err := s.Series(t.Context(), 1)
 	must(t, err)
-	equal(t, "series", series, []Series{{1, 1, "w", "O2", Totals{}, false}, {2, 1, "w", "A", Totals{}, false}, {3, 1, "a", "O2", Totals{}, false}, {4, 1, "a", "A", Totals{}, false}})
+	var names []string
+	for _, s := range series {
+		names = append(names, fmt.Sprint(s.ID, " ", s.Workload, " ", s.Pipeline))
+	}
+	equal(t, "series", names, []string{"1 w O2", "2 w A", "3 a O2", "4 a A"})
 }
 
 // A field that was left out of the digest would come back with an earlier run's value.
@@ -66,6 +81,12 @@ func TestEveryFieldOfAResultIsKept(t *testing.T) {
 		equal(t, "after changing "+name, got, []Result{r})
 	}
 	check("nothing")
+	for _, key := range metric.SortedKeys(r.Values) {
+		r.Values[key] = 0
+		check(string(key))
+		delete(r.Values, key)
+		check("whether there is " + string(key))
+	}
 	for fields := []reflect.Value{reflect.ValueOf(&r).Elem()}; len(fields) > 0; fields = fields[1:] {
 		switch field := fields[0]; field.Kind() {
 		case reflect.Struct:
@@ -80,7 +101,7 @@ func TestEveryFieldOfAResultIsKept(t *testing.T) {
 		case reflect.Uint64:
 			field.SetUint(7)
 		default:
-			field.SetBool(false)
+			continue
 		}
 		check(fields[0].Type().String())
 	}
@@ -90,7 +111,7 @@ func TestUnchangedResultsAreStoredOnce(t *testing.T) {
 	s := newStore(t)
 	record(t, s, okResult("f", 1), okResult("g", 2))
 	slower := okResult("f", 1)
-	slower.CompileNS = Known(5)
+	slower.Values[metric.CompileTime] = 5
 	record(t, s, slower, okResult("g", 3))
 	equal(t, "outcomes", table(t, s, `SELECT count(*) FROM outcome`), []string{"3"})
 	equal(t, "view", table(t, s, `SELECT run_id, function, instructions, compile_ns FROM results ORDER BY 1, 2`),
@@ -130,7 +151,7 @@ func TestDiscardLeavesOnlyWhatRunsShare(t *testing.T) {
 	cancel()
 	must(t, w.Discard(ctx))
 	after := dump(t, s)
-	for _, shared := range []string{"definition", "module", "outcome", "trace"} {
+	for _, shared := range []string{"definition", "metric_list", "module", "outcome", "trace"} {
 		after[shared] = before[shared]
 	}
 	equal(t, "tables", after, before)

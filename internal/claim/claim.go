@@ -20,7 +20,12 @@ var ErrHeld = errors.New("in use by another process")
 type Claim struct{ file *os.File }
 
 // Take claims a file, which it creates if need be. It does not wait.
-func Take(path string) (*Claim, error) {
+func Take(path string) (*Claim, error) { return claimFile(path, syscall.LOCK_EX) }
+
+// Share is like [Take], but any number may share a file at once. Such a claim ends with [Claim.Leave].
+func Share(path string) (*Claim, error) { return claimFile(path, syscall.LOCK_SH) }
+
+func claimFile(path string, how int) (*Claim, error) {
 	for {
 		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666) // NFS locks only what is open for writing
 		if errors.Is(err, fs.ErrPermission) {
@@ -31,15 +36,15 @@ func Take(path string) (*Claim, error) {
 		if err != nil {
 			return nil, err
 		}
-		if c, err := lock(file); !errors.Is(err, fs.ErrNotExist) {
+		if c, err := lock(file, how); !errors.Is(err, fs.ErrNotExist) {
 			return c, err
 		}
 	}
 }
 
 // lock takes over the file. It fails with [fs.ErrNotExist] if the last owner removed it meanwhile.
-func lock(file *os.File) (*Claim, error) {
-	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+func lock(file *os.File, how int) (*Claim, error) {
+	err := syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB)
 	locked, _ := file.Stat()
 	named, _ := os.Stat(file.Name())
 	switch {
@@ -71,4 +76,12 @@ func (c *Claim) Path() string { return c.file.Name() }
 func (c *Claim) Remove() {
 	removeAll(c.Path())
 	_ = c.file.Close() // nothing was written
+}
+
+// Leave ends a shared claim. The last to leave removes the file.
+func (c *Claim) Leave() {
+	_ = c.file.Close() // nothing was written
+	if last, err := Take(c.Path()); err == nil {
+		last.Remove()
+	}
 }

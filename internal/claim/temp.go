@@ -43,7 +43,7 @@ func lockDir(path string) (*Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lock(file)
+	return lock(file, syscall.LOCK_EX)
 }
 
 func sweep() {

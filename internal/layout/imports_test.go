@@ -14,32 +14,20 @@ const module = "github.com/optbench/optbench/"
 
 // mayImport gives, for each part of the tree, the other parts that its code may import.
 var mayImport = map[string][]string{
-	"ir":                  {},
-	"passes":              {"ir"},
-	"workloads":           {"ir"},
-	"store":               {},
-	"report":              {"store"},
-	"configs":             {},
-	"runner":              {"ir", "passes", "workloads", "store"},
-	"internal/gate":       {"runner", "report", "store"},
-	"cli":                 {"ir", "passes", "workloads", "store", "report", "configs", "runner", "internal/gate"},
-	"cmd":                 {"cli"},
-	"examples":            {"ir", "passes", "cli"},
-	"scripts":             {"ir", "passes"},
-	"internal/atomicfile": {},
-	"internal/claim":      {},
-	"internal/git":        {},
-	"internal/process":    {},
-	"internal/textfile":   {},
-	"internal/layout":     {},
-	"internal/reuse":      {},
-	"internal/suggest":    {},
-	"internal/testenv":    {},
-	"internal/visible":    {},
+	"ir":        {},
+	"passes":    {"ir"},
+	"workloads": {"ir"},
+	"store":     {},
+	"report":    {"store"},
+	"configs":   {},
+	"runner":    {"ir", "passes", "workloads", "store"},
+	"gate":      {"runner", "report", "store", "workloads"},
+	"cli":       {"ir", "passes", "workloads", "store", "report", "configs", "runner", "gate"},
+	"cmd":       {"cli"},
+	"examples":  {"ir", "passes", "cli"},
+	"scripts":   {"ir", "passes"},
+	"internal":  {}, // which any part may use
 }
-
-// leaves import nothing of ours, so any part may use them.
-var leaves = []string{"internal/atomicfile", "internal/claim", "internal/process", "internal/textfile", "internal/reuse", "internal/suggest", "internal/testenv", "internal/visible"}
 
 func partOf(t *testing.T, importPath string) string {
 	path := strings.TrimPrefix(importPath, module)
@@ -52,22 +40,58 @@ func partOf(t *testing.T, importPath string) string {
 	return ""
 }
 
-func TestImportRule(t *testing.T) {
+// imports returns those of each package of the project, by its path from the root.
+func imports(t *testing.T) map[string][]string {
 	list := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	list.Dir = testenv.Root()
 	out, err := list.Output()
 	if err != nil || !strings.Contains(string(out), module+"cli ") {
 		t.Fatalf("go list: %v\n%s", err, out)
 	}
+	all := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
 		paths := strings.Fields(line)
-		from := partOf(t, paths[0])
-		for _, imported := range paths[1:] {
+		all[strings.TrimPrefix(paths[0], module)] = paths[1:]
+	}
+	return all
+}
+
+func TestImportRule(t *testing.T) {
+	for path, all := range imports(t) {
+		from := partOf(t, path)
+		for _, imported := range all {
 			if !strings.HasPrefix(imported, module) {
 				continue
 			}
-			if to := partOf(t, imported); to != from && !slices.Contains(mayImport[from], to) && !slices.Contains(leaves, to) {
-				t.Errorf("%s imports %s, but %s may not depend on %s", paths[0], imported, from, to)
+			to := partOf(t, imported)
+			if to != from && to != "internal" && !slices.Contains(mayImport[from], to) {
+				t.Errorf("%s imports %s, but %s may not depend on %s", path, imported, from, to)
+			}
+			if from == "runner" && imported == module+"runner" {
+				t.Errorf("%s points back up to the runner", path)
+			}
+		}
+	}
+}
+
+func TestOnePackageStartsProcesses(t *testing.T) {
+	// The others are for developing optbench, and no part of it.
+	allowed := []string{"internal/process", "internal/testenv", "cli/internal/calibrate", "cli/internal/scale", "scripts/peer"}
+	for path, all := range imports(t) {
+		if slices.Contains(all, "os/exec") && !slices.Contains(allowed, path) {
+			t.Errorf("%s starts processes without internal/process", path)
+		}
+	}
+}
+
+// TestOnlyTheTableKnowsTheEngines keeps "which kind is it?" from being asked anywhere else.
+func TestOnlyTheTableKnowsTheEngines(t *testing.T) {
+	const engines = "runner/engine/"
+	for path, all := range imports(t) {
+		for _, imported := range all {
+			isEngine := strings.HasPrefix(imported, module+engines) && imported != module+engines+"kinds"
+			if isEngine && !strings.HasPrefix(path, engines) {
+				t.Errorf("%s imports %s", path, imported)
 			}
 		}
 	}

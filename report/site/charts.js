@@ -112,7 +112,7 @@ class Plot {
       else if (this.room >= 5 || (this.points[i + 1]?.break ?? i === this.points.length - 1)) {
         paths.commit += `M${at}m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
       }
-      if (p.failed) paths.failed += `M${at}m-5 -5l10 10m0 -10l-10 10`;
+      if (p.incomplete) paths.failed += `M${at}m-5 -5l10 10m0 -10l-10 10`;
       if (marked.has(p)) paths.shift += `M${at}m-7 0l7 -7l7 7l-7 7z`;
     }
     for (const [name, d] of Object.entries(paths)) this.add("path", { class: name, d });
@@ -151,7 +151,7 @@ class Plot {
     if (p.break) facts.push(`${p.break} changed here`);
     if (from && !p.apart) facts.push(`${spellChange(from.y, p.y)} since ${this.data.runs[from.r].label}`);
     if (p.shift) facts.push(`change point, ${spellChange(1, 1 + p.shift)}`);
-    if (p.failed) facts.push("failures left out");
+    if (p.incomplete) facts.push("incomplete");
     const page = from && `compare-${from.r}-${p.r}.html`, linked = this.data.comparisons.includes(page), links = [];
     if (linked) links.push(element("a", { className: "open", href: page }, "Open the comparison"), " ");
     else if (from) links.push(element("code", {}, `optbench report ${from.r} ${p.r}`), " writes its comparison. ");

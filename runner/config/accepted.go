@@ -1,11 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +14,15 @@ import (
 
 // DefaultAccepted is the file of accepted regressions, beside the config.
 const DefaultAccepted = "accepted.yaml"
+
+// AcceptedPath returns the absolute path of the file of accepted regressions, which need not exist.
+func (c *Config) AcceptedPath() string {
+	path := cmp.Or(c.Gate.Accepted, DefaultAccepted)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, path)
+}
 
 // An Acceptance lets a regression through the gate. A name that is left out matches any.
 type Acceptance struct {
@@ -53,7 +62,7 @@ func ParseAccepted(path string, data []byte) (accepted []Acceptance, err error) 
 }
 
 func (a Acceptance) validate() (key string, err error) {
-	if err := oneOf(a.Metric, append(slices.Sorted(maps.Keys(Limits{}.ByKey())), "function", "failure")...); err != nil {
+	if err := oneOf(a.Metric, append(metricNames(anyMetric), "function", "failure")...); err != nil {
 		return "metric", fmt.Errorf("metric: %w", err)
 	}
 	if _, err := time.Parse(time.DateOnly, a.Expires); a.Expires != "" && err != nil {
@@ -61,7 +70,7 @@ func (a Acceptance) validate() (key string, err error) {
 	}
 	switch {
 	case strings.TrimSpace(a.Reason) == "":
-		return "reason", errors.New("an accepted regression needs a reason")
+		return "reason", errors.New("an accepted regression needs a reason: say why it is intended")
 	case a.Metric == "failure" && a.Ceiling != nil:
 		return "ceiling", errors.New("a failure has no ceiling")
 	case a.Metric != "failure" && a.Ceiling == nil:

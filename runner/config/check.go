@@ -26,6 +26,9 @@ type checker struct {
 
 const maxMergeDepth = 32
 
+// An emptyMapping stands for {} where that differs from no key at all. Viper would drop an empty map.
+type emptyMapping struct{}
+
 func (c *checker) errorf(n *yaml.Node, format string, args ...any) error {
 	cause := fmt.Errorf(format, args...)
 	if strings.Contains(n.Value, noBreakSpace) {
@@ -35,14 +38,16 @@ func (c *checker) errorf(n *yaml.Node, format string, args ...any) error {
 }
 
 func (c *checker) value(n *yaml.Node, key string, t reflect.Type) (any, error) {
-	if c.values++; c.values > maxValues {
+	c.values++
+	if c.values > maxValues {
 		return nil, c.errorf(n, "with its aliases expanded, the config has more than %d values", maxValues)
 	}
 	if key != "" {
 		c.places[key] = place{c.source, n.Line, n.Column}
 	}
 	n = cmp.Or(n.Alias, n)
-	if t.Kind() == reflect.Pointer {
+	optional := t.Kind() == reflect.Pointer
+	if optional {
 		t = t.Elem()
 	}
 	scalar := n.Kind == yaml.ScalarNode
@@ -57,6 +62,8 @@ func (c *checker) value(n *yaml.Node, key string, t reflect.Type) (any, error) {
 		return c.list([]*yaml.Node{n}, key, t.Elem())
 	case n.Kind == yaml.SequenceNode && t.Kind() == reflect.Slice:
 		return c.list(n.Content, key, t.Elem())
+	case n.Kind == yaml.MappingNode && len(fields(t)) > 0 && len(n.Content) == 0 && optional:
+		return emptyMapping{}, nil
 	case n.Kind == yaml.MappingNode && len(fields(t)) > 0:
 		return c.mapping(n, key, t)
 	}
@@ -149,7 +156,8 @@ func (c *checker) merged(n *yaml.Node, key string, t reflect.Type) (map[string]a
 			bases = append(bases, pair[1])
 		}
 	}
-	if c.merges++; c.merges > maxMergeDepth {
+	c.merges++
+	if c.merges > maxMergeDepth {
 		return nil, c.errorf(n, "<< keys are nested more than %d deep", maxMergeDepth)
 	}
 	own, settings := c.places[key], map[string]any{}
@@ -183,6 +191,11 @@ func fields(t reflect.Type) map[string]reflect.Type {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			types[name] = field.Type
 		}
+		if field.Type == reflect.TypeFor[Limits]() {
+			for _, name := range metricNames(anyMetric) {
+				types[name] = field.Type.Elem()
+			}
+		}
 	}
 	return types
 }
@@ -192,7 +205,7 @@ func isText(t reflect.Type) bool {
 }
 
 func isScalar(t reflect.Type) bool {
-	return isText(t) || t.Kind() != reflect.Struct && t.Kind() != reflect.Slice
+	return isText(t) || (t.Kind() != reflect.Struct && t.Kind() != reflect.Slice)
 }
 
 func describe(t reflect.Type) string {

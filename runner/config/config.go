@@ -1,20 +1,25 @@
 // Package config reads the YAML file that says what a run measures.
 //
-// Viper lowercases keys, splits them at dots, ignores those that it does not
-// know, and forgets where each was written. So the YAML tree is first checked
-// against the [Config] type, which gives every mistake a line and a column.
-// Only then does viper layer defaults, file and environment.
+// Viper lays the settings over their defaults, and decodes them. It cannot do its
+// other two jobs here. Reading a file, it lowercases keys, splits them at dots,
+// guesses the types of scalars and forgets where each was written. So the YAML
+// tree is first checked against the [Config] type, which gives every mistake a
+// line and a column. And it would take a variable for one string, and merge a
+// map with the file's, where ours are checked YAML that replaces its key whole.
 //
 // To add a key, add a field with a json tag, and its rule in validate.go.
-// It gets its OPTBENCH_* variable from that tag.
+// It gets its OPTBENCH_* variable from that tag. This package is the program's
+// own part: the keys are promised, and its Go names are not.
 package config
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/spf13/viper"
@@ -99,12 +104,15 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	v.SetDefault("slurm.shards", 8)
 	v.SetDefault("slurm.retries", 2)
 	v.SetDefault("optnone", string(SkipOptnone))
-	settings, _ := checked.(map[string]any) // nil for an empty file
+	settings, isMap := checked.(map[string]any)
+	if !isMap { // the file is empty
+		settings = map[string]any{}
+	}
+	if err := c.override(settings, environ); err != nil {
+		return nil, err
+	}
 	if err := v.MergeConfigMap(settings); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if err := c.override(v, environ); err != nil {
-		return nil, err
 	}
 	if err := v.UnmarshalExact(c, strictly); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -131,3 +139,17 @@ func strictly(dc *mapstructure.DecoderConfig) {
 // Blame returns cause as an error at the place where a key was written.
 // The key is a path, such as "pipelines[1].passes[0]".
 func (c *Config) Blame(key string, cause error) error { return c.places.find(key).blame(cause) }
+
+// Recorded returns the config with its defaults and overrides, as JSON, which is
+// YAML too. It leaves out the keys that change no result.
+func (c *Config) Recorded() string {
+	recorded := *c
+	recorded.Jobs, recorded.Cache = 0, ""
+	recorded.Gate, recorded.Slurm = Gate{}, Slurm{}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(recorded) // every field encodes
+	return text.String()
+}

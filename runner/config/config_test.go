@@ -48,9 +48,9 @@ func TestNamesAreKeptAsWritten(t *testing.T) {
 	}
 }
 
-func TestShippedConfigReadsBackFromItsJSON(t *testing.T) {
-	first := asJSON(t, parse(t, configs.Default))
-	if again := asJSON(t, parse(t, first)); again != first || !strings.Contains(first, `"go":["std"]`) {
+func TestShippedConfigReadsBackAsItIsRecorded(t *testing.T) {
+	first := parse(t, configs.Default).Recorded()
+	if again := parse(t, first).Recorded(); again != first || !strings.Contains(first, `"std"`) {
 		t.Errorf("%s\n%s", first, again)
 	}
 }

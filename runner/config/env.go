@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/optbench/optbench/internal/suggest"
@@ -34,14 +33,18 @@ func variables(into map[string]setting, key string, t reflect.Type) map[string]s
 	return into
 }
 
-// override applies the environment. A value is YAML, and is checked as the file is.
-func (c *Config) override(v *viper.Viper, environ []string) error {
+// override applies the environment to the settings of the file. A variable replaces its key whole.
+func (c *Config) override(settings map[string]any, environ []string) error {
 	known := variables(map[string]setting{}, "", reflect.TypeFor[Config]())
+	values := map[string]string{}
 	for _, entry := range environ {
 		name, text, _ := strings.Cut(entry, "=")
-		if !strings.HasPrefix(name, envPrefix) || strings.HasPrefix(name, testPrefix) || text == "" {
-			continue
+		if strings.HasPrefix(name, envPrefix) && !strings.HasPrefix(name, testPrefix) && text != "" {
+			values[name] = text
 		}
+	}
+	// In this order OPTBENCH_GATE comes before OPTBENCH_GATE_ROUNDS, which then adds to it.
+	for _, name := range slices.Sorted(maps.Keys(values)) {
 		s, ok := known[name]
 		if !ok {
 			// No error, since a CI job may well have its own OPTBENCH_VERSION.
@@ -49,13 +52,28 @@ func (c *Config) override(v *viper.Viper, environ []string) error {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s sets no config key, and is ignored; did you mean %s?", name, nearest))
 			continue
 		}
-		value, err := c.readVariable(name, text, s)
+		value, err := c.readVariable(name, values[name], s)
 		if err != nil {
 			return err
 		}
-		v.Set(s.key, value)
+		replace(settings, s.key, value)
 	}
 	return nil
+}
+
+// replace sets a key such as "gate.rounds" in nested maps.
+func replace(settings map[string]any, key string, value any) {
+	name, rest, nested := strings.Cut(key, ".")
+	if !nested {
+		settings[name] = value
+		return
+	}
+	inner, isMap := settings[name].(map[string]any)
+	if !isMap {
+		inner = map[string]any{}
+		settings[name] = inner
+	}
+	replace(inner, rest, value)
 }
 
 func (c *Config) readVariable(name, text string, s setting) (any, error) {

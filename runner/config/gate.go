@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,51 +9,44 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // Gate says what fails `optbench gate`. A metric with no limit is reported, and not gated.
 type Gate struct {
-	Limits     `json:",squash"` //nolint:staticcheck // the option is for mapstructure
-	Function   *FunctionLimit   `json:"function,omitempty"`
-	Drift      *Drift           `json:"drift,omitempty"`
-	Accepted   string           `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
-	Rounds     int              `json:"rounds,omitempty"`
-	TimeBudget Duration         `json:"time_budget,omitempty"`
+	Limits     Limits         `json:",remain"` //nolint:staticcheck // the option is for mapstructure
+	Function   *FunctionLimit `json:"function,omitempty"`
+	Drift      *Drift         `json:"drift,omitempty"`
+	Accepted   string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
+	Rounds     int            `json:"rounds,omitempty"`
+	TimeBudget Duration       `json:"time_budget,omitempty"`
 }
 
-// A FunctionLimit is broken by a function whose instructions grow by more than Growth, and by AtLeast.
+// A FunctionLimit is broken by a function in which Metric grows by more than Growth, and by AtLeast.
 type FunctionLimit struct {
-	Growth  Percent `json:"growth"`
-	AtLeast int64   `json:"at_least"`
+	Metric  metric.Key `json:"metric"`
+	Growth  Percent    `json:"growth"`
+	AtLeast int64      `json:"at_least"`
 }
 
 // Drift limits the growth since a pinned revision.
 type Drift struct {
-	Since  string           `json:"since"`
-	Limits `json:",squash"` //nolint:staticcheck // the option is for mapstructure
+	Since  string `json:"since"`
+	Limits Limits `json:",remain"` //nolint:staticcheck // the option is for mapstructure
 }
 
-// Limits say how much each total of a workload under a pipeline may grow.
-type Limits struct {
-	Instructions    *Percent `json:"instructions,omitempty"`
-	CodeBytes       *Percent `json:"code_bytes,omitempty"`
-	CompileTime     *Percent `json:"compile_time,omitempty"`
-	Guards          *Percent `json:"guards,omitempty"`
-	HeapAllocations *Percent `json:"heap_allocations,omitempty"`
-	IndirectCalls   *Percent `json:"indirect_calls,omitempty"`
-	Retains         *Percent `json:"retains,omitempty"`
-	Releases        *Percent `json:"releases,omitempty"`
-	FrameState      *Percent `json:"frame_state,omitempty"`
-}
+// Limits say how much each total of a workload under a pipeline may grow. Each row of the table of metrics is a key.
+type Limits map[metric.Key]Percent
 
-// ByKey returns every limit under its key in the config. One that is not set is nil.
-func (l Limits) ByKey() map[string]*Percent {
-	return map[string]*Percent{
-		"instructions": l.Instructions, "code_bytes": l.CodeBytes, "compile_time": l.CompileTime,
-		"guards": l.Guards, "heap_allocations": l.HeapAllocations, "indirect_calls": l.IndirectCalls,
-		"retains": l.Retains, "releases": l.Releases, "frame_state": l.FrameState,
+func metricNames(matches func(metric.Metric) bool) (names []string) {
+	for _, key := range metric.Keys(matches) {
+		names = append(names, string(key))
 	}
+	return names
 }
+
+func anyMetric(metric.Metric) bool { return true }
 
 // A Percent is a share that is not negative, written with its sign: 2.5 is 2.5%.
 type Percent float64
@@ -94,8 +88,25 @@ func (c *Config) validateGate() error {
 		return c.Blame("gate.function.at_least", errors.New("at_least cannot be negative"))
 	case d != nil && d.Since == "":
 		return c.Blame("gate.drift", errors.New("drift needs `since`, the revision to measure from"))
-	case d != nil && d.Limits == Limits{}:
+	case d != nil && len(d.Limits) == 0:
 		return c.Blame("gate.drift", errors.New("drift needs a budget for some total, such as instructions, code_bytes or compile_time"))
+	}
+	return c.validateFunctionLimit()
+}
+
+func (c *Config) validateFunctionLimit() error {
+	limit := c.Gate.Function
+	if limit == nil {
+		return nil
+	}
+	limit.Metric = cmp.Or(limit.Metric, metric.Instructions)
+	names := metricNames(func(m metric.Metric) bool { return m.Scope == metric.Function && !m.Noisy })
+	err := oneOf(string(limit.Metric), names...)
+	if limit.Metric.Metric().Noisy {
+		err = fmt.Errorf("%s is too noisy to judge in one function; give its total a limit", limit.Metric)
+	}
+	if err != nil {
+		return c.Blame("gate.function.metric", fmt.Errorf("metric: %w", err))
 	}
 	return nil
 }

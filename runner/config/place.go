@@ -52,6 +52,9 @@ func (p places) find(key string) place {
 // blame prefixes cause with the place, and follows it with the line and a caret.
 func (p place) blame(cause error) error {
 	const widest = 200
+	if p.source == nil { // the config was made by a program
+		return cause
+	}
 	if p.line < 1 || p.line > len(p.source.lines) {
 		return fmt.Errorf("%s: %w", p.source.name, cause)
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -23,13 +21,6 @@ func (w Workload) Spec() workloads.Spec {
 // Text returns the passes in the syntax of `opt -p`. Joining them also mends
 // fixpoint(a,b), which YAML splits at the comma unless it is quoted.
 func (p Pipeline) Text() string { return strings.Join(p.Passes, ",") }
-
-var optName = regexp.MustCompile(`^opt(-[\d.]+)?$`)
-
-// RunsOpt reports whether the command is LLVM's opt, by its name. Only that can be asked about its passes.
-func (p Pipeline) RunsOpt() bool {
-	return len(p.Command) > 0 && optName.MatchString(filepath.Base(p.Command[0]))
-}
 
 // validate checks all that needs no other file. Pass names are the worker's to check.
 func (c *Config) validate() error {

@@ -43,6 +43,9 @@ type Codegen struct {
 // Name returns the built-in generator that is wanted: "amd64", or else "none".
 func (c Codegen) Name() string { return cmp.Or(c.name, "none") }
 
+// None reports whether nothing makes code.
+func (c Codegen) None() bool { return c.Name() == "none" && len(c.LLC) == 0 }
+
 // String describes the generator in full.
 func (c Codegen) String() string {
 	if len(c.LLC) > 0 {

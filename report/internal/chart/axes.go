@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
 )
@@ -46,11 +47,17 @@ func valueTicks(t history.Trend) (label string, ticks plot.ConstantTicks) {
 	for _, p := range t.Points {
 		low, high = min(low, p.Min), max(high, p.Max)
 	}
-	label, unit := t.Metric.String(), 1.0
+	label, unit := text.Clip(t.Metric.Label, 30), 1.0
+	switch t.Metric.Unit {
+	case metric.Nanoseconds:
+		var name string
+		name, unit = text.TimeUnit(high)
+		label += " (" + name + ")"
+	case metric.Bytes:
+		label, unit = label+" (MB)", 1e6
+	}
 	margin := max(1, 0.05*(high-low))
-	if t.Metric == history.CompileTime {
-		label, unit = text.TimeUnit(high)
-		label = "compile time (" + label + ")"
+	if t.Metric.Noisy {
 		margin = max(margin, (0.1*high-(high-low))/2) // a narrower scale would make noise look like news
 	}
 	return label, roundTicks(max(0, low-margin), high+margin, unit)

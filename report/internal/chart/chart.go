@@ -44,7 +44,7 @@ func lettering(size vg.Length, c color.Color) draw.TextStyle {
 
 // Title says what a trend is of.
 func Title(t history.Trend) string {
-	return fmt.Sprintf("%s, %s: %s", workloadName(t.Workload), text.Clip(t.Pipeline, 20), t.Metric)
+	return fmt.Sprintf("%s, %s: %s", workloadName(t.Workload), text.Clip(t.Pipeline, 20), text.Clip(t.Metric.Label, 30))
 }
 
 func workloadName(w store.Workload) string {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/store"
 )
@@ -15,7 +16,7 @@ func TestValueTicksAreFewDistinctAndEncloseThePoints(t *testing.T) {
 	for i := range 3000 {
 		low := magnitude()
 		high := low + magnitude()
-		_, ticks := valueTicks(history.Trend{Metric: history.Metrics[i%3], Points: []history.Point{{Min: low, Max: high}}})
+		_, ticks := valueTicks(history.Trend{Metric: metric.All()[i%len(metric.All())], Points: []history.Point{{Min: low, Max: high}}})
 		labels := map[string]bool{}
 		for _, tick := range ticks {
 			labels[tick.Label] = true

@@ -26,9 +26,9 @@ var (
 		history.Dirty:      {"dirty tree", draw.PyramidGlyph{}, orange},
 		history.OutsideGit: {"outside git", draw.BoxGlyph{}, muted},
 	}
-	failureMark = mark{"failures left out", crossGlyph{}, red}
-	changeMark  = mark{"change point", diamondGlyph{}, ink}
-	spreadMark  = mark{"range of runs", barGlyph{}, pale}
+	incompleteMark = mark{"incomplete", crossGlyph{}, red}
+	changeMark     = mark{"change point", diamondGlyph{}, ink}
+	spreadMark     = mark{"range of runs", barGlyph{}, pale}
 )
 
 func (m mark) draw(c draw.Canvas, at vg.Point, radius vg.Length) {
@@ -90,8 +90,8 @@ func (t points) Plot(c draw.Canvas, p *plot.Plot) {
 		if t.Slots[point.Slot].Origin == history.Dirty {
 			originMarks[history.Dirty].draw(c, at(point), radius+1)
 		}
-		if point.Failed {
-			failureMark.draw(c, at(point), radius)
+		if point.Incomplete {
+			incompleteMark.draw(c, at(point), radius)
 		}
 	}
 	for _, point := range t.largestChanges() {
@@ -160,8 +160,8 @@ func drawLegend(c draw.Canvas, t history.Trend) (height vg.Length) {
 	if slices.ContainsFunc(t.Points, func(p history.Point) bool { return p.Min < p.Max }) {
 		marks = append(marks, spreadMark)
 	}
-	if slices.ContainsFunc(t.Points, func(p history.Point) bool { return p.Failed }) {
-		marks = append(marks, failureMark)
+	if slices.ContainsFunc(t.Points, func(p history.Point) bool { return p.Incomplete }) {
+		marks = append(marks, incompleteMark)
 	}
 	if len(points(t).largestChanges()) > 0 {
 		marks = append(marks, changeMark)

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/growth"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
@@ -32,25 +33,28 @@ func setTicks(axis *plot.Axis, label string, ticks plot.ConstantTicks) {
 // Pipelines draws the size of each series against its compile time, which all must
 // have. The size is code bytes if they all have those for the same number of functions.
 func Pipelines(w io.Writer, workload store.Workload, all []store.Series) error {
-	metric, size := "code bytes", func(s store.Series) float64 { return float64(s.CodeBytes.Int64) }
-	if slices.ContainsFunc(all, func(s store.Series) bool { return !s.CodeBytes.Valid || s.Unsized != all[0].Unsized }) {
-		metric, size = "instructions", func(s store.Series) float64 { return float64(s.Instructions) }
+	key := metric.CodeBytes
+	if slices.ContainsFunc(all, func(s store.Series) bool { return !s.Totals[key].Measured || s.Unsized() != all[0].Unsized() }) {
+		key = metric.Instructions
 	}
+	size := func(s store.Series) float64 { return float64(s.Totals[key].Value) }
+	time := func(s store.Series) float64 { return float64(s.Totals[metric.CompileTime].Value) }
 	slowest, largest := 5.0, 5.0
 	for _, s := range all {
-		slowest, largest = max(slowest, float64(s.CompileNS.Int64)), max(largest, size(s))
+		slowest, largest = max(slowest, time(s)), max(largest, size(s))
 	}
 	p := newPlot()
 	unit, length := text.TimeUnit(slowest)
 	setTicks(&p.X, "compile time ("+unit+")", roundTicks(0, 1.05*slowest, length))
-	setTicks(&p.Y, metric, roundTicks(0, 1.05*largest, 1))
+	setTicks(&p.Y, key.Metric().Label, roundTicks(0, 1.05*largest, 1))
 	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: faint, Width: 0.75}}, painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		var labels []label
 		for _, s := range all {
-			l := label{at(float64(s.CompileNS.Int64), size(s)), text.Clip(s.Pipeline, 20), lettering(11, ink)}
-			if originMarks[0].draw(c, l.at, 3.5); s.Failed > 0 {
-				failureMark.draw(c, l.at, 3.5)
-				l.text += " (failures left out)"
+			l := label{at(time(s), size(s)), text.Clip(s.Pipeline, 20), lettering(11, ink)}
+			originMarks[0].draw(c, l.at, 3.5)
+			if s.Incomplete(key) {
+				incompleteMark.draw(c, l.at, 3.5)
+				l.text += " (incomplete)"
 			}
 			labels = append(labels, l)
 		}

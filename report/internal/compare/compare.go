@@ -1,4 +1,5 @@
-// Package compare sets two stored runs, or two pipelines of one, side by side.
+// Package compare sets two stored runs, or two pipelines of one, side by side. It
+// is the only code that does: the summary, `compare`, the gate and the site show its result.
 //
 // A total means something only over the same work. So a function counts only if
 // it had the same input on both sides and failed on neither, and every other one
@@ -10,11 +11,12 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/optbench/optbench/report/internal/history"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -22,10 +24,14 @@ import (
 // Options say what to compare. The zero value pairs pipelines by name.
 type Options struct {
 	BasePipeline, HeadPipeline string // both or neither
+	FollowRenames              bool   // pair the pipelines that only the base has with those that only the head has
 	ByName                     bool   // compare functions even if their input changed
-	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all
+	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all, or [NoTraces]
 	Listed                     int    // how many functions of each kind a series keeps, those that moved farthest; 0 for all
 }
+
+// NoTraces is for a caller that names no pass.
+const NoTraces = -1
 
 // A Comparison is how a head run differs from a base run.
 type Comparison struct {
@@ -46,23 +52,22 @@ func Load(ctx context.Context, db *store.Store, base, head store.Run, options Op
 	if err != nil {
 		return nil, err
 	}
+
 	c := &Comparison{Base: base, Head: head, Options: options}
+	formerNames := c.formerNames()
 	for _, h := range heads {
-		at := slices.IndexFunc(bases, func(b store.Series) bool {
-			return b.Workload == h.Workload && (b.Pipeline == h.Pipeline || options.HeadPipeline != "")
-		})
+		pipeline := cmp.Or(formerNames[h.Pipeline], h.Pipeline)
+		at := slices.IndexFunc(bases, func(b store.Series) bool { return b.Workload == h.Workload && b.Pipeline == pipeline })
 		if at < 0 {
 			c.OnlyInHead = append(c.OnlyInHead, h)
 			continue
 		}
-		s := c.newSeries(bases[at], h)
-		if err := s.load(ctx, db, options.Listed); err != nil {
+		s, err := LoadSeries(ctx, db, Side{&base, bases[at]}, Side{&head, h}, options)
+		if err != nil {
 			return nil, err
 		}
-		if err := s.findPasses(ctx, db, options.Traced); err != nil {
-			return nil, err
-		}
-		c.Series, bases = append(c.Series, s), slices.Delete(bases, at, at+1)
+		c.Series = append(c.Series, s)
+		bases = slices.Delete(bases, at, at+1)
 	}
 	c.OnlyInBase = bases
 	return c, nil
@@ -84,34 +89,10 @@ func seriesOf(ctx context.Context, db *store.Store, run store.Run, pipeline stri
 	return all, nil
 }
 
-func (c *Comparison) newSeries(base, head store.Series) *Series {
-	before, after := workloadOf(c.Base, base), workloadOf(c.Head, head)
-	return &Series{
-		Base: base, Head: head, BasePipeline: pipelineOf(c.Base, base), HeadPipeline: pipelineOf(c.Head, head),
-		Synthetic: after.Synthetic,
-		// The same text is the same input, even if a commit changed how it is hashed.
-		anyInput: c.Options.ByName || before.Digest == after.Digest && after.Digest != 0,
-		sizes:    c.Base.Codegen == c.Head.Codegen,
-		times:    c.timesCompare(),
-	}
-}
-
-func (c *Comparison) timesCompare() bool {
-	return c.Base.MachineKinds() == c.Head.MachineKinds() && c.Base.Jobs == c.Head.Jobs
-}
-
-func workloadOf(run store.Run, s store.Series) store.Workload {
-	return run.Workloads[slices.IndexFunc(run.Workloads, func(w store.Workload) bool { return w.Name == s.Workload })]
-}
-
-func pipelineOf(run store.Run, s store.Series) store.Pipeline {
-	return run.Pipelines[slices.IndexFunc(run.Pipelines, func(p store.Pipeline) bool { return p.Name == s.Pipeline })]
-}
-
 // Compared returns how many results count towards the totals.
 func (c *Comparison) Compared() (n int64) {
 	for _, s := range c.Series {
-		n += s.Instructions.Items
+		n += s.Compared
 	}
 	return n
 }
@@ -124,36 +105,13 @@ func (c *Comparison) Count(kind Kind) (n int64) {
 	return n
 }
 
-// Notes returns what else than the optimiser differs between the sides, as sentences.
-func (c *Comparison) Notes() []string {
-	var notes []string
-	note := func(holds bool, format string, args ...any) {
-		if sentence := fmt.Sprintf(format, args...); holds && !slices.Contains(notes, sentence) {
-			notes = append(notes, sentence)
-		}
-	}
-	base, head := c.Base, c.Head
-	note(base.Toolchain != head.Toolchain, "The toolchain changed from %s to %s.", text.Clip(base.Toolchain, 100), text.Clip(head.Toolchain, 100))
-	note(base.Codegen != head.Codegen, "Code bytes are not compared, since the code generator changed from %s to %s.",
-		text.Clip(base.Codegen, 100), text.Clip(head.Codegen, 100))
-	note(!c.timesCompare(), "Stored times are not compared, since the machine or the number of jobs changed.")
+// Keys returns the metrics that any series compares.
+func (c *Comparison) Keys() []metric.Key {
+	var all []map[metric.Key]Total
 	for _, s := range c.Series {
-		note(workloadOf(base, s.Base).Digest != workloadOf(head, s.Head).Digest, "The corpus of %s changed.", text.Clip(s.Head.Workload, 100))
-		note(c.Options.HeadPipeline == "" && s.BasePipeline.Definition != s.HeadPipeline.Definition,
-			"The definition of pipeline %s changed.", text.Clip(s.Head.Pipeline, 100))
-		note(c.Options.HeadPipeline == "" && history.UntrackedChange(&history.Run{Run: base}, &history.Run{Run: head}, s.Head.Pipeline),
-			"The config changed, and git does not track it, so a difference may be the work of no commit.")
-		note(s.StillFailing > 0, "%s: %s failed on both sides.", s.Name(), text.Plural(s.StillFailing, "function"))
+		all = append(all, s.Totals)
 	}
-	note(c.Options.ByName, "Functions are matched by name, so a change may come from their input.")
-	for _, s := range c.OnlyInBase {
-		note(true, "Only the base has %s.", seriesName(s.Workload, s.Pipeline))
-	}
-	for _, s := range c.OnlyInHead {
-		note(s.Failed == 0, "Only the head has %s.", seriesName(s.Workload, s.Pipeline))
-		note(s.Failed > 0, "Only the head has %s, where %s failed.", seriesName(s.Workload, s.Pipeline), text.Plural(s.Failed, "function"))
-	}
-	return notes
+	return metric.SortedKeys(all...)
 }
 
 func seriesName(workload, pipeline string) string {

@@ -1,14 +1,10 @@
 package compare
 
 import (
-	"encoding/csv"
-	"io"
+	"cmp"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -31,17 +27,18 @@ type runData struct {
 }
 
 type seriesData struct {
-	Workload     string                 `json:"workload"`
-	Pipeline     string                 `json:"pipeline"`
-	BasePipeline string                 `json:"base_pipeline"`
-	Instructions *metricData            `json:"instructions"`
-	CodeBytes    *metricData            `json:"code_bytes"`
-	Operations   map[string]*metricData `json:"operations"` // by the key of each [Tally] that either side has
-	Executed     *metricData            `json:"executed"`
-	CompileNS    *metricData            `json:"compile_ns"`
-	Counts       map[Kind]int64         `json:"counts"`
-	StillFailing int64                  `json:"still_failing"`
-	Functions    []functionData         `json:"functions"`
+	Workload     string                     `json:"workload"`
+	Pipeline     string                     `json:"pipeline"`
+	BasePipeline string                     `json:"base_pipeline"`
+	Instructions *metricData                `json:"instructions"`
+	CodeBytes    *metricData                `json:"code_bytes"`
+	Operations   map[metric.Key]*metricData `json:"operations"` // those that either side has
+	Executed     *metricData                `json:"executed"`
+	CompileNS    *metricData                `json:"compile_ns"`
+	Metrics      map[metric.Key]*metricData `json:"metrics"` // all, those above too
+	Counts       map[Kind]int64             `json:"counts"`
+	StillFailing int64                      `json:"still_failing"`
+	Functions    []functionData             `json:"functions"`
 }
 
 type metricData struct {
@@ -53,6 +50,7 @@ type metricData struct {
 	Improved  int64    `json:"improved"`
 	Regressed int64    `json:"regressed"`
 	Same      int64    `json:"same"`
+	Complete  bool     `json:"complete"`
 }
 
 type functionData struct {
@@ -65,11 +63,12 @@ type functionData struct {
 }
 
 type resultData struct {
-	Status       store.Status     `json:"status"`
-	Instructions *int64           `json:"instructions"`
-	CodeBytes    *int64           `json:"code_bytes"`
-	Operations   map[string]int64 `json:"operations,omitempty"` // those that are not 0
-	Message      string           `json:"message,omitempty"`
+	Status       store.Status  `json:"status"`
+	Instructions *int64        `json:"instructions"`
+	CodeBytes    *int64        `json:"code_bytes"`
+	Operations   metric.Values `json:"operations,omitempty"` // those that are not 0
+	Metrics      metric.Values `json:"metrics,omitempty"`    // all that are exact
+	Message      string        `json:"message,omitempty"`
 }
 
 // Data returns the whole comparison, for encoding as JSON.
@@ -86,16 +85,17 @@ func (c *Comparison) Data() Data {
 func (s *Series) data() seriesData {
 	d := seriesData{
 		Workload: s.Head.Workload, Pipeline: s.Head.Pipeline, BasePipeline: s.Base.Pipeline,
-		Instructions: s.Instructions.data(), CodeBytes: s.CodeBytes.data(), Executed: s.Executed.data(), CompileNS: s.CompileNS.data(),
+		Operations: map[metric.Key]*metricData{}, Metrics: map[metric.Key]*metricData{},
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
 	}
-	d.Operations = map[string]*metricData{}
-	for i, m := range s.Tallies {
-		if m.Change != (Change{}) {
-			d.Operations[Tallies[i].Key] = m.data()
-			d.Operations[Tallies[i].Key].Geomean = 0
+	for key, t := range s.Totals {
+		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete}
+		if t.Metric.Group == metric.Operations && t.Change != (Change{}) {
+			d.Operations[key] = d.Metrics[key]
 		}
 	}
+	d.Instructions, d.CodeBytes = d.Metrics[metric.Instructions], d.Metrics[metric.CodeBytes]
+	d.Executed, d.CompileNS = d.Metrics[metric.Executed], d.Metrics[metric.CompileTime]
 	for _, kind := range Kinds {
 		d.Counts[kind] = s.Count(kind)
 		for _, f := range s.Of(kind) {
@@ -103,13 +103,6 @@ func (s *Series) data() seriesData {
 		}
 	}
 	return d
-}
-
-func (m Metric) data() *metricData {
-	if m.Items == 0 {
-		return nil
-	}
-	return &metricData{m.Items, m.Base, m.Head, Finite(m.Growth()), m.Geomean(), m.Smaller, m.Larger, m.Same()}
 }
 
 // Finite returns nil for a number that JSON cannot hold.
@@ -124,83 +117,21 @@ func dataOf(r *store.Result) *resultData {
 	if r == nil {
 		return nil
 	}
-	d := &resultData{Status: r.Status, Message: r.Message, Operations: map[string]int64{}}
-	for _, t := range Tallies {
-		if n := t.Of(&r.Counts); n != 0 {
-			d.Operations[t.Key] = n
+	d := &resultData{Status: r.Status, Message: cmp.Or(r.Message, r.NoSize), Operations: metric.Values{}, Metrics: metric.Values{}}
+	for key, value := range r.Values {
+		m := key.Metric()
+		if m.Group == metric.Operations && value != 0 {
+			d.Operations[key] = value
+		}
+		if !m.Noisy {
+			d.Metrics[key] = value
 		}
 	}
-	if !r.Status.Failed() {
-		d.Instructions = &r.Instructions
+	if instructions, counted := valueOf(r, metric.Instructions.Metric()); counted && !r.Status.Failed() {
+		d.Instructions = &instructions
 	}
-	if r.CodeBytes.Valid {
-		d.CodeBytes = &r.CodeBytes.Int64
-	} else if d.Message == "" {
-		d.Message = r.NoSize
+	if bytes, sized := r.Values[metric.CodeBytes]; sized {
+		d.CodeBytes = &bytes
 	}
 	return d
-}
-
-// CSV writes a row with the totals of each series, and one for each function that differs.
-func (c *Comparison) CSV(w io.Writer) error {
-	rows := [][]string{{
-		"workload", "pipeline", "module", "function", "kind", "pass", "base_status", "head_status",
-		"base_instructions", "head_instructions", "base_code_bytes", "head_code_bytes",
-	}}
-	for _, t := range Tallies {
-		rows[0] = append(rows[0], "base_"+t.Key, "head_"+t.Key)
-	}
-	for _, s := range c.Series {
-		d := s.data()
-		row := func(cells ...string) []string { return append([]string{Cell(d.Workload), Cell(d.Pipeline)}, cells...) }
-		total := slices.Concat(row("", "", "total", "", "", ""), d.Instructions.cells(), d.CodeBytes.cells())
-		for _, m := range s.Tallies {
-			total = append(total, m.data().cells()...)
-		}
-		rows = append(rows, total)
-		for _, f := range d.Functions {
-			base, head := f.Base.cells(), f.Head.cells()
-			cells := row(Cell(f.Module), Cell(f.Function), string(f.Kind), Cell(f.Pass))
-			for i := range base {
-				cells = append(cells, base[i], head[i])
-			}
-			rows = append(rows, cells)
-		}
-	}
-	return csv.NewWriter(w).WriteAll(append(rows, c.skippedRows()...))
-}
-
-func (m *metricData) cells() []string {
-	if m == nil {
-		return []string{"", ""}
-	}
-	return []string{digits(&m.Base), digits(&m.Head)}
-}
-
-func (r *resultData) cells() (cells [3 + len(Tallies)]string) {
-	if r == nil {
-		return cells
-	}
-	cells[0], cells[1], cells[2] = string(r.Status), digits(r.Instructions), digits(r.CodeBytes)
-	for i, t := range Tallies {
-		if r.Instructions != nil {
-			cells[3+i] = digits(new(r.Operations[t.Key]))
-		}
-	}
-	return cells
-}
-
-func digits(n *int64) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.FormatInt(*n, 10)
-}
-
-// Cell keeps a name from being read as a formula by a spreadsheet, or as a control code by a terminal.
-func Cell(s string) string {
-	if s = text.Clean(s); strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
-		return "'" + s
-	}
-	return s
 }

@@ -13,17 +13,18 @@ import (
 const Codegen = "codegen"
 
 func (s *Series) findPasses(ctx context.Context, db *store.Store, limit int) (err error) {
-	found := 0
+	left := cmp.Or(limit, len(s.Functions))
 	for _, f := range s.Functions {
+		if left <= 0 {
+			break
+		}
 		if !f.wantsPass() {
 			continue
 		}
 		if f.Pass, err = s.Diverge(ctx, db, f); err != nil {
 			return err
 		}
-		if found++; found == limit {
-			break
-		}
+		left--
 	}
 	return nil
 }

@@ -22,10 +22,11 @@ type Failure struct {
 func group(results []*store.Result, pipeline store.Pipeline) (failures []Failure) {
 	ofModule := map[string]int{}
 	for _, r := range results {
-		whole := pipeline.Command && r.Status.Failed() && r.Status != store.Miscompile
+		whole := pipeline.Scope == store.ModuleScope && r.Status.Failed() && r.Status != store.Miscompile
 		at, seen := ofModule[r.Module]
 		if !whole || !seen {
-			if failures = append(failures, Failure{Result: r, Functions: 1}); whole {
+			failures = append(failures, Failure{Result: r, Functions: 1})
+			if whole {
 				ofModule[r.Module] = len(failures) - 1
 			}
 			continue
@@ -53,8 +54,8 @@ func (s *Series) Failures() []Failure {
 // LoadFailures returns the first few failures of a series of a run.
 func LoadFailures(ctx context.Context, db *store.Store, run store.Run, series store.Series, most int) ([]Failure, error) {
 	const largeModule = 10_000 // functions
-	pipeline, limit := pipelineOf(run, series), most
-	if pipeline.Command {
+	pipeline, limit := run.Pipeline(series.Pipeline), most
+	if pipeline.Scope == store.ModuleScope {
 		limit *= largeModule
 	}
 	stored, err := db.Failures(ctx, series, limit)

@@ -2,8 +2,9 @@ package compare
 
 import (
 	"cmp"
-	"math"
+	"slices"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -12,9 +13,9 @@ type Kind string
 
 // The first three kinds count towards the totals. The others are set apart.
 const (
-	Regressed Kind = "regressed" // more instructions, or else more code bytes, or else more of a [Tally]
+	Regressed Kind = "regressed" // more instructions, or else more code bytes, or else more of a runtime operation
 	Improved  Kind = "improved"
-	Rewritten Kind = "rewritten" // another output, of the same size
+	Rewritten Kind = "rewritten" // another output, or other counts, with the same size
 
 	NewlyFailing Kind = "newly_failing"
 	LostSize     Kind = "lost_size" // a failure too, but its instructions still count
@@ -33,13 +34,14 @@ type Function struct {
 	Kind         Kind
 	Base, Head   *store.Result // nil on a side that lacks it
 
-	// Each is zero unless it counts towards the series' total. A function that
-	// a command deleted, or did not create, has a size of 0 on that side.
+	// Those of [Function.Change], which order the functions.
 	Instructions, CodeBytes Change
-	Tallies                 [len(Tallies)]Change
+	operations              int64 // the change of the first runtime operation that has one
 
 	// Pass is the pass at which the sides first diverge, or the one that failed. It may be unknown.
 	Pass string
+
+	series *Series // nil unless it counts towards the totals
 }
 
 // A Change is one number on both sides.
@@ -59,45 +61,65 @@ func (c Change) Growth() float64 {
 // Grew reports whether either size of the function rose.
 func (f *Function) Grew() bool { return f.Instructions.Delta() > 0 || f.CodeBytes.Delta() > 0 }
 
-func (f *Function) wantsPass() bool { return f.Grew() || f.GainedOperations() || f.Kind == LostSize }
+// Change returns a metric on both sides, if the function counts towards its total.
+// One that an optimiser deleted, or did not create, has 0 of each static metric on that side.
+func (f *Function) Change(key metric.Key) (Change, bool) {
+	if f.series == nil || !slices.Contains(f.series.keys, key) {
+		return Change{}, false
+	}
+	m := key.Metric()
+	base, inBase := valueOf(f.Base, m)
+	head, inHead := valueOf(f.Head, m)
+	if !inBase || !inHead {
+		return Change{}, false
+	}
+	if m.Source == metric.Checker && f.Base.Check.ExecutedBefore != f.Head.Check.ExecutedBefore {
+		return Change{}, false // the checker compared the sides on different inputs
+	}
+	return Change{base, head}, true
+}
+
+func valueOf(r *store.Result, m metric.Metric) (int64, bool) {
+	if gone(r) {
+		return 0, m.Static()
+	}
+	value, has := r.Values[m.Key]
+	return value, has
+}
+
+func gone(r *store.Result) bool { return r == nil || r.Status == store.Removed }
+
+// OnBothSides reports whether each side's output has the function.
+func (f *Function) OnBothSides() bool { return !gone(f.Base) && !gone(f.Head) }
+
+// Moved returns the exact metrics in which the function differs.
+func (f *Function) Moved() (keys []metric.Key) {
+	if f.series == nil {
+		return nil
+	}
+	for _, key := range f.series.keys {
+		if change, _ := f.Change(key); change.Delta() != 0 && !key.Metric().Noisy {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Gained reports whether the function has more of any of the metrics.
+func (f *Function) Gained(keys ...metric.Key) bool {
+	return slices.ContainsFunc(keys, func(key metric.Key) bool {
+		change, _ := f.Change(key)
+		return change.Delta() > 0
+	})
+}
+
+func (f *Function) wantsPass() bool { return f.Kind == LostSize || f.Gained(f.Moved()...) }
 
 // ByMove orders functions by how far they moved, the farthest first.
 func ByMove(a, b *Function) int {
-	size := func(c Change) int64 { return max(c.Delta(), -c.Delta()) }
-	return cmp.Or(cmp.Compare(size(b.Instructions), size(a.Instructions)), cmp.Compare(size(b.CodeBytes), size(a.CodeBytes)),
-		cmp.Compare(size(Change{Head: b.tallyMove()}), size(Change{Head: a.tallyMove()})))
+	farther := func(x, y int64) int { return cmp.Compare(max(y, -y), max(x, -x)) }
+	return cmp.Or(
+		farther(a.Instructions.Delta(), b.Instructions.Delta()),
+		farther(a.CodeBytes.Delta(), b.CodeBytes.Delta()),
+		farther(a.operations, b.operations))
 }
-
-// A Metric adds up one measure over the items that have it on both sides.
-type Metric struct {
-	Change
-	Items           int64 // functions, or modules for the time of a command; 0 if there is nothing to compare
-	Smaller, Larger int64 // in the head
-
-	logs     float64 // of the ratios
-	positive int64
-}
-
-func (m *Metric) add(c Change) {
-	m.Base, m.Head, m.Items = m.Base+c.Base, m.Head+c.Head, m.Items+1
-	if c.Head < c.Base {
-		m.Smaller++
-	} else if c.Head > c.Base {
-		m.Larger++
-	}
-	if c.Base > 0 && c.Head > 0 {
-		m.logs, m.positive = m.logs+math.Log(float64(c.Head)/float64(c.Base)), m.positive+1
-	}
-}
-
-// addEqual adds items that are the same on both sides, some of them zero.
-func (m *Metric) addEqual(items, zeros, sum int64) {
-	m.Base, m.Head, m.Items, m.positive = m.Base+sum, m.Head+sum, m.Items+items, m.positive+items-zeros
-}
-
-// Same returns how many items did not move.
-func (m Metric) Same() int64 { return m.Items - m.Smaller - m.Larger }
-
-// Geomean returns the geometric mean of head over base, in which every item
-// weighs the same. Items that are 0 on a side have no ratio; with no others it is 1.
-func (m Metric) Geomean() float64 { return math.Exp(m.logs / float64(max(m.positive, 1))) }

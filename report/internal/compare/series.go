@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -16,20 +18,75 @@ type Series struct {
 	BasePipeline, HeadPipeline store.Pipeline
 	Synthetic                  bool
 
-	Instructions, CodeBytes Metric
-	Tallies                 [len(Tallies)]Metric // with no geometric mean, since the stored totals do not say how many are 0
-	Executed                Metric               // over the functions that were checked on the same inputs
-	CompileNS               Metric               // stored times, which show trends and prove nothing
+	// Totals has each metric that something has on both sides. The noisy ones
+	// are of separate runs, so they show trends and prove nothing.
+	Totals map[metric.Key]Total
 
 	Functions    []*Function // those that differ, by [ByMove] and then by name; see [Options.Listed]
+	Compared     int64       // functions that count towards the totals
 	StillFailing int64
 	Grown        int64 // functions with either size larger
+	Recounted    int64 // those that are [Rewritten], and have more or less of something
 	Spread       Spread
 	counts       map[Kind]int64
 
-	anyInput, sizes, times bool
-	edited                 map[string]bool // modules whose input differs
-	failed                 map[string]bool // modules with a function that differs and failed
+	conditions [2]*conditions.Record
+	keys       []metric.Key // of the metrics that can be compared
+	anyInput   bool
+	edited     map[string]bool // modules whose input differs
+	failed     map[string]bool // modules with a function that differs and failed
+}
+
+// A Side is a series, and the run that has it.
+type Side struct {
+	Run    *store.Run
+	Series store.Series
+}
+
+// LoadSeries compares two series. If either is pruned, even meanwhile, the error matches [store.ErrPruned].
+func LoadSeries(ctx context.Context, db *store.Store, base, head Side, options Options) (*Series, error) {
+	s := newSeries(base, head, options)
+	if err := s.load(ctx, db, options.Listed); err != nil {
+		return nil, err
+	}
+	if err := s.findPasses(ctx, db, options.Traced); err != nil {
+		return nil, err
+	}
+	return s, cmp.Or(db.CheckDetail(ctx, base.Run.ID), db.CheckDetail(ctx, head.Run.ID))
+}
+
+func newSeries(base, head Side, options Options) *Series {
+	s := &Series{
+		Base: base.Series, Head: head.Series,
+		BasePipeline: base.Run.Pipeline(base.Series.Pipeline), HeadPipeline: head.Run.Pipeline(head.Series.Pipeline),
+		Totals: map[metric.Key]Total{}, counts: map[Kind]int64{}, edited: map[string]bool{}, failed: map[string]bool{},
+	}
+	for i, side := range []Side{base, head} {
+		s.conditions[i] = side.Run.Conditions().Of(side.Series.Workload, side.Series.Pipeline)
+	}
+
+	workload := head.Run.Workload(s.Head.Workload)
+	s.Synthetic = workload.Synthetic
+	// The same text is the same input, even if a commit changed how it is hashed.
+	sameText := workload.Digest != 0 && s.conditions[0].Difference(s.conditions[1], conditions.Corpus) == ""
+	s.anyInput = options.ByName || sameText
+
+	for _, key := range metric.SortedKeys(s.Base.Totals, s.Head.Totals) {
+		if s.alike(key) && !Lacks(s.Base, key) && !Lacks(s.Head, key) {
+			s.keys = append(s.keys, key)
+		}
+	}
+	return s
+}
+
+// alike reports whether the sides measured a metric under the same conditions.
+func (s *Series) alike(key metric.Key) bool {
+	return s.conditions[0].Difference(s.conditions[1], conditions.ToCompare(key.Metric())...) == ""
+}
+
+// Lacks reports whether a series has functions that could have had a metric, and no value for it.
+func Lacks(series store.Series, key metric.Key) bool {
+	return !series.Totals[key].Measured && series.OK() > 0
 }
 
 // Name says which series it is, fit for printing.
@@ -49,18 +106,25 @@ func (s *Series) Of(kind Kind) []*Function {
 func (s *Series) Count(kind Kind) int64 { return s.counts[kind] }
 
 // wholeModules reports whether a side optimises each module as one.
-func (s *Series) wholeModules() bool { return s.BasePipeline.Command || s.HeadPipeline.Command }
+func (s *Series) wholeModules() bool {
+	return s.BasePipeline.Scope == store.ModuleScope || s.HeadPipeline.Scope == store.ModuleScope
+}
 
 func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
-	s.counts, s.edited, s.failed = map[Kind]int64{}, map[string]bool{}, map[string]bool{}
-	rest, trimmed := remainder{Totals: s.Base.Totals}, 0
+	all := sums{}
+	for _, key := range s.keys {
+		all[key] = &Total{Metric: key.Metric(), Incomplete: s.Base.Incomplete(key) || s.Head.Incomplete(key)}
+	}
+	rest := remainder{s.Base.Tally, maps.Clone(s.Base.Totals)}
+	trimmed := 0
 	err := s.eachModule(ctx, db, func(functions []*Function) {
 		s.surveyModule(functions)
 		for _, f := range functions {
 			if f.Base != nil {
 				rest.subtract(f.Base)
 			}
-			if f.Kind = s.classify(f); f.Kind != "" {
+			f.Kind = s.classify(f, all)
+			if f.Kind != "" {
 				s.list(f)
 			}
 		}
@@ -73,49 +137,19 @@ func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
 		return err
 	}
 	s.trim(listed)
-	s.addShared(rest)
-	if !s.Base.CodeBytes.Valid || !s.Head.CodeBytes.Valid || !s.sizes {
-		s.CodeBytes = Metric{}
-	}
-	return s.addTimes(ctx, db)
-}
 
-// A remainder is the totals of the base, less the results that the head lacks.
-type remainder struct {
-	store.Totals
-	tallied [len(Tallies)]int64 // in those results
-}
-
-func (rest *remainder) subtract(r *store.Result) {
-	rest.Functions--
-	switch {
-	case r.Status.Failed():
-		rest.Failed--
-		return
-	case r.Status == store.Removed:
-		rest.Removed--
-	case !r.CodeBytes.Valid:
-		rest.Unsized--
-	}
-	if r.Check.Verdict == store.Same {
-		rest.Checked, rest.Executed = rest.Checked-1, rest.Executed-r.Check.Executed
-	}
-	for t, tally := range Tallies {
-		rest.tallied[t] += tally.Of(&r.Counts)
-	}
-	rest.Instructions -= r.Instructions
-	rest.CodeBytes.Int64 -= r.CodeBytes.Int64
-}
-
-// addShared adds the results that both sides have.
-func (s *Series) addShared(rest remainder) {
-	for t, tally := range Tallies {
-		s.Tallies[t].addEqual(rest.Functions-rest.Failed, 0, tally.Of(&rest.Counts)-rest.tallied[t])
-	}
 	s.StillFailing += rest.Failed
-	s.Executed.addEqual(rest.Checked, 0, rest.Executed)
-	s.Instructions.addEqual(rest.Functions-rest.Failed, rest.Removed, rest.Instructions)
-	s.CodeBytes.addEqual(rest.Functions-rest.Failed-rest.Unsized, rest.Removed, rest.CodeBytes.Int64)
+	s.Compared += rest.Functions - rest.Failed
+	all.addShared(rest)
+	if err := s.addLarger(ctx, db, all); err != nil {
+		return err
+	}
+	for key, t := range all {
+		if t.Items > 0 {
+			s.Totals[key] = *t
+		}
+	}
+	return nil
 }
 
 // inputOf returns 0 for a function that is absent, or that a command created.
@@ -130,7 +164,9 @@ func failed(r *store.Result) bool { return r != nil && r.Status.Failed() }
 
 func (s *Series) surveyModule(functions []*Function) {
 	for _, f := range functions {
-		if before, after := inputOf(f.Base), inputOf(f.Head); before != after && (!s.anyInput || before == 0 || after == 0) {
+		before, after := inputOf(f.Base), inputOf(f.Head)
+		onOneSide := before == 0 || after == 0
+		if before != after && (onOneSide || !s.anyInput) {
 			s.edited[f.Module] = true
 		}
 		if failed(f.Base) || failed(f.Head) {
@@ -140,8 +176,8 @@ func (s *Series) surveyModule(functions []*Function) {
 }
 
 // classify adds a function to the totals if it belongs there. It returns no kind for one that is not worth listing.
-func (s *Series) classify(f *Function) Kind {
-	// What a command creates on one side only is its own doing, if it finished the same module on both.
+func (s *Series) classify(f *Function, all sums) Kind {
+	// What an optimiser creates on one side only is its own doing, if it finished the same module on both.
 	created := s.wholeModules() && inputOf(f.Base)|inputOf(f.Head) == 0 && !s.edited[f.Module] && !s.failed[f.Module]
 	switch {
 	case failed(f.Head) && failed(f.Base) && (f.Head.Status != store.Miscompile || f.Base.Status == store.Miscompile):
@@ -162,76 +198,58 @@ func (s *Series) classify(f *Function) Kind {
 	case s.wholeModules() && s.edited[f.Module] && f.Base.OutputHash != f.Head.OutputHash:
 		return InputChanged // it may have inlined what was edited
 	}
-	return s.measure(f)
+	return s.count(f, all)
 }
 
-func (s *Series) measure(f *Function) Kind {
-	gone := &store.Result{Status: store.Removed}
-	base, head := cmp.Or(f.Base, gone), cmp.Or(f.Head, gone)
-	sized := func(r *store.Result) bool { return s.sizes && (r.CodeBytes.Valid || r.Status == store.Removed) }
+// count adds a function to the totals.
+func (s *Series) count(f *Function, all sums) Kind {
+	f.series = s
+	s.Compared++
+	for _, key := range s.keys {
+		t := all[key]
+		change, paired := f.Change(key)
+		switch {
+		case s.byModule(key):
+		case paired:
+			t.add(change)
+		case has(f.Base, key) || has(f.Head, key):
+			t.Unpaired++
+		}
+		if t.Metric.Group == metric.Operations {
+			f.operations = cmp.Or(f.operations, change.Delta())
+		}
+	}
+	f.Instructions, _ = f.Change(metric.Instructions)
+	f.CodeBytes, _ = f.Change(metric.CodeBytes)
 
-	f.Instructions = Change{base.Instructions, head.Instructions}
-	s.Instructions.add(f.Instructions)
-	for t, tally := range Tallies {
-		f.Tallies[t] = Change{tally.Of(&base.Counts), tally.Of(&head.Counts)}
-		s.Tallies[t].add(f.Tallies[t])
-	}
-	if sized(base) && sized(head) {
-		f.CodeBytes = Change{base.CodeBytes.Int64, head.CodeBytes.Int64}
-		s.CodeBytes.add(f.CodeBytes)
-	}
-	if b, h := base.Check, head.Check; b.Verdict == store.Same && h.Verdict == store.Same && b.ExecutedBefore == h.ExecutedBefore {
-		s.Executed.add(Change{b.Executed, h.Executed})
-	}
-	if s.times && base.CompileNS.Valid && head.CompileNS.Valid {
-		s.CompileNS.add(Change{base.CompileNS.Int64, head.CompileNS.Int64})
-	}
-	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta(), f.tallyMove()); {
-	case s.sizes && base.CodeBytes.Valid && !sized(head):
+	lostSize := has(f.Base, metric.CodeBytes) && !gone(f.Head) && !has(f.Head, metric.CodeBytes)
+	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta(), f.operations); {
+	case lostSize && s.alike(metric.CodeBytes):
 		return LostSize
 	case move > 0:
 		return Regressed
 	case move < 0:
 		return Improved
-	case base.OutputHash != head.OutputHash:
+	case len(f.Moved()) > 0:
+		s.Recounted++
+		return Rewritten
+	case outputOf(f.Base) != outputOf(f.Head):
 		return Rewritten
 	}
 	return ""
 }
 
-func (s *Series) addTimes(ctx context.Context, db *store.Store) error {
-	switch {
-	case !s.times:
-		return nil
-	case !s.wholeModules():
-		return db.EachSharedTime(ctx, s.Base, s.Head, func(base, head int64) { s.CompileNS.add(Change{base, head}) })
+func has(r *store.Result, key metric.Key) bool {
+	if r == nil {
+		return false
 	}
-	bases, err := moduleTimes(ctx, db, s.Base, s.BasePipeline)
-	if err != nil {
-		return err
-	}
-	heads, err := moduleTimes(ctx, db, s.Head, s.HeadPipeline)
-	for _, module := range slices.Sorted(maps.Keys(heads)) {
-		if base, ok := bases[module]; ok && !s.failed[module] && (s.anyInput || !s.edited[module]) {
-			s.CompileNS.add(Change{base, heads[module]})
-		}
-	}
-	return err
+	_, found := r.Values[key]
+	return found
 }
 
-func moduleTimes(ctx context.Context, db *store.Store, series store.Series, pipeline store.Pipeline) (map[string]int64, error) {
-	times := map[string]int64{}
-	if !pipeline.Command {
-		return times, db.EachResult(ctx, series, func(r store.Result) error {
-			times[r.Module] += r.CompileNS.Int64
-			return nil
-		})
+func outputOf(r *store.Result) uint64 {
+	if r == nil {
+		return 0
 	}
-	modules, err := db.Modules(ctx, series)
-	for _, m := range modules {
-		if m.CompileNS.Valid && m.Message == "" {
-			times[m.Module] = m.CompileNS.Int64
-		}
-	}
-	return times, err
+	return r.OutputHash
 }

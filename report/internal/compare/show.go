@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/page"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
@@ -42,21 +43,32 @@ func (c *Comparison) Verdict() string {
 	if n := c.Count(NewlyFailing) + c.Count(LostSize); n > 0 {
 		parts = append(parts, text.Plural(n, "result")+" newly failing")
 	}
-	compared, regressed, improved := c.Compared(), c.Count(Regressed), c.Count(Improved)
-	switch {
-	case compared == 0:
-		parts = append(parts, "nothing could be compared")
-	case regressed+improved == 0:
-		parts = append(parts, "no count or size changed in "+text.Plural(compared, "comparable result"))
-	default:
-		parts = append(parts, fmt.Sprintf("%s regressed and %s improved, of %s",
-			text.Count(regressed), text.Count(improved), text.Plural(compared, "comparable result")))
-	}
+	parts = append(parts, Moves(c.Series))
 	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
 		parts = append(parts, text.Count(n)+" set apart")
 	}
-	sentence := strings.Join(parts, "; ") + SkippedClause(len(c.Skipped())) + "."
-	return strings.ToUpper(sentence[:1]) + sentence[1:]
+	return text.Sentence(strings.Join(parts, "; ") + SkippedClause(len(c.Skipped())))
+}
+
+// Moves says in a clause how many results of some series got worse, and how many better.
+func Moves(all []*Series) string {
+	var compared, regressed, improved, recounted int64
+	for _, s := range all {
+		compared += s.Compared
+		regressed += s.Count(Regressed)
+		improved += s.Count(Improved)
+		recounted += s.Recounted
+	}
+	results := text.Plural(compared, "comparable result")
+	switch {
+	case compared == 0:
+		return "nothing could be compared"
+	case regressed+improved > 0:
+		return fmt.Sprintf("%s regressed and %s improved, of %s", text.Count(regressed), text.Count(improved), results)
+	case recounted > 0:
+		return fmt.Sprintf("no size changed in %s, but other counts did in %s", results, text.Count(recounted))
+	}
+	return "no count or size changed in " + results
 }
 
 // Page returns the whole comparison as a document.
@@ -64,9 +76,9 @@ func (c *Comparison) Page() *page.Page {
 	p := new(page.Page)
 	p.Title(c.Verdict())
 	p.Paragraph(c.Sides()...)
-	c.AddDetail(p, true)
+	c.AddDetail(p, nil)
 	notes := c.Notes()
-	if slices.ContainsFunc(c.Series, func(s *Series) bool { return s.CompileNS.Items > 0 }) {
+	if slices.ContainsFunc(c.Series, func(s *Series) bool { return s.Totals[metric.CompileTime].Items > 0 }) {
 		notes = append(notes, "Stored times were not taken in turns, so their change may be noise; the gate judges time.")
 	}
 	p.Paragraph(notes...)
@@ -74,13 +86,14 @@ func (c *Comparison) Page() *page.Page {
 }
 
 // AddDetail adds the failures, the totals, and the functions behind them.
-func (c *Comparison) AddDetail(p *page.Page, storedTimes bool) {
+// The gated metrics are a gate's, which has its own, better figures for those that are noisy.
+func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	p.Table(c.failures())
 	p.Table(c.skippedTable())
-	p.Table(c.totals(storedTimes))
+	p.Table(c.totals(gated))
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))
-	p.Table(c.gainers())
+	p.Table(c.gainers(gated))
 	p.Table(c.movers("Largest improvements", Improved))
 	p.Table(c.apart("No longer failing", Fixed))
 	p.Table(c.apart("Input changed", InputChanged))
@@ -92,7 +105,7 @@ func prose(heading string) page.Column  { return page.Column{Heading: heading} }
 func number(heading string) page.Column { return page.Column{Heading: heading, Style: page.Number} }
 func name(heading string) page.Column   { return page.Column{Heading: heading, Style: page.Name} }
 
-func (c *Comparison) totals(storedTimes bool) page.Table {
+func (c *Comparison) totals(gated []metric.Key) page.Table {
 	t := page.Table{Heading: "Totals over the same inputs", Columns: []page.Column{
 		prose("series"), prose("metric"), number("base"), number("head"), number("change"), number("geomean"),
 		number("improved"), number("regressed"), number("same"),
@@ -102,30 +115,20 @@ func (c *Comparison) totals(storedTimes bool) page.Table {
 		if s.Synthetic {
 			title += " (synthetic)"
 		}
-		add := func(metric string, m Metric, spell func(int64) string, tallies ...string) {
-			if m.Items > 0 {
-				row := []string{title, metric, spell(m.Base), spell(m.Head), text.Change(m.Base, m.Head), Percent(m.Geomean() - 1)}
-				t.Rows, title = append(t.Rows, append(row, tallies...)), ""
+		for _, total := range s.Shown() {
+			counts := []string{text.Count(total.Smaller), text.Count(total.Larger), text.Count(total.Same())}
+			if total.Metric.Noisy {
+				if slices.Contains(gated, total.Metric.Key) {
+					continue
+				}
+				clear(counts)
 			}
-		}
-		add("instructions", s.Instructions, text.Count, s.Instructions.tallies()...)
-		add("code bytes", s.CodeBytes, text.Count, s.CodeBytes.tallies()...)
-		for i, m := range s.Tallies {
-			if m.Change != (Change{}) {
-				row := []string{title, Tallies[i].words(), text.Count(m.Base), text.Count(m.Head), text.Change(m.Base, m.Head), ""}
-				t.Rows = append(t.Rows, append(row, m.tallies()...))
-			}
-		}
-		add("executed", s.Executed, text.Count, s.Executed.tallies()...)
-		if storedTimes {
-			add("compile time", s.CompileNS, text.Duration, "", "", "")
+			row := []string{title, total.Label(), total.Spell(total.Base), total.Spell(total.Head), text.Change(total.Base, total.Head), total.Mean()}
+			t.Rows = append(t.Rows, append(row, counts...))
+			title = ""
 		}
 	}
 	return t
-}
-
-func (m Metric) tallies() []string {
-	return []string{text.Count(m.Smaller), text.Count(m.Larger), text.Count(m.Same())}
 }
 
 // Percent spells a fraction as a signed percentage, as [text.Change] does.
@@ -150,13 +153,10 @@ func (c *Comparison) blames() page.Table {
 }
 
 func signed(n int64) string {
-	switch {
-	case n == 0:
+	if n == 0 {
 		return ""
-	case n > 0:
-		return "+" + text.Count(n)
 	}
-	return text.Count(n)
+	return text.Signed(n)
 }
 
 // String spells both sides and the step between them, or nothing if both are 0.
@@ -201,16 +201,37 @@ func (c *Comparison) movers(heading string, kind Kind) page.Table {
 	return t
 }
 
-// gainers lists the functions with more of some runtime operation, even those that shrank.
-func (c *Comparison) gainers() page.Table {
-	only := Comparison{}
+// gainers lists the functions with more of a runtime operation or of another gated
+// count, even those that shrank, and those that differ in nothing but other counts.
+func (c *Comparison) gainers(gated []metric.Key) page.Table {
+	watched := slices.DeleteFunc(append(metric.In(metric.Operations), gated...), func(key metric.Key) bool {
+		return key.Metric().Group == metric.Main || key.Metric().Noisy
+	})
+	var only Comparison
 	for _, s := range c.Series {
 		gained := *s
-		gained.Functions = slices.DeleteFunc(slices.Clone(s.Functions), func(f *Function) bool { return !f.GainedOperations() })
+		gained.Functions = slices.DeleteFunc(slices.Clone(s.Functions), func(f *Function) bool {
+			if f.Kind == Rewritten {
+				return !f.Gained(f.Moved()...)
+			}
+			return !f.Gained(watched...)
+		})
 		only.Series = append(only.Series, &gained)
 	}
-	return only.list("More runtime operations", []page.Column{prose("change"), name("first diverges at")},
-		func(f *Function) []string { return []string{f.operations(), f.Pass} }, Regressed, Improved)
+	return only.list("More of other counts", []page.Column{prose("change"), name("first diverges at")},
+		func(f *Function) []string { return []string{f.OtherCounts(), f.Pass} }, Regressed, Rewritten, Improved)
+}
+
+// OtherCounts spells the exact metrics that changed, but for the two sizes.
+func (f *Function) OtherCounts() string {
+	var parts []string
+	for _, key := range f.Moved() {
+		if m := key.Metric(); m.Group != metric.Main {
+			change, _ := f.Change(key)
+			parts = append(parts, fmt.Sprintf("%s %d → %d", text.Clean(m.Label), change.Base, change.Head))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (c *Comparison) failures() page.Table {
@@ -238,7 +259,7 @@ func (c *Comparison) apart(heading string, kind Kind) page.Table {
 		case r.Status != store.OK:
 			return string(r.Status)
 		}
-		return text.Plural(r.Instructions, "instruction")
+		return text.Plural(r.Values[metric.Instructions], "instruction")
 	}
 	t := c.list(heading, []page.Column{number("base"), number("head")},
 		func(f *Function) []string { return []string{spell(f.Base), spell(f.Head)} }, kind)

@@ -62,11 +62,3 @@ func (c *Comparison) skippedTable() page.Table {
 	}
 	return t
 }
-
-func (c *Comparison) skippedRows() (rows [][]string) {
-	status := map[bool]string{true: "skipped"}
-	for _, s := range c.Skipped() {
-		rows = append(rows, []string{Cell(s.Workload), "", Cell(s.Module), "", "skipped", "", status[s.InBase], status[s.InHead], "", "", "", ""})
-	}
-	return rows
-}

@@ -18,7 +18,9 @@ type cursor struct {
 
 func (c *cursor) advance() (passed *store.Result) {
 	r, err, ok := c.next()
-	if passed, c.at, c.err = c.at, nil, cmp.Or(c.err, err); ok && err == nil {
+	passed, c.at = c.at, nil
+	c.err = cmp.Or(c.err, err)
+	if ok && err == nil {
 		c.at = &r
 	}
 	return passed
@@ -76,13 +78,14 @@ type Spread [len(spreadEdges) + 1][2]int64
 // list adds a function that differs. All that is said of them all is counted here, since trim may drop it.
 func (s *Series) list(f *Function) {
 	s.Functions = append(s.Functions, f)
-	if s.counts[f.Kind]++; f.Grew() {
+	s.counts[f.Kind]++
+	if f.Grew() {
 		s.Grown++
 	}
-	for metric, change := range [...]Change{f.Instructions, f.CodeBytes} {
+	for size, change := range [...]Change{f.Instructions, f.CodeBytes} {
 		if change.Delta() != 0 {
 			bin, _ := slices.BinarySearch(spreadEdges[:], change.Growth())
-			s.Spread[bin][metric]++
+			s.Spread[bin][size]++
 		}
 	}
 }

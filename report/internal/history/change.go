@@ -1,7 +1,6 @@
 package history
 
 import (
-	"encoding/json"
 	"math"
 	"slices"
 
@@ -18,7 +17,8 @@ func (t *Trend) link() {
 	for i := range t.Points {
 		p := &t.Points[i]
 		ancestors, origin := p.Run.Commit.Parents, t.Slots[p.Slot].Origin
-		if p.From = clean; origin == Dirty {
+		p.From = clean
+		if origin == Dirty {
 			ancestors = append([]string{p.Run.Commit.SHA}, ancestors...)
 		}
 		for _, sha := range slices.Backward(ancestors) {
@@ -41,8 +41,8 @@ func (t *Trend) markChanges() {
 		if t.Slots[p.Slot].Origin == Dirty {
 			continue
 		}
-		if t.Metric.Noisy() {
-			if len(stretch) > 0 && p.differ(stretch[len(stretch)-1].conditions) != "" {
+		if t.Metric.Noisy {
+			if len(stretch) > 0 && t.differ(p.basis, stretch[len(stretch)-1].basis) != "" {
 				markSteps(stretch)
 				stretch = nil
 			}
@@ -58,7 +58,7 @@ func (t *Trend) markChanges() {
 
 // Comparable reports whether a point follows from one that was made under the same conditions.
 func (t *Trend) Comparable(p Point) bool {
-	return p.From >= 0 && p.differ(t.Points[p.From].conditions) == ""
+	return p.From >= 0 && t.differ(p.basis, t.Points[p.From].basis) == ""
 }
 
 func markSteps(stretch []*Point) {
@@ -69,29 +69,4 @@ func markSteps(stretch []*Point) {
 	for _, step := range steps.Find(values) {
 		stretch[step.At].Shift = step.Ratio - 1
 	}
-}
-
-// settings returns what the run's config says that bears on a pipeline. A preset stands
-// there by its name, so a commit that edits one is not taken for a change of config.
-func (r *Run) settings(pipeline string) string {
-	if r.byPipeline == nil {
-		var config struct {
-			Pipelines []struct {
-				Name            string
-				Passes, Command json.RawMessage
-			}
-			Build, Optnone json.RawMessage
-		}
-		_ = json.Unmarshal([]byte(r.Config), &config) // what cannot be read breaks no trend
-		r.byPipeline = map[string]string{}
-		for _, p := range config.Pipelines {
-			r.byPipeline[p.Name] = string(slices.Concat(p.Passes, p.Command, config.Build, config.Optnone))
-		}
-	}
-	return r.byPipeline[pipeline]
-}
-
-// UntrackedChange reports whether a config that git does not track changed a pipeline between two runs.
-func UntrackedChange(base, head *Run, pipeline string) bool {
-	return (!base.ConfigTracked || !head.ConfigTracked) && base.settings(pipeline) != head.settings(pipeline)
 }

@@ -6,28 +6,29 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
 // events returns the change points and breaks of 40 commits, whose totals rise by a fifth at commit 20.
-func events(m Metric, edit func(run *Run, after bool)) map[int]string {
+func events(m metric.Key, edit func(run *Run, after bool)) map[int]string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var runs []*Run
 	for i := range 40 {
-		totals := store.Totals{Functions: 1, Counts: store.Counts{Instructions: int64(1e6 + i + i/20*2e5)}}
-		totals.CompileNS = store.Known(totals.Instructions + random.Int64N(4e4))
+		instructions := int64(1e6 + i + i/20*2e5)
+		values := metric.Values{metric.Instructions: instructions, metric.CompileTime: instructions + random.Int64N(4e4)}
 		run := &Run{
 			Run: store.Run{
 				ID: int64(i + 1), Commit: store.Commit{SHA: fmt.Sprint(i), Parents: []string{fmt.Sprint(i - 1)}},
 				Workloads: []store.Workload{{Name: "w"}},
 			},
-			Series: []store.Series{{Workload: "w", Pipeline: "p", Totals: totals}},
+			Series: []store.Series{seriesOf(values)},
 		}
 		edit(run, i >= 20)
 		runs = append(runs, run)
 	}
 	found := map[int]string{}
-	for i, p := range New(runs).Trend(store.Workload{Name: "w"}, "p", m).Points {
+	for i, p := range New(runs).Trends(store.Workload{Name: "w"}, "p")[m].Points {
 		if p.Shift != 0 {
 			found[i] = fmt.Sprintf("%+.1f", p.Shift)
 		}
@@ -57,7 +58,7 @@ func TestOnlyACommitsOwnStepIsAChangePoint(t *testing.T) {
 		"tracked config":   {config(true), "+0.2", "+0.2"},
 		"untracked config": {config(false), "config", "config"},
 	} {
-		for m, want := range map[Metric]string{Instructions: c.count, CompileTime: c.time} {
+		for m, want := range map[metric.Key]string{metric.Instructions: c.count, metric.CompileTime: c.time} {
 			if got := events(m, c.edit); !maps.Equal(got, map[int]string{20: want}) {
 				t.Errorf("%s, %s: got %v, want %s at 20", name, m, got, want)
 			}
@@ -66,10 +67,10 @@ func TestOnlyACommitsOwnStepIsAChangePoint(t *testing.T) {
 }
 
 func TestABranchIsSetAgainstItsParent(t *testing.T) {
-	got := events(Instructions, func(r *Run, _ bool) {
+	got := events(metric.Instructions, func(r *Run, _ bool) {
 		switch r.Commit.SHA {
 		case "30":
-			r.Commit.Parents, r.Series[0].Instructions = []string{"10"}, 1e6
+			r.Commit.Parents, r.Series[0] = []string{"10"}, seriesOf(metric.Values{metric.Instructions: 1e6})
 		case "31":
 			r.Commit.Parents = []string{"29"}
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
@@ -30,7 +31,7 @@ type Run struct {
 	store.Run
 	Series []store.Series
 
-	byPipeline map[string]string // see [Run.settings]
+	conditions *conditions.Record
 }
 
 // An Origin says how well a commit describes the code that was measured.
@@ -185,15 +186,13 @@ func (r *Run) Find(workload, pipeline string) (store.Series, bool) {
 }
 
 func (r *Run) measured(workload, pipeline string) bool {
-	return r.Workload(workload).Name == workload && slices.ContainsFunc(r.Pipelines, func(p store.Pipeline) bool { return p.Name == pipeline })
+	return r.Workload(workload).Name == workload && r.Pipeline(pipeline).Name == pipeline
 }
 
-// Workload returns the run's workload of that name.
-func (r *Run) Workload(name string) store.Workload {
-	for _, w := range r.Workloads {
-		if w.Name == name {
-			return w
-		}
+// conditionsOf reads the run's record once, since every trend asks for it. Trends are made on one goroutine.
+func (r *Run) conditionsOf(s store.Series) *conditions.Record {
+	if r.conditions == nil {
+		r.conditions = r.Conditions()
 	}
-	return store.Workload{}
+	return r.conditions.Of(s.Workload, s.Pipeline)
 }

@@ -10,8 +10,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
+
+// seriesOf returns one of nine functions, which all have values that add up to those.
+func seriesOf(values metric.Values) store.Series {
+	s := store.Series{Workload: "w", Pipeline: "p", Tally: store.Tally{Functions: 9}, Totals: map[metric.Key]store.Total{}}
+	for key, value := range values {
+		s.Totals[key] = store.Total{Value: value, Measured: true, Functions: s.Functions, Complete: true}
+	}
+	return s
+}
 
 // parse makes runs from words of the form commit:parent,parent@date. A commit
 // that ends in + is dirty, and one with no name is outside git.
@@ -25,7 +35,7 @@ func parse(t *testing.T, words string) []*Run {
 		if _, err := fmt.Sscan(date, &seconds); err != nil {
 			t.Fatal(err)
 		}
-		run := &Run{Series: []store.Series{{Workload: "w", Pipeline: "p", Totals: store.Totals{Functions: 9, CodeBytes: store.Known(1), CompileNS: store.Known(1)}}}}
+		run := &Run{Series: []store.Series{seriesOf(metric.Values{metric.Instructions: 1, metric.CodeBytes: 1, metric.CompileTime: 1})}}
 		run.ID, run.Started, run.Workloads = int64(i+1), time.Unix(seconds, 0), []store.Workload{{Name: "w"}}
 		run.Pipelines = []store.Pipeline{{Name: "p"}}
 		if name != "" {
@@ -98,7 +108,7 @@ func TestParentsComeFirstWhateverTheDates(t *testing.T) {
 func TestMedianAndSpreadKeepToOneMachine(t *testing.T) {
 	runs := parse(t, "a@1 a@1 a@1 a@1 a@1 a+@1")
 	for i, ns := range []int64{90, 10, 500, 20, 30, 7} {
-		runs[i].Series[0].CompileNS = store.Known(ns)
+		runs[i].Series[0] = seriesOf(metric.Values{metric.CompileTime: ns})
 	}
 	runs[2].Machine.CPU, runs[5].Machine.CPU = "slow", "slow"
 	want := []Point{
@@ -106,7 +116,7 @@ func TestMedianAndSpreadKeepToOneMachine(t *testing.T) {
 		{Median: 500, Min: 500, Max: 500, Runs: 1, Break: "machine"},
 		{Slot: 1, Median: 7, Min: 7, Max: 7, Runs: 1},
 	}
-	if diff := cmp.Diff(want, New(runs).Trend(store.Workload{Name: "w"}, "p", CompileTime).Points,
+	if diff := cmp.Diff(want, New(runs).Trends(store.Workload{Name: "w"}, "p")[metric.CompileTime].Points,
 		cmpopts.IgnoreUnexported(Point{}), cmpopts.IgnoreFields(Point{}, "Run", "From")); diff != "" {
 		t.Error(diff)
 	}
@@ -119,15 +129,15 @@ func TestBreaks(t *testing.T) {
 		"toolchain,toolchain,toolchain": func(r *Run) { r.Toolchain = "other" },
 		"failures,failures,failures":    func(r *Run) { r.Series[0].Failed++ },
 		",codegen,":                     func(r *Run) { r.Codegen = "other" },
-		",unsized,":                     func(r *Run) { r.Series[0].Unsized++ },
+		",unsized,":                     func(r *Run) { r.Series[0].Totals[metric.CodeBytes] = store.Total{Measured: true, Functions: 8} },
 		",,machine":                     func(r *Run) { r.Machine.Cores++ },
 		",,jobs":                        func(r *Run) { r.Jobs++ },
 	} {
 		runs := parse(t, "a@1 b:a@2")
 		change(runs[1])
 		var got []string
-		for _, metric := range Metrics {
-			got = append(got, New(runs).Trend(store.Workload{Name: "w"}, "p", metric).Points[1].Break)
+		for _, key := range []metric.Key{metric.Instructions, metric.CodeBytes, metric.CompileTime} {
+			got = append(got, New(runs).Trends(store.Workload{Name: "w"}, "p")[key].Points[1].Break)
 		}
 		if strings.Join(got, ",") != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -137,9 +147,9 @@ func TestBreaks(t *testing.T) {
 
 func TestNoPointWithoutAValue(t *testing.T) {
 	runs := parse(t, "a@1 b:a@2 c:b@3")
-	runs[0].Series[0].Failed = runs[0].Series[0].Functions
+	runs[0].Series[0].Totals[metric.Instructions] = store.Total{}
 	runs[1].Series = nil
-	if got := New(runs).Trend(store.Workload{Name: "w"}, "p", Instructions); len(got.Points) != 1 || got.Slots[0].Label() != "c" {
+	if got := New(runs).Trends(store.Workload{Name: "w"}, "p")[metric.Instructions]; len(got.Points) != 1 || got.Slots[0].Label() != "c" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -3,16 +3,20 @@ package history
 import (
 	"slices"
 
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
 // A Trend is one metric of one workload and pipeline, along the slots of a history.
 type Trend struct {
-	Metric   Metric
+	Metric   metric.Metric
 	Workload store.Workload
 	Pipeline string
 	Slots    []Slot
 	Points   []Point
+
+	aspects []conditions.Aspect
 }
 
 // A Point sums up the runs of a slot that were made under the same conditions.
@@ -20,114 +24,114 @@ type Point struct {
 	Slot             int
 	Median, Min, Max float64
 	Runs             int
-	Failed           bool   // some functions failed, and are not in the total
+	Incomplete       bool   // the total leaves something out
 	Break            string // what changed since the point before, if the two cannot be compared
 
 	Run   *Run    // the latest of them
 	From  int     // the point that this one follows from, or -1
 	Shift float64 // at a change point, the step as a fraction; else 0
-	conditions
+
+	basis basis
 }
 
-// conditions are all that moves a total without the optimiser getting better or worse.
-type conditions struct {
-	corpus             uint64
-	toolchain, codegen string
-	machine            string
-	jobs               int
-	failed, unsized    int64
-	settings           string
-	worker             string // its revision, if it is not that of the measured commit
-	tracked            bool
-}
-
-func conditionsOf(run *Run, s store.Series, m Metric) conditions {
-	c := conditions{corpus: run.Workload(s.Workload).Digest, toolchain: run.Toolchain, failed: s.Failed}
-	c.settings, c.tracked = run.settings(s.Pipeline), run.ConfigTracked
-	if run.Worker.Revision != run.Commit.SHA {
-		c.worker = run.Worker.Revision
-	}
-	if metrics[m].encoded {
-		c.codegen, c.unsized = run.Codegen, s.Unsized
-	}
-	if m.Noisy() {
-		c.machine, c.jobs = run.MachineKinds(), run.Jobs
-	}
-	return c
+// A basis is all that moves a total without the optimiser getting better or worse.
+type basis struct {
+	conditions      *conditions.Record
+	failed, lacking int64 // functions
 }
 
 // differ names the weightiest difference, if there is one.
-func (c conditions) differ(other conditions) string {
-	switch {
-	case c.corpus != other.corpus:
-		return "corpus"
-	case c.machine != other.machine:
-		return "machine"
-	case c.toolchain != other.toolchain:
-		return "toolchain"
-	case c.worker != other.worker && c.worker != "" && other.worker != "":
-		return "worker"
-	case c.settings != other.settings && (!c.tracked || !other.tracked):
-		return "config"
-	case c.codegen != other.codegen:
-		return "codegen"
-	case c.jobs != other.jobs:
-		return "jobs"
-	case c.failed != other.failed:
+func (t *Trend) differ(a, b basis) string {
+	switch cause := a.conditions.Difference(b.conditions, t.aspects...); {
+	case cause != "":
+		return cause
+	case a.failed != b.failed:
 		return "failures"
-	case c.unsized != other.unsized:
+	case a.lacking == b.lacking:
+		return ""
+	case t.Metric.Source == metric.Codegen:
 		return "unsized"
 	}
-	return ""
+	return "coverage"
 }
 
-type group struct {
-	conditions
-	values []float64
-	latest *Run
-}
-
-// Trend returns a trend over the slots that have a value for it.
-func (h *History) Trend(workload store.Workload, pipeline string, m Metric) Trend {
-	t := Trend{Metric: m, Workload: workload, Pipeline: pipeline}
-	var previous conditions
+// Trends returns a trend for each metric that a workload under a pipeline has ever had.
+func (h *History) Trends(workload store.Workload, pipeline string) map[metric.Key]Trend {
+	trends := map[metric.Key]*Trend{}
 	for _, slot := range h.Slots {
-		groups := slot.groups(workload.Name, pipeline, m)
-		for _, g := range groups {
-			slices.Sort(g.values)
-			n := len(g.values)
-			p := Point{
-				Slot: len(t.Slots), Runs: n, Failed: g.failed > 0, Run: g.latest, conditions: g.conditions,
-				Median: (g.values[(n-1)/2] + g.values[n/2]) / 2, Min: g.values[0], Max: g.values[n-1],
+		groups := map[metric.Key][]group{}
+		for _, run := range slot.Runs {
+			series, _ := run.Find(workload.Name, pipeline) // a missing one has no totals
+			record := run.conditionsOf(series)
+			for key, total := range series.Totals {
+				if !total.Measured {
+					continue
+				}
+				if trends[key] == nil {
+					trends[key] = &Trend{Metric: key.Metric(), Workload: workload, Pipeline: pipeline, aspects: conditions.ToTrend(key.Metric())}
+				}
+				groups[key] = trends[key].join(groups[key], run, basis{record, series.Failed, lacking(series, key)}, total)
 			}
-			if len(t.Points) > 0 {
-				p.Break = g.differ(previous)
-			}
-			t.Points, previous = append(t.Points, p), g.conditions
 		}
-		if len(groups) > 0 {
-			t.Slots = append(t.Slots, slot)
+		for key := range groups {
+			trends[key].addSlot(slot, groups[key])
 		}
 	}
-	t.link()
-	t.markChanges()
-	return t
+
+	finished := map[metric.Key]Trend{}
+	for key, t := range trends {
+		t.link()
+		t.markChanges()
+		finished[key] = *t
+	}
+	return finished
 }
 
-func (s Slot) groups(workload, pipeline string, m Metric) []group {
-	var groups []group
-	for _, run := range s.Runs {
-		series, _ := run.Find(workload, pipeline) // a missing one has no value
-		value := m.of(series.Totals)
-		if !value.Valid {
-			continue
-		}
-		c := conditionsOf(run, series, m)
-		at := slices.IndexFunc(groups, func(g group) bool { return g.differ(c) == "" })
-		if at < 0 {
-			at, groups = len(groups), append(groups, group{conditions: c})
-		}
-		groups[at].values, groups[at].latest = append(groups[at].values, float64(value.Int64)), run
+// lacking returns how many functions are ok, and missing from a total.
+func lacking(series store.Series, key metric.Key) int64 {
+	switch total := series.Totals[key]; {
+	case key.Metric().Source == metric.Codegen:
+		return series.Unsized()
+	case total.Functions > 0:
+		return series.OK() - total.Functions
 	}
+	return 0
+}
+
+// A group is the runs that make one point.
+type group struct {
+	basis      basis
+	values     []float64
+	latest     *Run
+	incomplete bool
+}
+
+// join adds a run to the group of its slot that it can be compared with, or to a new one.
+func (t *Trend) join(groups []group, run *Run, b basis, total store.Total) []group {
+	at := slices.IndexFunc(groups, func(g group) bool { return t.differ(g.basis, b) == "" })
+	if at < 0 {
+		at = len(groups)
+		groups = append(groups, group{basis: b})
+	}
+	g := &groups[at]
+	g.values = append(g.values, float64(total.Value))
+	g.latest = run
+	g.incomplete = g.incomplete || !total.Complete
 	return groups
+}
+
+func (t *Trend) addSlot(slot Slot, groups []group) {
+	for _, g := range groups {
+		slices.Sort(g.values)
+		n := len(g.values)
+		p := Point{
+			Slot: len(t.Slots), Runs: n, Incomplete: g.incomplete, Run: g.latest, basis: g.basis,
+			Median: (g.values[(n-1)/2] + g.values[n/2]) / 2, Min: g.values[0], Max: g.values[n-1],
+		}
+		if len(t.Points) > 0 {
+			p.Break = t.differ(g.basis, t.Points[len(t.Points)-1].basis)
+		}
+		t.Points = append(t.Points, p)
+	}
+	t.Slots = append(t.Slots, slot)
 }

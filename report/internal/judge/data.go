@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/text"
 )
@@ -19,24 +20,27 @@ type Data struct {
 	Verdict    string        `json:"verdict"`
 	Notes      []string      `json:"notes"`
 	Checks     []checkData   `json:"checks"`
+	Removed    []Removal     `json:"removed,omitempty"`
 	Accept     string        `json:"accept,omitempty"`
 	Comparison *compare.Data `json:"comparison"`
 }
 
 type checkData struct {
-	Status   Status    `json:"status"`
-	Metric   Metric    `json:"metric"`
-	Since    string    `json:"since,omitempty"`
-	Workload string    `json:"workload"`
-	Pipeline string    `json:"pipeline"`
-	Module   string    `json:"module,omitempty"`
-	Function string    `json:"function,omitempty"`
-	Base     int64     `json:"base"`
-	Head     int64     `json:"head"`
-	Limit    *float64  `json:"limit_percent"`
-	Time     *Interval `json:"time,omitempty"`
-	Pass     string    `json:"pass,omitempty"`
-	Remark   string    `json:"remark,omitempty"`
+	Status     Status     `json:"status"`
+	Subject    Subject    `json:"metric"`
+	Of         metric.Key `json:"of,omitempty"` // the metric of a function's check
+	Since      string     `json:"since,omitempty"`
+	Workload   string     `json:"workload"`
+	Pipeline   string     `json:"pipeline"`
+	Module     string     `json:"module,omitempty"`
+	Function   string     `json:"function,omitempty"`
+	Base       int64      `json:"base"`
+	Head       int64      `json:"head"`
+	Limit      *float64   `json:"limit_percent"`
+	Time       *Interval  `json:"time,omitempty"`
+	Pass       string     `json:"pass,omitempty"`
+	Remark     string     `json:"remark,omitempty"`
+	Incomplete bool       `json:"incomplete,omitempty"`
 }
 
 // Data returns the whole verdict, for encoding as JSON.
@@ -44,14 +48,23 @@ func (v *Verdict) Data() Data {
 	checks := v.Checks()
 	d := Data{
 		Status: v.Status(), Verdict: v.Headline(), Notes: append([]string{}, v.notes()...), Checks: []checkData{},
-		Accept: v.entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Data()),
+		Removed: v.Removed, Accept: entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Data()),
 	}
 	for _, c := range checks {
 		d.Checks = append(d.Checks, checkData{
-			c.Status, c.Metric, c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Base, c.Head, compare.Finite(c.Limit), c.Time, c.Pass, c.Remark,
+			c.Status, c.Subject, c.of(), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function,
+			c.Base, c.Head, compare.Finite(c.Limit), c.Interval, c.Pass, c.Remark, c.incomplete,
 		})
 	}
 	return d
+}
+
+// of returns the metric, where the subject does not say it.
+func (c Check) of() metric.Key {
+	if c.Subject == Function {
+		return c.Metric
+	}
+	return ""
 }
 
 // CSV writes a row for each check.
@@ -60,18 +73,19 @@ func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.checksAndSkipped
 func writeCSV(w io.Writer, checks []Check) error {
 	rows := [][]string{{
 		"status", "metric", "since", "workload", "pipeline", "module", "function", "pass", "remark",
-		"base", "head", "limit_percent", "low_percent", "high_percent",
+		"base", "head", "limit_percent", "low_percent", "high_percent", "of", "incomplete",
 	}}
 	for _, c := range checks {
-		row := []string{string(c.Status), string(c.Metric), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Pass, c.Remark}
+		row := []string{string(c.Status), string(c.Subject), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Pass, c.Remark}
 		for i, cell := range row {
 			row[i] = compare.Cell(cell)
 		}
 		low, high := "", ""
-		if c.Time != nil {
-			low, high = fmt.Sprintf("%.3f", c.Time.Low), fmt.Sprintf("%.3f", c.Time.High)
+		if c.Interval != nil {
+			low, high = fmt.Sprintf("%.3f", c.Interval.Low), fmt.Sprintf("%.3f", c.Interval.High)
 		}
-		rows = append(rows, append(row, fmt.Sprint(c.Base), fmt.Sprint(c.Head), strconv.FormatFloat(c.Limit, 'f', -1, 64), low, high))
+		row = append(row, fmt.Sprint(c.Base), fmt.Sprint(c.Head), strconv.FormatFloat(c.Limit, 'f', -1, 64), low, high)
+		rows = append(rows, append(row, compare.Cell(string(c.of())), compare.Digits(1, c.incomplete)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -117,7 +131,7 @@ func writeJUnit(w io.Writer, checks []Check, trouble string) error {
 		if c.Module != "" {
 			test.Name += " " + text.Clean(strings.TrimSpace(c.Module+" "+c.Function))
 		}
-		if c.Metric == Input {
+		if c.Subject == Input {
 			test.Class = text.Clip(c.Workload, 60)
 		}
 		switch c.Status {

@@ -3,33 +3,38 @@ package judge
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
 // namedFunctions is how many functions of a series get an entry each. More share one.
 const namedFunctions = 8
 
-// entries returns the YAML that would accept every failed check.
-func (v *Verdict) entries(failed []Check) string {
+// entries returns the YAML that would accept the failed checks, once it has reasons.
+// None covers a miscompile: whoever accepts wrong code must write that entry themselves.
+func entries(failed []Check) string {
 	type scope struct {
 		workload, pipeline string
-		metric             Metric
+		subject            Subject
 	}
 	var order []scope
 	groups := map[scope][]Check{}
 	for _, c := range failed {
-		key := scope{c.Workload, c.Pipeline, c.Metric}
+		key := scope{c.Workload, c.Pipeline, c.Subject}
 		if groups[key] == nil {
 			order = append(order, key)
 		}
 		groups[key] = append(groups[key], c)
 	}
+
 	var out strings.Builder
 	for _, key := range order {
 		group := groups[key]
-		if group[0].Module != "" && len(group) <= namedFunctions {
-			for _, c := range group {
-				v.writeEntry(&out, c, c.ceiling())
+		few := group[0].Module != "" && len(group) <= namedFunctions
+		if few || slices.ContainsFunc(group, isMiscompile) {
+			offered := slices.DeleteFunc(group, isMiscompile)
+			for _, c := range offered[:min(len(offered), namedFunctions)] {
+				writeEntry(&out, c, c.ceiling())
 			}
 			continue
 		}
@@ -37,16 +42,18 @@ func (v *Verdict) entries(failed []Check) string {
 		for _, c := range group {
 			ceiling = max(ceiling, c.ceiling())
 		}
-		v.writeEntry(&out, Check{Workload: key.workload, Pipeline: key.pipeline, Metric: key.metric}, ceiling)
+		writeEntry(&out, Check{Workload: key.workload, Pipeline: key.pipeline, Subject: key.subject}, ceiling)
 	}
 	return out.String()
 }
 
+func isMiscompile(c Check) bool { return c.miscompile }
+
 // ceiling returns the least that lets the check pass, rounded up.
 func (c Check) ceiling() float64 {
 	growth, steps := c.percentGrown(), 100.0 // to a percent
-	if c.Time != nil {
-		growth, steps = c.Time.High, 1
+	if c.Interval != nil {
+		growth, steps = c.Interval.High, 1
 	}
 	if c.Pinned != "" { // it comes on top of the budget
 		growth = 100 * (growth - c.Limit) / (100 + c.Limit)
@@ -54,20 +61,15 @@ func (c Check) ceiling() float64 {
 	return math.Ceil(steps*growth) / steps
 }
 
-func (v *Verdict) writeEntry(out *strings.Builder, c Check, ceiling float64) {
-	fmt.Fprintf(out, "- metric: %s\n", c.Metric)
+func writeEntry(out *strings.Builder, c Check, ceiling float64) {
+	fmt.Fprintf(out, "- metric: %s\n", c.Subject)
 	for _, field := range [][2]string{{"workload", c.Workload}, {"pipeline", c.Pipeline}, {"module", c.Module}, {"function", c.Function}} {
 		if field[1] != "" {
 			fmt.Fprintf(out, "  %s: %q\n", field[0], field[1]) // YAML reads Go's escapes
 		}
 	}
-	if c.Metric != Failure {
+	if c.Subject != Failure {
 		fmt.Fprintf(out, "  ceiling: %s\n", percent(ceiling))
 	}
-	// The commit makes the entry differ from any that was merged before.
-	reason := fmt.Sprintf("Intended by a change on top of %.7s", v.head.Commit.SHA)
-	if !v.head.Dirty {
-		reason = fmt.Sprintf("%.100s (%.7s)", v.head.Commit.Subject, v.head.Commit.SHA)
-	}
-	fmt.Fprintf(out, "  reason: %q\n", reason)
+	fmt.Fprintln(out, `  reason: ""`)
 }

@@ -1,31 +1,19 @@
 // Package judge holds a comparison against limits, and says whether the gate passes.
 //
-// Counts and sizes are exact, so any growth over a limit fails. Time is not: it
-// fails only when its whole confidence interval lies over the limit. A function
-// that newly fails needs no limit. Each such test is a [Check], and every output
-// format is a view of the one list of them.
+// Counts and sizes are exact, so any growth over a limit fails. Time and memory
+// are not: they fail only when a whole confidence interval lies over the limit. A
+// function that newly fails needs no limit. Each such test is a [Check], and every
+// output format is a view of the one list of them.
 package judge
 
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/store"
-)
-
-// A Metric is what a limit applies to. The names are those of the config.
-type Metric string
-
-// The metrics. The first three are totals of a series, and so is each of [compare.Tallies], by its key.
-const (
-	Instructions Metric = "instructions"
-	CodeBytes    Metric = "code_bytes"
-	CompileTime  Metric = "compile_time"
-	Function     Metric = "function" // the instructions of one function
-	Failure      Metric = "failure"
 )
 
 // A Baseline is a run to hold the head against.
@@ -33,275 +21,152 @@ type Baseline struct {
 	Run    store.Run
 	Pinned string // the revision, if this is the start of a drift budget and not the merge base
 
-	Limits   map[Metric]float64 // growth in percent, for those metrics that are gated
-	AtLeast  int64              // the fewest instructions that a function must gain to fail
+	Limits   []Limit
 	Accepted []Acceptance
 
-	// Diverge, if set, is asked for the pass of a command's worst regressions, in order, since they have no stored trace.
-	Diverge func(series store.Series, module, function string) (pass string)
+	// Diverge, if set, is asked in order for the passes of the worst regressions that have no stored trace.
+	Diverge func(base, head store.Series, module, function string) (pass string)
 }
 
-// An Acceptance raises a limit within a scope. An empty name matches any.
-type Acceptance struct {
-	Workload, Pipeline, Module, Function string
-	Metric                               Metric
-	Ceiling                              float64 // in percent
-	Reason                               string
-	Lapsed                               string // why it no longer holds, if so
+// Noisy returns the metrics that must be taken in turns.
+func (b Baseline) Noisy() (keys []metric.Key) {
+	for _, l := range b.Limits {
+		if l.Metric.Metric().Noisy {
+			keys = append(keys, l.Metric)
+		}
+	}
+	return keys
 }
 
-// A Status is the outcome of a check, or of the gate.
-type Status string
-
-// The statuses.
-const (
-	Pass      Status = "pass"
-	Fail      Status = "fail"
-	Accepted  Status = "accepted"
-	Undecided Status = "undecided" // the limit lies within the confidence interval
-	Unjudged  Status = "unjudged"  // there was nothing to hold against the limit
-)
-
-// A Check is one number held against one limit.
-type Check struct {
-	Pinned                               string
-	Workload, Pipeline, Module, Function string
-	Metric                               Metric
-	Status                               Status
-
-	compare.Change
-	Limit  float64   // in percent, with any accepted ceiling
-	Time   *Interval // for [CompileTime]
-	Pass   string    // to blame, if it is known
-	Remark string    // what failed, why it is accepted, or why it was not judged
-}
-
-// A Verdict is the gate's judgement of one run.
+// A Verdict is the gate's judgement of one run. The caller adds what it knows to the exported fields.
 type Verdict struct {
-	Notes        []string // sentences for the reader, to which the caller may add
-	AcceptedFile string   // where the reader is told to paste entries
+	Notes        []string // sentences for the reader
+	Caveats      []string // clauses for the first line of a gate that passes
+	Obstacles    []string // clauses that say why it cannot pass
+	Removed      []Removal
+	AcceptedFile string // where the reader is told to paste entries
 
-	head  store.Run
 	sides []*side // the merge base first
+}
+
+// A Removal is something that the base's config measures, and the head's does not. Its JSON keys are public.
+type Removal struct {
+	Kind     string `json:"kind"` // "workload", "pipeline" or "corpus file"
+	Name     string `json:"name"`
+	Workload string `json:"workload,omitempty"` // of a file
 }
 
 type side struct {
 	Baseline
 	*compare.Comparison
-	exact   []Check
-	timings []Timing
+
+	exact []Check
+	turns []Turns
 }
 
 // Load judges the counts, sizes and failures of head. The first baseline is the merge base.
 func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Baseline) (*Verdict, error) {
-	v := &Verdict{head: head}
+	v := new(Verdict)
 	for _, b := range baselines {
-		c, err := compare.Load(ctx, db, b.Run, head, compare.Options{})
+		c, err := compare.Load(ctx, db, b.Run, head, compare.Options{FollowRenames: true})
 		if err != nil {
 			return nil, err
 		}
+		// A stored run may have more workloads, which are no part of this gate.
+		c.OnlyInBase = slices.DeleteFunc(c.OnlyInBase, func(s store.Series) bool { return head.Workload(s.Workload).Name == "" })
+
 		s := &side{Baseline: b, Comparison: c}
 		if err := s.checkFailures(ctx, db); err != nil {
 			return nil, err
 		}
 		for _, series := range c.Series {
 			s.askForPasses(series)
-			s.checkTotal(series, Instructions, series.Instructions, func(f *compare.Function) compare.Change { return f.Instructions })
-			s.checkTotal(series, CodeBytes, series.CodeBytes, func(f *compare.Function) compare.Change { return f.CodeBytes })
-			for i, tally := range compare.Tallies {
-				s.checkTotal(series, Metric(tally.Key), series.Tallies[i], func(f *compare.Function) compare.Change { return f.Tallies[i] })
-			}
-			s.checkFunctions(series)
+			s.checkLimits(series)
 		}
 		s.noteUnmatched()
 		v.sides = append(v.sides, s)
 	}
+	for _, series := range v.sides[0].OnlyInBase {
+		if gone := (Removal{Kind: "pipeline", Name: series.Pipeline}); !slices.Contains(v.Removed, gone) {
+			v.Removed = append(v.Removed, gone)
+		}
+	}
 	return v, nil
 }
 
-func (s *side) askForPasses(series *compare.Series) {
-	const worst = 50
-	regressed := slices.DeleteFunc(series.Of(compare.Regressed), func(f *compare.Function) bool { return f.Pass != "" })
-	if s.Diverge != nil && series.HeadPipeline.Command {
-		for _, f := range regressed[:min(len(regressed), worst)] {
-			f.Pass = s.Diverge(series.Head, f.Module, f.Name)
-		}
+// Pairs returns the series that are set against each other, for one of the baselines.
+func (v *Verdict) Pairs(baseline int) (pairs [][2]store.Series) {
+	for _, s := range v.sides[baseline].Series {
+		pairs = append(pairs, [2]store.Series{s.Base, s.Head})
 	}
-}
-
-// noteUnmatched keeps a pipeline that was renamed from slipping past the limits in silence.
-func (s *side) noteUnmatched() {
-	for _, series := range s.OnlyInHead {
-		for _, metric := range slices.Sorted(maps.Keys(s.Limits)) {
-			c := s.newCheck(series, metric)
-			c.Status, c.Remark = Unjudged, "the base has no pipeline of this name"
-			s.exact = append(s.exact, c)
-		}
-	}
-}
-
-// checkFailures leaves them to the merge base: one that is older than this change is not its fault.
-func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
-	if s.Pinned != "" {
-		return nil
-	}
-	for _, series := range s.Series {
-		s.addFailures(series.Head, series.Failures())
-	}
-	for _, series := range s.OnlyInHead {
-		failures, err := compare.LoadFailures(ctx, db, s.Head, series, int(series.Failed))
-		if err != nil {
-			return err
-		}
-		s.addFailures(series, failures)
-	}
-	return nil
-}
-
-func (s *side) addFailures(series store.Series, failures []compare.Failure) {
-	if len(failures) == 0 {
-		s.exact = append(s.exact, s.newCheck(series, Failure))
-	}
-	for _, f := range failures {
-		c := s.newCheck(series, Failure)
-		status, message := f.Words()
-		c.Module, c.Function, c.Pass, c.Status, c.Remark = f.Module, f.Culprit(), f.Pass, Fail, status+": "+message
-		s.exact = append(s.exact, s.excuse(c))
-	}
-}
-
-func (s *side) newCheck(series store.Series, metric Metric) Check {
-	return Check{Pinned: s.Pinned, Workload: series.Workload, Pipeline: series.Pipeline, Metric: metric, Status: Pass, Limit: s.Limits[metric]}
-}
-
-func (s *side) checkTotal(series *compare.Series, metric Metric, total compare.Metric, of func(*compare.Function) compare.Change) {
-	if _, gated := s.Limits[metric]; !gated {
-		return
-	}
-	c := s.newCheck(series.Head, metric)
-	c.Change = total.Change
-	if c.Status = c.against(c.Limit); total.Items == 0 {
-		c.Status, c.Remark = Unjudged, "no function has it on both sides"
-	}
-	if c.Status == Fail {
-		c.Pass = costliestPass(series.Functions, of)
-	}
-	s.exact = append(s.exact, s.excuse(c))
-}
-
-// costliestPass returns the known pass at which the functions that gained most of one metric diverge.
-func costliestPass(functions []*compare.Function, of func(*compare.Function) compare.Change) (worst string) {
-	gains := map[string]int64{}
-	for _, f := range functions {
-		if gain := of(f).Delta(); gain > 0 && f.Pass != "" {
-			if gains[f.Pass] += gain; gains[f.Pass] > gains[worst] {
-				worst = f.Pass
-			}
-		}
-	}
-	return worst
-}
-
-func (s *side) checkFunctions(series *compare.Series) {
-	if _, gated := s.Limits[Function]; !gated {
-		return
-	}
-	before := len(s.exact)
-	for _, f := range series.Functions {
-		c := s.newCheck(series.Head, Function)
-		c.Module, c.Function, c.Change, c.Pass = f.Module, f.Name, f.Instructions, f.Pass
-		// One that a command now keeps or creates has not grown; the totals count it.
-		if c.Status = c.against(c.Limit); c.Status == Fail && c.Base > 0 && c.Delta() >= s.AtLeast {
-			s.exact = append(s.exact, s.excuse(c))
-		}
-	}
-	if len(s.exact) == before && series.Instructions.Items > 0 {
-		s.exact = append(s.exact, s.newCheck(series.Head, Function))
-	}
-}
-
-// percentGrown counts each unit gained from 0 as 100%, so that some ceiling can accept it.
-func (c Check) percentGrown() float64 { return 100 * float64(c.Delta()) / float64(max(c.Base, 1)) }
-
-// against returns the status that the check has under a limit.
-func (c Check) against(limit float64) Status {
-	const rounding = 1e-9 // so that exactly the limit passes
-	low, high := c.percentGrown(), c.percentGrown()
-	if c.Time != nil {
-		low, high = c.Time.Low, c.Time.High
-	}
-	switch {
-	case low > limit+rounding:
-		return Fail
-	case high > limit+rounding:
-		return Undecided
-	}
-	return Pass
-}
-
-// excuse applies the accepted regressions to a check that did not pass. Against
-// the merge base the highest ceiling holds. In a drift budget they add up, since
-// each was a step of its own.
-func (s *side) excuse(c Check) Check {
-	if c.Status != Fail && c.Status != Undecided {
-		return c
-	}
-	reason := ""
-	for _, a := range s.Accepted {
-		switch {
-		case !a.covers(c):
-		case a.Lapsed != "":
-			if c.Remark == "" {
-				c.Remark = fmt.Sprintf("the entry %q %s", a.Reason, a.Lapsed)
-			}
-		case s.Pinned != "":
-			c.Limit, reason = (100+c.Limit)*(100+a.Ceiling)/100-100, a.Reason
-		case a.Ceiling >= c.Limit:
-			c.Limit, reason = a.Ceiling, a.Reason
-		}
-	}
-	switch status := c.against(c.Limit); {
-	case reason == "":
-	case status == Pass:
-		c.Status, c.Remark = Accepted, reason
-	case status == Undecided:
-		c.Status = Undecided
-	default:
-		c.Remark = fmt.Sprintf("over the ceiling of the entry %q", reason)
-	}
-	return c
-}
-
-func (a Acceptance) covers(c Check) bool {
-	matches := func(scope, name string) bool { return scope == "" || scope == name }
-	return a.Metric == c.Metric && matches(a.Workload, c.Workload) && matches(a.Pipeline, c.Pipeline) &&
-		matches(a.Module, c.Module) && matches(a.Function, c.Function)
+	return pairs
 }
 
 // Checks returns every check. Of the functions, it has only those that did not pass.
 func (v *Verdict) Checks() (checks []Check) {
 	for _, s := range v.sides {
-		checks = append(append(checks, s.exact...), v.timeChecks(s)...)
+		checks = slices.Concat(checks, s.exact, v.noisyChecks(s))
 	}
 	return checks
 }
 
-func withStatus(checks []Check, status Status) []Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Status != status })
-}
-
-// Status returns [Pass], [Fail] or [Unjudged]. The gate never passes for want
-// of anything to look at: against each baseline, some limit has to be tested.
+// Status returns [Pass], [Fail] or [Unjudged].
 func (v *Verdict) Status() Status {
-	checks := v.Checks()
-	if len(withStatus(checks, Fail)) > 0 {
+	switch checks := v.Checks(); {
+	case len(withStatus(checks, Fail)) > 0:
 		return Fail
-	}
-	for _, s := range v.sides {
-		tested := func(c Check) bool { return c.Pinned == s.Pinned && c.Metric != Failure && c.Status != Unjudged }
-		if s.Compared() == 0 || len(s.Limits) > 0 && !slices.ContainsFunc(checks, tested) {
-			return Unjudged
-		}
+	case v.obstacle(checks) != "":
+		return Unjudged
 	}
 	return Pass
+}
+
+// Obstacle says why the gate cannot judge, if it cannot.
+func (v *Verdict) Obstacle() string { return v.obstacle(v.Checks()) }
+
+// obstacle says why a gate with no finding cannot pass, if it cannot. It never passes for want of anything to look at.
+func (v *Verdict) obstacle(checks []Check) string {
+	if len(v.Obstacles) > 0 {
+		return v.Obstacles[0]
+	}
+	for _, s := range v.sides {
+		if s.Compared() == 0 {
+			return "no function has a result on both sides"
+		}
+		// A limit that the change takes out must not block that very change.
+		asked := slices.DeleteFunc(slices.Clone(s.Limits), func(l Limit) bool { return l.Inherited })
+		for _, l := range asked {
+			if !s.headMeasures(l.Metric) {
+				return fmt.Sprintf("no pipeline measures %s, which has a limit; %s", l.Metric, whatMeasures(l.Metric.Metric()))
+			}
+		}
+		tested := func(c Check) bool { return c.Pinned == s.Pinned && c.Subject != Failure && c.Status != Unjudged }
+		if len(asked) > 0 && !slices.ContainsFunc(checks, tested) {
+			return "nothing that it gates could be compared"
+		}
+	}
+	for _, c := range checks {
+		if c.blocks {
+			return fmt.Sprintf("%s in %s: %s", c.what(), c.series(), c.Remark)
+		}
+	}
+	return ""
+}
+
+func (s *side) headMeasures(key metric.Key) bool {
+	heads := slices.Clone(s.OnlyInHead)
+	for _, series := range s.Series {
+		heads = append(heads, series.Head)
+	}
+	return slices.ContainsFunc(heads, func(series store.Series) bool { return series.Totals[key].Measured })
+}
+
+func whatMeasures(m metric.Metric) string {
+	switch m.Source {
+	case metric.Codegen:
+		return "it needs a `codegen` that gives it"
+	case metric.Checker:
+		return "it needs `check`, and functions that get a verdict"
+	}
+	return "take the limit out, or add a pipeline that does"
 }

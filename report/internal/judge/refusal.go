@@ -14,9 +14,10 @@ type Refusal string
 // Page returns the refusal as a document.
 func (r Refusal) Page() *page.Page {
 	p := new(page.Page)
-	p.Title("The gate cannot judge.")
 	why, detail, _ := strings.Cut(string(r), "\n")
-	if p.Paragraph(why); detail != "" {
+	p.Title("The gate cannot judge.")
+	p.Paragraph(why)
+	if detail != "" {
 		p.Listing("", detail)
 	}
 	return p

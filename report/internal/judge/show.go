@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/page"
 	"github.com/optbench/optbench/report/internal/text"
@@ -24,7 +25,7 @@ func (v *Verdict) Headline() string {
 		}
 		return fmt.Sprintf("The gate fails: %s; and %s.", failed[0].sentence(), text.Plural(int64(len(failed)-1), "more finding"))
 	case Unjudged:
-		return "The gate cannot judge: nothing that it gates could be compared."
+		return "The gate cannot judge: " + v.obstacle(checks) + "."
 	}
 	sentence := "The gate passes on " + text.Plural(v.sides[0].Compared(), "comparable result")
 	for _, remark := range []struct {
@@ -36,16 +37,41 @@ func (v *Verdict) Headline() string {
 		}
 	}
 	sentence += compare.SkippedClause(len(v.sides[0].Skipped()))
+	for _, caveat := range append(v.removedClause(), v.Caveats...) {
+		sentence += "; " + caveat
+	}
 	open := withStatus(checks, Undecided)
 	if len(open) == 0 {
 		return sentence + "."
 	}
-	c := slices.MaxFunc(open, func(a, b Check) int { return cmp.Compare(a.Time.High, b.Time.High) })
-	sentence += fmt.Sprintf(", but %s in %s is too close to call: it changed by %s, and the limit is %s", c.what(), c.series(), c.Time, percent(c.Limit))
+	c := slices.MaxFunc(open, func(a, b Check) int { return cmp.Compare(a.Interval.High, b.Interval.High) })
+	sentence += fmt.Sprintf(", but %s in %s is too close to call: it changed by %s, and the limit is %s", c.what(), c.series(), c.Interval, percent(c.Limit))
 	if len(open) > 1 {
 		sentence += "; and " + text.Plural(int64(len(open)-1), "more check") + " like it"
 	}
 	return sentence + "."
+}
+
+func (v *Verdict) removedClause() []string {
+	if len(v.Removed) == 0 {
+		return nil
+	}
+	clause := fmt.Sprintf("the change removes the %s %s", v.Removed[0].Kind, text.Clip(v.Removed[0].Name, 100))
+	if more := int64(len(v.Removed) - 1); more > 0 {
+		clause += " and " + text.Count(more) + " more"
+	}
+	return []string{clause}
+}
+
+func (v *Verdict) removedTable() page.Table {
+	t := page.Table{
+		Heading: fmt.Sprintf("No longer measured after this change (%s)", text.Count(int64(len(v.Removed)))), Ranked: true,
+		Columns: []page.Column{{Heading: "kind"}, {Heading: "name", Style: page.Name}, {Heading: "workload"}},
+	}
+	for _, r := range v.Removed {
+		t.Rows = append(t.Rows, []string{r.Kind, r.Name, r.Workload})
+	}
+	return t
 }
 
 // String spells the ends of the interval.
@@ -61,7 +87,12 @@ func (s Status) words() string {
 func (c Check) series() string { return text.Clip(c.Workload, 60) + " / " + text.Clip(c.Pipeline, 60) }
 
 func (c Check) what() string {
-	what := strings.ReplaceAll(string(c.Metric), "_", " ")
+	what := string(c.Subject)
+	if c.Subject == Subject(c.Metric) {
+		what = c.Metric.Metric().Label
+	} else if c.Subject == Function && c.Metric != metric.Instructions {
+		what += " " + c.Metric.Metric().Label
+	}
 	if c.Pinned != "" {
 		what += " since " + text.Clip(c.Pinned, 40)
 	}
@@ -73,8 +104,11 @@ func (c Check) sentence() string {
 	if c.Function != "" {
 		subject = text.Clip(c.Function, 100)
 	}
+	if c.Subject == Function && c.Metric != metric.Instructions {
+		subject = c.Metric.Metric().Label + " of " + subject
+	}
 	sentence := fmt.Sprintf("%s in %s changed by %s, over the limit of %s", subject, c.series(), c.change(), percent(c.Limit))
-	if c.Metric == Failure {
+	if c.Subject == Failure {
 		sentence = fmt.Sprintf("%s in %s newly fails", text.Clip(cmp.Or(c.Function, c.Module), 100), c.series())
 	}
 	if c.Pass != "" {
@@ -84,8 +118,8 @@ func (c Check) sentence() string {
 }
 
 func (c Check) change() string {
-	if c.Time != nil {
-		return fmt.Sprintf("%+.2f%%", c.Time.Change)
+	if c.Interval != nil {
+		return fmt.Sprintf("%+.2f%%", c.Interval.Change)
 	}
 	return text.Change(c.Base, c.Head)
 }
@@ -105,19 +139,25 @@ func (v *Verdict) Page() *page.Page {
 	p.Table(checkTable("Findings", failed))
 	p.Table(checkTable("Accepted", withStatus(checks, Accepted)))
 	p.Table(checkTable("Not judged", withStatus(checks, Unjudged)))
-	timed := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Time == nil })
-	p.Table(timeTable(timed))
+	p.Table(v.removedTable())
+	timed := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Interval == nil })
+	for _, m := range metric.All() {
+		p.Table(turnsTable(m, timed))
+	}
 	if len(timed) > 0 {
-		p.Paragraph(fmt.Sprintf("The intervals hold together with %.0f%% confidence. Time fails when a whole interval is over the limit, "+
-			"as it would %.0f times in 100 for the smallest visible slowdown.", 100*confidence, 100*power))
+		p.Paragraph(fmt.Sprintf("The intervals hold together with %.0f%% confidence. A check fails when a whole interval is over the limit, "+
+			"as it would %.0f times in 100 for the smallest visible growth.", 100*confidence, 100*power))
 	}
 	p.Table(driftTable(checks))
-	_, gated := base.Limits[CompileTime]
-	base.AddDetail(p, !gated)
+	var gated []metric.Key
+	for _, l := range base.Limits {
+		gated = append(gated, l.Metric)
+	}
+	base.AddDetail(p, gated)
 	p.Paragraph(v.notes()...)
-	if entries := v.entries(failed); entries != "" && v.AcceptedFile != "" {
+	if offered := entries(failed); offered != "" && v.AcceptedFile != "" {
 		p.Paragraph("If this is intended, add to " + v.AcceptedFile + ", with the reason:")
-		p.Listing("yaml", entries)
+		p.Listing("yaml", offered)
 	}
 	return p
 }
@@ -125,14 +165,19 @@ func (v *Verdict) Page() *page.Page {
 func (v *Verdict) notes() []string {
 	base := v.sides[0]
 	notes := slices.Concat(v.Notes, base.Notes())
+	for _, obstacle := range v.Obstacles {
+		if !strings.Contains(v.Headline(), obstacle) {
+			notes = append(notes, text.Sentence(obstacle))
+		}
+	}
 	if len(base.Limits) == 0 {
 		notes = append(notes, "The config sets no limit under `gate`, so only new failures are gated.")
 	}
-	if _, gated := base.Limits[CompileTime]; !gated {
+	if !slices.Contains(base.Noisy(), metric.CompileTime) {
 		notes = append(notes, "Compile time is not gated, and was not taken in turns, so its change may be noise.")
 	}
 	if len(withStatus(v.Checks(), Undecided)) > 0 {
-		notes = append(notes, "Too close to call means that the time may be over its limit, and may not; that does not fail the gate. "+
+		notes = append(notes, "Too close to call means that it may be over its limit, and may not; that does not fail the gate. "+
 			"Raise gate.time_budget and gate.rounds, or use a quieter machine, to narrow the interval.")
 	}
 	return notes
@@ -147,9 +192,9 @@ func checkTable(heading string, checks []Check) page.Table {
 	slices.SortStableFunc(checks, func(a, b Check) int { return cmp.Compare(min(len(a.Module), 1), min(len(b.Module), 1)) })
 	for _, c := range checks {
 		change, limit := c.String(), percent(c.Limit)
-		if c.Time != nil {
+		if c.Interval != nil {
 			change = c.change()
-		} else if c.Metric == Failure {
+		} else if c.Subject == Failure {
 			limit = ""
 		}
 		t.Rows = append(t.Rows, []string{c.series(), c.what(), c.Module, c.Function, change, limit, c.Pass, c.Remark})
@@ -164,16 +209,19 @@ func numbers(headings ...string) (columns []page.Column) {
 	return columns
 }
 
-func timeTable(checks []Check) page.Table {
-	t := page.Table{Heading: "Compile time, taken in turns", Columns: slices.Concat(
+func turnsTable(m metric.Metric, checks []Check) page.Table {
+	t := page.Table{Heading: text.Capital(m.Label) + ", taken in turns", Columns: slices.Concat(
 		[]page.Column{{Heading: "series"}, {Heading: "since"}},
 		numbers("base", "head", "change", "interval", "limit", "smallest visible", "rounds", "of the corpus"),
 		[]page.Column{{Heading: "result"}},
 	)}
 	for _, c := range checks {
+		if c.Metric != m.Key {
+			continue
+		}
 		t.Rows = append(t.Rows, []string{
-			c.series(), c.Pinned, text.Duration(c.Base), text.Duration(c.Head), c.change(), c.Time.String(),
-			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Time.Visible), strconv.Itoa(c.Time.Rounds), fmt.Sprintf("%.0f%%", 100*c.Time.Share), c.Status.words(),
+			c.series(), c.Pinned, text.Value(m, c.Base), text.Value(m, c.Head), c.change(), c.Interval.String(),
+			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Interval.Visible), strconv.Itoa(c.Interval.Rounds), fmt.Sprintf("%.0f%%", 100*c.Interval.Share), c.Status.words(),
 		})
 	}
 	return t
@@ -182,7 +230,7 @@ func timeTable(checks []Check) page.Table {
 func driftTable(checks []Check) page.Table {
 	t := page.Table{Heading: "Drift", Columns: append([]page.Column{{Heading: "series"}, {Heading: "metric"}}, numbers("change", "budget")...)}
 	for _, c := range checks {
-		if c.Pinned != "" && c.Metric != CompileTime && c.Status != Unjudged {
+		if c.Pinned != "" && c.Interval == nil && c.Status != Unjudged {
 			t.Rows = append(t.Rows, []string{c.series(), c.what(), c.String(), percent(c.Limit)})
 		}
 	}

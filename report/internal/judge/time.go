@@ -6,6 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/report/internal/compare"
 )
 
 const (
@@ -17,15 +20,16 @@ const (
 	power = 0.95
 )
 
-// A Timing is the CPU time of one series, whose work was cut into parts.
-type Timing struct {
+// Turns are the readings of a noisy metric on one series, whose work was cut into parts.
+type Turns struct {
+	Metric             metric.Key
 	Workload, Pipeline string
-	Base, Head         [][]int64 // nanoseconds, by part and round
+	Base, Head         [][]int64 // by part and round
 	Scales             []float64 // how many times its own work each part stands for
 	Share              float64   // of the workload's instructions that the parts cover
 }
 
-// An Interval is a change of time, in percent.
+// An Interval is a change of a noisy metric, in percent.
 type Interval struct {
 	Change  float64 `json:"change_percent"`
 	Low     float64 `json:"low_percent"`
@@ -35,49 +39,59 @@ type Interval struct {
 	Share   float64 `json:"share_timed"`
 }
 
-// SetTimings gives a baseline all the rounds that have been taken against it so far.
-func (v *Verdict) SetTimings(baseline int, timings []Timing) { v.sides[baseline].timings = timings }
+// SetTurns gives a baseline all the rounds that have been taken against it so far.
+func (v *Verdict) SetTurns(baseline int, turns []Turns) { v.sides[baseline].turns = turns }
 
-// Undecided returns the workloads on which more rounds against a baseline could settle a check.
-func (v *Verdict) Undecided(baseline int) (workloads []string) {
-	for _, c := range withStatus(v.timeChecks(v.sides[baseline]), Undecided) {
-		workloads = append(workloads, c.Workload)
-	}
-	return slices.Compact(workloads)
+// Undecided reports whether more rounds against a baseline could settle a check of a metric on a workload.
+func (v *Verdict) Undecided(baseline int, key metric.Key, workload string) bool {
+	return slices.ContainsFunc(v.noisyChecks(v.sides[baseline]), func(c Check) bool {
+		return c.Status == Undecided && c.Metric == key && c.Workload == workload
+	})
 }
 
-func (v *Verdict) timeChecks(s *side) (checks []Check) {
-	if _, gated := s.Limits[CompileTime]; !gated {
-		return nil
-	}
-	for _, series := range s.Series {
-		if !series.HeadPipeline.Command && len(series.HeadPipeline.Steps) == 0 {
-			continue // its time is that of reading the clock
+func (v *Verdict) noisyChecks(s *side) (checks []Check) {
+	for _, l := range s.Limits {
+		m := l.Metric.Metric()
+		for _, series := range s.Series {
+			idle := series.HeadPipeline.Idle() && m.Key == metric.CompileTime // its time is that of reading the clock
+			if m.Noisy && !idle {
+				checks = append(checks, s.excuse(v.noisyCheck(s, series, l)))
+			}
 		}
-		c := s.newCheck(series.Head, CompileTime)
-		c.Status, c.Remark = Unjudged, "the sides have no work in common to take turns on"
-		at := slices.IndexFunc(s.timings, func(t Timing) bool { return t.Workload == c.Workload && t.Pipeline == c.Pipeline })
-		if at >= 0 && s.timings[at].usable() {
-			t := s.timings[at]
-			c.Base, c.Head = sumOfMeans(t.Base), sumOfMeans(t.Head)
-			c.Time = t.interval(c.Limit, v.timedBaselines()*len(s.timings)*Looks)
-			c.Status, c.Remark = c.against(c.Limit), ""
-		}
-		checks = append(checks, s.excuse(c))
 	}
 	return checks
 }
 
-func (v *Verdict) timedBaselines() (n int) {
+func (v *Verdict) noisyCheck(s *side, series *compare.Series, l Limit) Check {
+	at := slices.IndexFunc(s.turns, func(t Turns) bool {
+		return t.Metric == l.Metric && t.Workload == series.Head.Workload && t.Pipeline == series.Head.Pipeline
+	})
+	if at < 0 {
+		return s.unjudged(series, l, "the sides have no work in common to take turns on")
+	}
+	t := s.turns[at]
+	if !t.usable() {
+		c := s.unjudged(series, l, "its turns failed")
+		c.blocks = series.Compared > 0 && len(t.Base) == 0
+		return c
+	}
+	c := s.newCheck(series.Head, l)
+	c.Base, c.Head = sumOfMeans(t.Base), sumOfMeans(t.Head)
+	c.Interval = t.interval(c.Limit, v.noisyBaselines()*len(s.turns)*Looks)
+	c.Status = c.against(c.Limit)
+	return c
+}
+
+func (v *Verdict) noisyBaselines() (n int) {
 	for _, s := range v.sides {
-		if _, gated := s.Limits[CompileTime]; gated {
+		if len(s.Noisy()) > 0 {
 			n++
 		}
 	}
 	return n
 }
 
-func (t Timing) usable() bool {
+func (t Turns) usable() bool {
 	unusable := func(rounds []int64) bool { return len(rounds) < 2 || slices.Min(rounds) <= 0 }
 	return len(t.Base) > 0 && !slices.ContainsFunc(slices.Concat(t.Base, t.Head), unusable)
 }
@@ -97,7 +111,7 @@ func sumOfMeans(parts [][]int64) (sum int64) {
 }
 
 // interval is Student's, on the logarithm of the ratio of the totals, with Bonferroni's correction.
-func (t Timing) interval(limit float64, comparisons int) *Interval {
+func (t Turns) interval(limit float64, comparisons int) *Interval {
 	centre, standardError, freedom := t.estimate()
 	student := distuv.StudentsT{Sigma: 1, Nu: freedom}
 	reach := standardError * student.Quantile(1-(1-confidence)/2/float64(comparisons))
@@ -116,7 +130,7 @@ func (t Timing) interval(limit float64, comparisons int) *Interval {
 // The degrees of freedom are Welch and Satterthwaite's. Parts with two rounds are
 // pooled for that: each alone has one degree, and so one unlucky round would
 // widen the interval a hundredfold.
-func (t Timing) estimate() (logRatio, standardError, freedom float64) {
+func (t Turns) estimate() (logRatio, standardError, freedom float64) {
 	var base, head, variance, squares, pooled, pooledParts float64
 	for part, rounds := range t.Base {
 		logs := make([]float64, len(rounds))
@@ -127,8 +141,12 @@ func (t Timing) estimate() (logRatio, standardError, freedom float64) {
 		n, before := float64(len(logs)), t.Scales[part]*float64(mean(rounds))
 		after := before * math.Exp(centre)
 		own := after * after * spread / n
-		if base, head, variance = base+before, head+after, variance+own; len(logs) == 2 {
-			pooled, pooledParts = pooled+own, pooledParts+1
+		base += before
+		head += after
+		variance += own
+		if len(logs) == 2 {
+			pooled += own
+			pooledParts++
 		} else {
 			squares += own * own / (n - 1)
 		}

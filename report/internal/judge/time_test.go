@@ -3,10 +3,10 @@ package judge
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/store"
 )
@@ -25,7 +25,7 @@ func TestInterval(t *testing.T) {
 		}
 	}
 	for limit, want := range map[float64]Status{1: Fail, 2: Undecided, 9: Pass} {
-		if status := (Check{Time: got}).against(limit); status != want {
+		if status := (Check{Interval: got}).against(limit); status != want {
 			t.Errorf("at a limit of %v%% it is %s, want %s", limit, status, want)
 		}
 	}
@@ -56,12 +56,12 @@ func TestManyComparisons(t *testing.T) {
 	}
 }
 
-func onePart(base, head []int64) Timing {
-	return Timing{Base: [][]int64{base}, Head: [][]int64{head}, Scales: []float64{1}}
+func onePart(base, head []int64) Turns {
+	return Turns{Base: [][]int64{base}, Head: [][]int64{head}, Scales: []float64{1}}
 }
 
 // unevenParts has one huge function with a fifth of the time, and thirty parts that are a third of the rest.
-func unevenParts(random *rand.Rand, hugeRatio, hugeNoise float64) (t Timing) {
+func unevenParts(random *rand.Rand, hugeRatio, hugeNoise float64) (t Turns) {
 	add := func(rounds int, ns, scale, ratio, noise float64) {
 		var base, head []int64
 		for range rounds {
@@ -114,15 +114,16 @@ func TestOneUnluckyRoundAmongManyParts(t *testing.T) {
 }
 
 func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
-	series := &compare.Series{Head: store.Series{Workload: "w", Pipeline: "p"}, HeadPipeline: store.Pipeline{Command: true}}
-	series.Instructions.Items = 1
-	s := &side{Baseline: Baseline{Limits: map[Metric]float64{CompileTime: 2}}, Comparison: &compare.Comparison{Series: []*compare.Series{series}}}
+	series := &compare.Series{Head: store.Series{Workload: "w", Pipeline: "p"}, HeadPipeline: store.Pipeline{Scope: store.ModuleScope}, Compared: 1}
+	series.Head.Totals = map[metric.Key]store.Total{metric.CompileTime: {Measured: true}}
+	s := &side{Baseline: Baseline{Limits: []Limit{{Metric: metric.CompileTime, Percent: 2}}}, Comparison: &compare.Comparison{Series: []*compare.Series{series}}}
 	v := &Verdict{sides: []*side{s}}
 	timing := onePart([]int64{100, 100, 100, 100}, []int64{95, 120, 100, 115})
-	timing.Workload, timing.Pipeline = "w", "p"
-	v.SetTimings(0, []Timing{timing})
-	for _, accepted := range [][]Acceptance{nil, {{Metric: CompileTime, Ceiling: 5, Reason: "within the interval too"}}} {
-		if s.Accepted = accepted; !slices.Equal(v.Undecided(0), []string{"w"}) || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
+	timing.Metric, timing.Workload, timing.Pipeline = metric.CompileTime, "w", "p"
+	v.SetTurns(0, []Turns{timing})
+	for _, accepted := range [][]Acceptance{nil, {{Subject: Subject(metric.CompileTime), Ceiling: 5, Reason: "within the interval too"}}} {
+		s.Accepted = accepted
+		if !v.Undecided(0, metric.CompileTime, "w") || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
 			t.Errorf("with %v accepted: %s", accepted, v.Headline())
 		}
 	}

@@ -4,8 +4,10 @@ package overview
 
 import (
 	"context"
-	"database/sql"
+	"errors"
+	"slices"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
@@ -30,8 +32,8 @@ type Row struct {
 	Failures []compare.Failure // the first few
 	Reasons  []store.Reason    // why functions have no size
 
-	Run, Base *history.Run // Base is nil if there is nothing to compare with
-	Pairing   store.Pairing
+	Run, Base *history.Run    // Base is nil if there is nothing to compare with
+	Change    *compare.Series // nil unless both have the results of single functions
 }
 
 // Load makes the overview of a run, listing at most maxFailures for each series.
@@ -59,20 +61,19 @@ func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err e
 	if r.Failures, err = compare.LoadFailures(ctx, db, r.Run.Run, r.Series, maxFailures); err != nil {
 		return err
 	}
-	if r.Base != nil {
-		if err := r.Base.LoadSeries(ctx, db); err != nil {
-			return err
-		}
+	if r.Reasons, err = db.Unsized(ctx, r.Series); err != nil || r.Base == nil {
+		return err
 	}
-	if r.Run.Codegen != "" && r.Run.Codegen != "none" {
-		if r.Reasons, err = db.Unsized(ctx, r.Series); err != nil {
-			return err
-		}
+	if err := r.Base.LoadSeries(ctx, db); err != nil {
+		return err
 	}
-	if r.Base != nil && !r.Base.Pruned && !r.Pruned {
-		base, _ := r.Base.Find(r.Workload, r.Pipeline)
-		r.Pairing, err = db.Pair(ctx, base, r.Series)
+	base, _ := r.Base.Find(r.Workload, r.Pipeline)
+	counts := compare.Options{Traced: compare.NoTraces, Listed: 1}
+	change, err := compare.LoadSeries(ctx, db, compare.Side{Run: &r.Base.Run, Series: base}, compare.Side{Run: &r.Run.Run, Series: r.Series}, counts)
+	if errors.Is(err, store.ErrPruned) {
+		return nil
 	}
+	r.Change = change
 	return err
 }
 
@@ -85,6 +86,17 @@ func (r Row) MoreFailures() int64 {
 	return more
 }
 
+// Metrics returns the columns of the workload's table: the main metrics that any row has.
+func (w Workload) Metrics() (columns []metric.Metric) {
+	for _, key := range metric.In(metric.Main) {
+		sought := slices.ContainsFunc(w.Rows, func(r Row) bool { return r.Totals[key].Measured || r.Incomplete(key) })
+		if sought {
+			columns = append(columns, key.Metric())
+		}
+	}
+	return columns
+}
+
 // A Figure is a total and its change, spelt out.
 type Figure struct {
 	Value  string
@@ -92,40 +104,35 @@ type Figure struct {
 	Trend  string // "better", "worse", or empty if it is neither or may be noise
 }
 
-// Figures returns the row's instructions, code bytes and compile time.
-func (r Row) Figures() [3]Figure {
-	instructions := sql.NullInt64{Int64: r.Instructions, Valid: r.Failed < r.Functions}
-	figures := [...]Figure{
-		r.figure(instructions, text.Count, r.Pairing.Instructions, true),
-		r.figure(r.CodeBytes, text.Count, r.Pairing.CodeBytes, r.sizesCompare()),
-		r.figure(r.CompileNS, text.Duration, r.Pairing.CompileNS, r.timesCompare()),
-	}
-	figures[history.CompileTime].Trend = ""
-	return figures
-}
+// incompleteMark follows a total that leaves something out.
+const incompleteMark = "*"
 
-func (r Row) sizesCompare() bool { return r.Base != nil && r.Base.Codegen == r.Run.Codegen }
-
-func (r Row) timesCompare() bool {
-	return r.Base != nil && r.Base.MachineKinds() == r.Run.MachineKinds() && r.Base.Jobs == r.Run.Jobs
-}
-
-func (r Row) figure(total sql.NullInt64, spell func(int64) string, sums store.Sums, compares bool) Figure {
+// Figure returns one of the row's totals.
+func (r Row) Figure(m metric.Metric) Figure {
 	f := Figure{Value: text.None}
-	if total.Valid {
-		f.Value = spell(total.Int64)
+	if value, measured := r.Value(m.Key); measured {
+		f.Value = text.Value(m, value)
+	}
+	if r.Incomplete(m.Key) {
+		f.Value += incompleteMark
+	}
+	if r.Base == nil {
+		return f
+	}
+	f.Change = text.None
+	if r.Change == nil {
+		return f
+	}
+	total, compared := r.Change.Totals[m.Key]
+	if compared {
+		f.Change = text.Change(total.Base, total.Head)
 	}
 	switch {
-	case r.Base == nil:
-	case !compares || sums.Items == 0:
-		f.Change = text.None
-	default:
-		f.Change = text.Change(sums.Base, sums.Head)
-		if sums.Head < sums.Base {
-			f.Trend = "better"
-		} else if sums.Head > sums.Base {
-			f.Trend = "worse"
-		}
+	case m.Noisy:
+	case total.Delta() < 0:
+		f.Trend = "better"
+	case total.Delta() > 0:
+		f.Trend = "worse"
 	}
 	return f
 }

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
-	"github.com/optbench/optbench/store"
 )
 
 // Describe names a run and the code that it measured.
@@ -35,49 +36,28 @@ func (o *Overview) Verdict() string {
 }
 
 func (o *Overview) verdictOnResults() string {
-	var results, failed, compared, larger, smaller, lostSize int64
-	var bytesGrew, bytesShrank bool
+	var results, failed, compared, lostSize int64
+	var changes []*compare.Series
 	for _, w := range o.Workloads {
 		for _, r := range w.Rows {
-			results, failed, compared = results+r.Functions, failed+r.Failed, compared+r.Pairing.Functions
-			larger, smaller, lostSize = larger+r.Pairing.Larger, smaller+r.Pairing.Smaller, lostSize+r.Pairing.LostSize
-			trend := r.Figures()[history.CodeBytes].Trend
-			bytesGrew, bytesShrank = bytesGrew || trend == "worse", bytesShrank || trend == "better"
+			results += r.Functions
+			failed += r.Failed
+			if r.Change != nil {
+				changes = append(changes, r.Change)
+				compared += r.Change.Compared
+				lostSize += r.Change.Count(compare.LostSize)
+			}
 		}
 	}
-	if failed > 0 {
+	switch {
+	case failed > 0:
 		return fmt.Sprintf("%s of %s failed.", text.Count(failed), text.Plural(results, "result"))
-	}
-	if compared == 0 {
+	case compared == 0:
 		return fmt.Sprintf("No failures in %s, and nothing earlier to compare with.", text.Plural(results, "result"))
+	case lostSize > 0:
+		return fmt.Sprintf("No failures, but %s no longer got a size; %s.", text.Count(lostSize), compare.Moves(changes))
 	}
-	verdict := "No failures, and no instruction count changed in " + text.Plural(compared, "comparable result")
-	if larger+smaller > 0 {
-		verdict = fmt.Sprintf("%s, with no failures: of %s, %s grew and %s shrank in instructions",
-			direction(larger > 0 || bytesGrew || lostSize > 0, smaller > 0 || bytesShrank), text.Plural(compared, "comparable result"), text.Count(larger), text.Count(smaller))
-	}
-	switch {
-	case bytesGrew && bytesShrank:
-		verdict += "; code bytes moved both ways"
-	case bytesGrew:
-		verdict += "; code bytes rose"
-	case bytesShrank:
-		verdict += "; code bytes fell"
-	}
-	if lostSize > 0 {
-		verdict += "; " + text.Count(lostSize) + " no longer got a size"
-	}
-	return verdict + "."
-}
-
-func direction(worse, better bool) string {
-	switch {
-	case worse && better:
-		return "Mixed"
-	case worse:
-		return "Worse"
-	}
-	return "Better"
+	return "No failures; " + compare.Moves(changes) + "."
 }
 
 // Notes returns what is to be said about the workload's rows. What holds for
@@ -103,44 +83,37 @@ func (r Row) changeNotes() []string {
 	if r.Base == nil {
 		return nil
 	}
-	if r.Base.Pruned || r.Pruned {
+	c := r.Change
+	if c == nil {
 		return []string{"there is no change against " + Describe(r.Base) + " to show, since `optbench prune` dropped the results of single functions"}
 	}
-	p := r.Pairing
-	notes := []string{fmt.Sprintf("change is against %s, over the %s with the same input and ok in both",
-		Describe(r.Base), text.Plural(p.Functions, "function"))}
-	if p.Functions == 0 {
+	notes := []string{fmt.Sprintf("change is against %s, over the %s with the same input and no failure in either",
+		Describe(r.Base), text.Plural(c.Compared, "function"))}
+	if c.Compared == 0 {
 		notes[0] = "no function has the same input as in " + Describe(r.Base) + " and is ok in both"
 	}
-	if !r.sizesCompare() {
-		notes = append(notes, "code bytes are not compared, since the code generator changed")
-	}
-	if !r.timesCompare() {
-		notes = append(notes, "times are not compared, since the machine or the number of jobs changed")
-	} else if p.CompileNS.Items > 0 {
+	if c.Totals[metric.CompileTime].Items > 0 {
 		notes = append(notes, "the times are from separate runs, so their change may be noise")
 	}
-	if history.UntrackedChange(r.Base, r.Run, r.Pipeline) {
-		notes = append(notes, "the config changed, and git does not track it")
-	}
-	if r.Base.Toolchain != r.Run.Toolchain {
-		notes = append(notes, fmt.Sprintf("the toolchain changed from %s to %s", text.Clip(r.Base.Toolchain, 60), text.Clip(r.Run.Toolchain, 60)))
-	}
-	return appendCounts(notes,
-		count{p.Larger, "with more instructions"}, count{p.Smaller, "with fewer instructions"},
-		count{p.NewlyFailing, "newly failing"}, count{p.LostSize, "no longer sized"}, count{p.InputChanged, "with a changed input"})
+	return appendCounts(append(notes, c.Caveats()...),
+		count{c.Count(compare.Regressed), "regressed"}, count{c.Count(compare.Improved), "improved"},
+		count{c.Count(compare.NewlyFailing), "newly failing"}, count{c.Count(compare.LostSize), "no longer sized"},
+		count{c.Count(compare.InputChanged), "with a changed input"})
 }
 
-func (r Row) ownNotes() []string {
-	notes := appendCounts(nil, count{r.Failed, "failed and left out of the totals"}, count{r.Removed, "removed by the optimiser"})
+func (r Row) ownNotes() (notes []string) {
+	if slices.ContainsFunc(metric.In(metric.Main), r.Incomplete) {
+		notes = append(notes, "a total with "+incompleteMark+" is incomplete")
+	}
+	notes = appendCounts(notes, count{r.Failed, "failed and left out of the totals"}, count{r.Removed, "removed by the optimiser"})
 	if len(r.Reasons) > 0 {
-		notes = append(notes, fmt.Sprintf("no size for %s: %s", text.Plural(r.Unsized, "function"), r.reasons()))
+		notes = append(notes, fmt.Sprintf("no size for %s: %s", text.Plural(r.Unsized(), "function"), r.reasons()))
 	}
-	if r.PeakBytes.Valid {
-		notes = append(notes, fmt.Sprintf("the time is the command's CPU time over whole modules, and its peak memory is %s MiB", text.Count(r.PeakBytes.Int64>>20)))
+	if r.Totals[metric.CompileTime].Modules > 0 {
+		notes = append(notes, "the time is the CPU time of a program over whole modules")
 	}
-	if r.Guards+r.HeapAllocations+r.Retains+r.Releases > 0 { // plain code has indirect calls too
-		notes = append(notes, ManagedCounts(r.Counts, text.Count))
+	if operations := r.operations(); operations != "" {
+		notes = append(notes, operations)
 	}
 	if r.Checked+r.Inconclusive > 0 {
 		notes = append(notes, r.checkNote())
@@ -148,19 +121,18 @@ func (r Row) ownNotes() []string {
 	return notes
 }
 
-// ManagedCounts lists the metrics of managed code that are not zero.
-func ManagedCounts(c store.Counts, spell func(int64) string) string {
+// operations lists the runtime operations, if this is managed code.
+func (r Row) operations() string {
 	var parts []string
-	for _, metric := range []struct {
-		name string
-		n    int64
-	}{
-		{"guards", c.Guards}, {"heap allocations", c.HeapAllocations}, {"indirect calls", c.IndirectCalls},
-		{"retains", c.Retains}, {"releases", c.Releases}, {"frame state", c.FrameState},
-	} {
-		if metric.n != 0 {
-			parts = append(parts, metric.name+" "+spell(metric.n))
+	managed := false
+	for _, key := range metric.In(metric.Operations) {
+		if n := r.Totals[key].Value; n != 0 {
+			parts = append(parts, key.Metric().Label+" "+text.Count(n))
+			managed = managed || key != metric.IndirectCalls // plain code has those too
 		}
+	}
+	if !managed {
+		return ""
 	}
 	return strings.Join(parts, ", ")
 }
@@ -169,7 +141,8 @@ func (r Row) checkNote() string {
 	note := fmt.Sprintf("%s checked and behaved the same, %s inconclusive, %s of blocks reached",
 		text.Plural(r.Checked, "function"), text.Count(r.Inconclusive), text.Share(r.BlocksReached, r.BlocksChecked))
 	if r.ExecutedBefore > 0 {
-		note += fmt.Sprintf("; %s instructions executed, %s of the input's", text.Count(r.Executed), text.Share(r.Executed, r.ExecutedBefore))
+		executed := r.Totals[metric.Executed].Value
+		note += fmt.Sprintf("; %s instructions executed, %s of the input's", text.Count(executed), text.Share(executed, r.ExecutedBefore))
 	}
 	return note
 }
@@ -177,7 +150,7 @@ func (r Row) checkNote() string {
 func (r Row) reasons() string {
 	const shown = 3
 	var parts []string
-	rest := r.Unsized
+	rest := r.Unsized()
 	for _, reason := range r.Reasons[:min(len(r.Reasons), shown)] {
 		parts = append(parts, fmt.Sprintf("%s (%s)", text.Clip(reason.Text, 100), text.Count(reason.Functions)))
 		rest -= reason.Functions

@@ -6,7 +6,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/internal/visible"
 )
 
@@ -77,6 +79,36 @@ func Duration(ns int64) string {
 	}
 	return fmt.Sprintf("%.*f %s", decimals, value, unit)
 }
+
+// Value spells a value of a metric.
+func Value(m metric.Metric, value int64) string {
+	switch m.Unit {
+	case metric.Nanoseconds:
+		return Duration(value)
+	case metric.Bytes:
+		return fmt.Sprintf("%.1f MiB", float64(value)/(1<<20))
+	}
+	return Count(value)
+}
+
+// Signed spells a difference, with its sign.
+func Signed(n int64) string {
+	if n > 0 {
+		return "+" + Count(n)
+	}
+	return Count(n)
+}
+
+// Capital gives words a capital letter, if they begin with one of ASCII.
+func Capital(words string) string {
+	if words == "" || words[0] >= utf8.RuneSelf {
+		return words
+	}
+	return strings.ToUpper(words[:1]) + words[1:]
+}
+
+// Sentence gives a clause its capital and its full stop.
+func Sentence(clause string) string { return Capital(clause) + "." }
 
 // Change spells the step from base to head. It is "0%" only if they are equal.
 func Change(base, head int64) string {

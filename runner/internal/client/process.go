@@ -87,7 +87,8 @@ func (p *Process) start(ctx context.Context) error {
 	setup := p.options.Setup
 	setup.Status = file.Name()
 	reply, err := p.Call(ctx, protocol.Request{Op: protocol.OpSetup, Setup: setup})
-	if p.Pipelines = reply.Pipelines; err == nil && len(p.Pipelines) != len(setup.Pipelines) {
+	p.Pipelines = reply.Pipelines
+	if err == nil && len(p.Pipelines) != len(setup.Pipelines) {
 		return ErrBadReply
 	}
 	return err
@@ -133,7 +134,7 @@ func decode[T protocol.Hello | protocol.Reply](line []byte, into *T) error {
 func (p *Process) Call(ctx context.Context, request protocol.Request) (protocol.Reply, error) {
 	var reply protocol.Reply
 	if !slices.Contains(p.Hello.Ops, request.Op) {
-		return reply, fmt.Errorf("the worker is too old for the operation %q", request.Op)
+		return reply, fmt.Errorf("the worker lacks the operation %q", request.Op)
 	}
 	err := p.watch(ctx, func() error {
 		if err := json.NewEncoder(p.child.In).Encode(request); err != nil {

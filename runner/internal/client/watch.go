@@ -25,6 +25,8 @@ type Death struct {
 	Pair  protocol.Pair // in any phase but PhaseOther
 	Pass  string        // the latest to have begun on the pair, if any
 	Runs  int           // how many runs of passes had begun on it
+
+	knownPipeline bool
 }
 
 func (d *Death) Error() string { return d.Message }
@@ -93,7 +95,8 @@ func (p *Process) locate(d *Death) *Death {
 	s := p.status
 	d.Phase, d.Runs = protocol.Phase(s.Phase.Load()), int(s.Runs.Load())
 	d.Pair = protocol.Pair{Function: int(s.Function.Load()), Pipeline: int(s.Pipeline.Load())}
-	if step := int(s.Step.Load()); step > 0 && d.Pair.Pipeline < len(p.Pipelines) {
+	d.knownPipeline = d.Pair.Pipeline < len(p.Pipelines)
+	if step := int(s.Step.Load()); step > 0 && d.knownPipeline {
 		if steps := p.Pipelines[d.Pair.Pipeline].Steps; step <= len(steps) {
 			d.Pass = steps[step-1]
 		}
@@ -112,7 +115,8 @@ func (t *tail) Write(data []byte) (int, error) {
 	const kept = 256 << 10 // more than the runtime prints for a crash
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.text = append(t.text, data...); len(t.text) > 2*kept {
+	t.text = append(t.text, data...)
+	if len(t.text) > 2*kept {
 		t.dropped += len(t.text) - kept
 		t.text = append(t.text[:0], t.text[len(t.text)-kept:]...)
 	}

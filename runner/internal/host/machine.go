@@ -1,3 +1,4 @@
+// Package host describes where a run happens: the machine and the binary.
 package host
 
 import (

@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"math/bits"
 	"strconv"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // Version changes only if an existing message has to change its meaning.
@@ -30,6 +32,9 @@ type Hello struct {
 	Revision string `json:"revision,omitempty"`
 	Modified bool   `json:"modified,omitempty"`
 	Checker  int    `json:"checker,omitempty"` // the version of its behaviour checker
+
+	// Metrics are what it counts in an output. See [Hello.Counted].
+	Metrics []metric.Key `json:"metrics,omitempty"`
 }
 
 // An Op is a kind of request.
@@ -145,21 +150,6 @@ type Result struct {
 	Counts
 	Code   *Code  `json:"code,omitempty"`
 	NoCode string `json:"no_code,omitempty"` // why there is none
-}
-
-// Counts are the static counts of a function.
-type Counts struct {
-	Instructions    int64 `json:"instructions,omitempty"`
-	Blocks          int64 `json:"blocks,omitempty"`
-	Loads           int64 `json:"loads,omitempty"`
-	Stores          int64 `json:"stores,omitempty"`
-	Calls           int64 `json:"calls,omitempty"`
-	Guards          int64 `json:"guards,omitempty"`
-	HeapAllocations int64 `json:"heap_allocations,omitempty"`
-	IndirectCalls   int64 `json:"indirect_calls,omitempty"`
-	Retains         int64 `json:"retains,omitempty"`
-	Releases        int64 `json:"releases,omitempty"`
-	FrameState      int64 `json:"frame_state,omitempty"`
 }
 
 // Code describes the machine code of a function.

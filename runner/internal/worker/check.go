@@ -67,8 +67,8 @@ func (w *worker) rerun(pair protocol.Pair, input *ir.Func) error {
 	return w.replay(pair, input, 0, func(*passes.Step, *ir.Func, bool) error { return nil })
 }
 
-// convict returns the first pass after which a function no longer behaves as its input does, or nil.
-func (w *worker) convict(request protocol.Request) (*protocol.Failure, error) {
+// blameMiscompile returns the first pass after which a function no longer behaves as its input does, or nil.
+func (w *worker) blameMiscompile(request protocol.Request) (*protocol.Failure, error) {
 	input, err := w.onlyInput(request)
 	if err != nil {
 		return nil, err

@@ -3,11 +3,17 @@ package worker
 import (
 	"strings"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/runner/internal/protocol"
 )
 
-// count takes the static metrics that docs/metrics.md defines.
+// counted returns the metrics that [count] takes.
+func counted() []metric.Key {
+	return metric.Keys(func(m metric.Metric) bool { return m.Source == metric.Output && m.Scope == metric.Function })
+}
+
+// count takes the static metrics that docs/metrics.md defines. One with no field of its own goes into counts.More.
 func count(f *ir.Func) protocol.Counts {
 	counts := protocol.Counts{Instructions: int64(f.NumInsts())}
 	for b := range f.Blocks() {

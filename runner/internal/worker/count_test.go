@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/optbench/optbench/ir/llvm"
@@ -45,7 +46,7 @@ define ptr @f(ptr %x, i64 %n) {
 	want := protocol.Counts{
 		Instructions: 14, Blocks: 1, Calls: 4, IndirectCalls: 2, Guards: 2, HeapAllocations: 3, Retains: 1, Releases: 2, FrameState: 2,
 	}
-	if got := count(m.Funcs()[0]); got != want {
+	if got := count(m.Funcs()[0]); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

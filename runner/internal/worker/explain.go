@@ -41,7 +41,8 @@ func (w *worker) explain(request protocol.Request) (e protocol.Explanation, fail
 		}
 		e.Stages = append(e.Stages, stage)
 	}
-	if add("", inputs[0]); request.Runs < 0 {
+	add("", inputs[0])
+	if request.Runs < 0 {
 		return e, nil, nil
 	}
 	failed = failure(w.replay(request.Pairs[0], inputs[0], request.Runs, func(step *passes.Step, f *ir.Func, _ bool) error {

@@ -47,7 +47,7 @@ func Main(registry *passes.Registry) error {
 		return err
 	}
 	hello := protocol.Hello{
-		Version: protocol.Version, Ops: ops, Go: runtime.Version(), Checker: interp.Version,
+		Version: protocol.Version, Ops: ops, Go: runtime.Version(), Checker: interp.Version, Metrics: counted(),
 		Binary: protocol.Hash(binary.Hash), Revision: binary.Revision, Modified: binary.Modified,
 	}
 	fmt.Fprintln(out) // end any line that was printed as the program started

@@ -23,7 +23,7 @@ func (w *worker) probe(request protocol.Request) (reply protocol.Reply, err erro
 		w.status.Switch(protocol.PhaseCheck)
 		if w.checker.check(input, &w.scratch).Verdict == interp.Differs.String() {
 			reply.Checks = w.checkPrinted(input)
-			reply.Failure, err = w.convict(request)
+			reply.Failure, err = w.blameMiscompile(request)
 		}
 	}
 	reply.Runs = int(w.status.Runs.Load())

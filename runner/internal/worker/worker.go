@@ -72,7 +72,7 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 	case protocol.OpCheck:
 		reply.Checks, err = w.check(request)
 	case protocol.OpConvict:
-		reply.Failure, err = w.convict(request)
+		reply.Failure, err = w.blameMiscompile(request)
 	case protocol.OpEmit:
 		err = w.emit(request)
 	case protocol.OpList:

@@ -1,0 +1,172 @@
+package judge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/report/internal/compare"
+	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
+)
+
+func (s *side) askForPasses(series *compare.Series) {
+	const worst = 50
+	if s.Diverge == nil || series.HeadPipeline.Scope != store.ModuleScope {
+		return
+	}
+	asked := 0
+	for _, f := range series.Functions {
+		gainedGated := slices.ContainsFunc(s.Limits, func(l Limit) bool { return !l.Metric.Metric().Noisy && f.Gained(l.Metric) })
+		if f.Pass == "" && asked < worst && (f.Kind == compare.Regressed || gainedGated) {
+			f.Pass = s.Diverge(series.Base, series.Head, f.Module, f.Name)
+			asked++
+		}
+	}
+}
+
+// noteUnmatched keeps a new pipeline from slipping past the limits in silence.
+func (s *side) noteUnmatched() {
+	for _, series := range s.OnlyInHead {
+		for _, l := range s.Limits {
+			c := s.newCheck(series, l)
+			c.Status, c.Remark = Unjudged, "the base has no such pipeline"
+			s.exact = append(s.exact, c)
+		}
+	}
+}
+
+// checkFailures leaves them to the merge base: one that is older than this change is not its fault.
+func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
+	if s.Pinned != "" {
+		return nil
+	}
+	for _, series := range s.Series {
+		s.addFailures(series.Head, series.Failures())
+	}
+	for _, series := range s.OnlyInHead {
+		failures, err := compare.LoadFailures(ctx, db, s.Head, series, int(series.Failed))
+		if err != nil {
+			return err
+		}
+		s.addFailures(series, failures)
+	}
+	return nil
+}
+
+func (s *side) addFailures(series store.Series, failures []compare.Failure) {
+	none := Check{Workload: series.Workload, Pipeline: series.Pipeline, Subject: Failure, Status: Pass}
+	if len(failures) == 0 {
+		s.exact = append(s.exact, none)
+	}
+	for _, f := range failures {
+		c := none
+		status, message := f.Words()
+		c.Module, c.Function, c.Pass = f.Module, f.Culprit(), f.Pass
+		c.Status, c.Remark = Fail, status+": "+message
+		c.miscompile = f.Status == store.Miscompile
+		s.exact = append(s.exact, s.excuse(c))
+	}
+}
+
+func (s *side) newCheck(series store.Series, l Limit) Check {
+	return Check{Pinned: s.Pinned, Workload: series.Workload, Pipeline: series.Pipeline, Subject: l.subject(), Metric: l.Metric, Status: Pass, Limit: l.Percent}
+}
+
+func (s *side) checkLimits(series *compare.Series) {
+	type finding struct {
+		function *compare.Function
+		metric   metric.Key
+	}
+	found := map[finding]bool{} // each side's config may have a limit on it
+	for _, l := range s.Limits {
+		_, compared := series.Totals[l.Metric]
+		switch {
+		case l.Metric.Metric().Noisy:
+		case !compared:
+			s.exact = append(s.exact, s.unjudged(series, l, "no function has it on both sides"))
+		case !l.PerFunction:
+			s.checkTotal(series, l)
+		default:
+			over := s.functionsOver(series, l)
+			if len(over) == 0 {
+				s.exact = append(s.exact, s.newCheck(series.Head, l))
+			}
+			for _, f := range over {
+				if !found[finding{f, l.Metric}] {
+					s.exact = append(s.exact, s.excuse(s.functionCheck(series, l, f)))
+				}
+				found[finding{f, l.Metric}] = true
+			}
+		}
+	}
+}
+
+// unjudged says why a limit could not be tested. A change that stops measuring what is gated cannot pass.
+func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check {
+	c := s.newCheck(series.Head, l)
+	c.Status, c.Remark = Unjudged, otherwise
+	switch baseLacks, headLacks := compare.Lacks(series.Base, l.Metric), compare.Lacks(series.Head, l.Metric); {
+	case baseLacks && headLacks:
+		c.Remark = "this pipeline does not measure it"
+	case baseLacks:
+		c.Remark = "the base does not measure it"
+	case headLacks && series.Base.Totals[l.Metric].Measured:
+		c.Remark = "the base measures it, and the head does not"
+		c.blocks = series.Count(compare.LostSize) == 0 // or else that is the finding
+	}
+	return c
+}
+
+func (s *side) checkTotal(series *compare.Series, l Limit) {
+	total := series.Totals[l.Metric]
+	c := s.newCheck(series.Head, l)
+	c.Change, c.incomplete = total.Change, total.Incomplete
+	c.Status = c.against(c.Limit)
+	if c.Status == Fail {
+		c.Pass = costliestPass(series.Functions, l.Metric)
+	}
+	s.exact = append(s.exact, s.excuse(c))
+
+	// A function that loses its size is a finding of its own.
+	if total.Unpaired > 0 && total.Metric.Source != metric.Codegen {
+		c := s.newCheck(series.Head, l)
+		c.Status, c.Remark = Unjudged, "the total leaves out "+text.Plural(total.Unpaired, "changed function")+" for which the sides' values do not compare"
+		s.exact = append(s.exact, c)
+	}
+}
+
+// costliestPass returns the known pass at which the functions that gained most of one metric diverge.
+func costliestPass(functions []*compare.Function, key metric.Key) (worst string) {
+	gains := map[string]int64{}
+	for _, f := range functions {
+		change, _ := f.Change(key)
+		if change.Delta() <= 0 || f.Pass == "" {
+			continue
+		}
+		gains[f.Pass] += change.Delta()
+		if gains[f.Pass] > gains[worst] {
+			worst = f.Pass
+		}
+	}
+	return worst
+}
+
+// functionsOver returns those that break a limit. One that an optimiser now keeps or creates has not grown; the totals count it.
+func (s *side) functionsOver(series *compare.Series, l Limit) (over []*compare.Function) {
+	for _, f := range series.Functions {
+		c := s.functionCheck(series, l, f)
+		if c.Status == Fail && c.Delta() >= l.AtLeast && f.OnBothSides() {
+			over = append(over, f)
+		}
+	}
+	return over
+}
+
+func (s *side) functionCheck(series *compare.Series, l Limit, f *compare.Function) Check {
+	c := s.newCheck(series.Head, l)
+	c.Module, c.Function, c.Pass = f.Module, f.Name, f.Pass
+	c.Change, _ = f.Change(l.Metric)
+	c.Status = c.against(c.Limit)
+	return c
+}

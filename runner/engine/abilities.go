@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// A Reader has workers that read IR themselves, and so have the say on whether a module is valid.
+type Reader interface {
+	Workers() *client.Pool
+}
+
+// A Metered engine can do its work again for the cost alone, as turns need.
+type Metered interface {
+	// Meters reports whether it can read a noisy metric.
+	Meters(key metric.Key) bool
+	// NewMeter returns a meter for some of its pipelines, with processes of its own. It must be closed.
+	NewMeter(key metric.Key, pipelines []string) Meter
+}
+
+// A Meter reads one cost round some work.
+type Meter interface {
+	// Read returns the cost under each of its pipelines. If the optimiser fails, the error matches [ErrFailed].
+	Read(ctx context.Context, work Work) ([]int64, error)
+	Close()
+}
+
+// Work is some functions of a module. An engine whose scope is the module does them all.
+type Work struct {
+	Module    *Module
+	Functions []int
+	Skip      []protocol.Pair // by the meter's pipelines
+}
+
+// ErrFailed is the cause of an error for work that the optimiser did not finish.
+var ErrFailed = errors.New("it failed while it was timed")
+
+// SharingPatience stretches the timeout of a meter, whose work may have half a processor.
+const SharingPatience = 4
+
+// An Explainer can follow one function through a pipeline, pass by pass.
+type Explainer interface {
+	Explain(ctx context.Context, pipeline string, m *Module, function int) (Explanation, error)
+}
+
+// An Explanation is one function on its way through a pipeline.
+type Explanation struct {
+	Stages    []Stage // the input, and then each run of a pass that ended well
+	Failure   string  // what stopped it, if anything did
+	Assembly  string
+	CodeBytes int
+	NoCode    string // why there is no assembly
+}
+
+// A Stage is a function after one run of a pass.
+type Stage struct {
+	Pass         string
+	Instructions int64
+	Listing      string // empty if the pass changed nothing
+}
+
+// An Ablater can leave a pass out of a pipeline.
+type Ablater interface {
+	// Without returns, with no name, a pipeline that it has described, less every mention of a pass, or whole for "".
+	Without(p store.Pipeline, pass string) config.Pipeline
+}
+
+// A Diverger stores no traces, but can find where two builds of it part ways.
+type Diverger interface {
+	// Diverge returns the first pass after which it and base differ on a function, or "".
+	Diverge(ctx context.Context, base Engine, m *Module, function string) (pass string, err error)
+}
+
+// A Prober can look for a fault of its one pipeline in a module that is on trial, as reducing needs.
+type Prober interface {
+	// Probe looks in the given functions, where it can tell them apart.
+	Probe(ctx context.Context, m protocol.Module, functions []int) (Fault, error)
+}
+
+// A Fault is what a probe found. The zero fault is none.
+type Fault struct {
+	protocol.Failure
+	Function  int  // among the module's definitions; -1 if it is not known
+	Runs      int  // of passes, up to and with the guilty one
+	Unprinted bool // a miscompile that the checker excuses once the output is in a module of its own
+}
+
+// An Advancer can write a function as the first runs of the passes of its one pipeline leave it.
+type Advancer interface {
+	Advance(ctx context.Context, m protocol.Module, function, runs int, path string) error
+}

@@ -1,0 +1,167 @@
+// Package builtin is the engine of `passes` pipelines, which run in worker processes.
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/output"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// Kind has one engine run all such pipelines, so that each function is read once.
+var Kind = engine.Kind{
+	Takes: func(p config.Pipeline) bool { return len(p.Passes) > 0 },
+	New: func(cfg *config.Config, positions []int) []engine.Engine {
+		return []engine.Engine{&Engine{config: cfg, positions: positions}}
+	},
+}
+
+// An Engine runs the `passes` pipelines of a config.
+type Engine struct {
+	config    *config.Config
+	positions []int // in the config, like [protocol.Setup.Pipelines]
+
+	host      *engine.Host
+	workers   *client.Pool
+	sizer     output.Sizer // nil if the workers make the code themselves, or nothing does
+	described []store.Pipeline
+	counted   []metric.Key
+	checker   int // the version of the workers' checker
+	unstable  sync.Once
+}
+
+// Pipelines is part of [engine.Engine].
+func (e *Engine) Pipelines() (names []string) {
+	for _, position := range e.positions {
+		names = append(names, e.config.Pipelines[position].Name)
+	}
+	return names
+}
+
+// Commands is part of [engine.Engine].
+func (e *Engine) Commands() []engine.Command {
+	worker := engine.Command{Words: e.config.Worker}
+	if len(worker.Words) == 0 {
+		worker.Own = conditions.OwnWorker
+	}
+	return append(output.SizerCommands(e.config), worker)
+}
+
+// Start asks a worker what the pipelines mean, since only it knows which passes it has.
+func (e *Engine) Start(ctx context.Context, host *engine.Host) (_ []store.Pipeline, err error) {
+	e.host, e.workers = host, e.newPool(host)
+	worker, err := e.workers.Slot(0).Worker(ctx)
+	if err != nil && len(e.config.Worker) > 0 {
+		return nil, e.config.Blame("worker", err)
+	} else if err != nil {
+		return nil, err
+	}
+	e.counted, e.checker = worker.Hello.Counted(), worker.Hello.Checker
+
+	for i, position := range e.positions {
+		written, parsed := e.config.Pipelines[position], worker.Pipelines[i]
+		if parsed.Error != "" {
+			key := fmt.Sprintf("pipelines[%d].passes[%d]", position, elementAt(written.Passes, parsed.Column))
+			return nil, e.config.Blame(key, fmt.Errorf("pipeline %q: %s", written.Name, parsed.Error))
+		}
+		e.described = append(e.described, store.Pipeline{
+			Name: written.Name, Kind: "passes", Scope: store.FunctionScope, Definition: parsed.Definition, Steps: parsed.Steps,
+		})
+	}
+	if len(e.config.Codegen.LLC) > 0 {
+		e.sizer, err = output.NewSizer(e.config, host)
+	}
+	return e.described, err
+}
+
+func (e *Engine) newPool(host *engine.Host) *client.Pool {
+	program := host.Expand(e.config.Worker)
+	if len(program) == 0 {
+		program = []string{host.Worker}
+	}
+	setup := protocol.Setup{Codegen: e.config.Codegen.Name(), Optnone: e.config.Optnone == config.OptimizeOptnone}
+	for _, position := range e.positions {
+		setup.Pipelines = append(setup.Pipelines, e.config.Pipelines[position].Text())
+	}
+	return client.NewPool(client.Options{
+		Command: append(program, "worker"), Dir: host.Root, Env: host.Env,
+		Setup: setup, Timeout: time.Duration(e.config.Timeout), Output: host.Log.Output,
+	})
+}
+
+// elementAt returns which of the elements, joined by commas, holds a column.
+func elementAt(elements []string, column int) int {
+	for i, element := range elements {
+		column -= utf8.RuneCountInString(element) + 1
+		if column <= 0 {
+			return i
+		}
+	}
+	return len(elements) - 1
+}
+
+// Workers makes it an [engine.Reader].
+func (e *Engine) Workers() *client.Pool { return e.workers }
+
+// Stop is part of [engine.Engine].
+func (e *Engine) Stop() {
+	if e.workers != nil {
+		e.workers.Stop()
+	}
+}
+
+// Units has one for each batch. A sizer takes whole modules, so with one a module is one unit.
+func (e *Engine) Units(m *engine.Module, instructions int) (units []engine.Unit) {
+	pipelines := len(e.positions)
+	if e.sizer != nil && len(m.Survey.Instructions) > 0 {
+		return []engine.Unit{{
+			Weight: pipelines * m.Instructions(), Results: pipelines * len(m.Survey.Instructions),
+			Run: func(ctx context.Context, job engine.Job) ([]store.Batch, error) { return e.measureAndSize(ctx, job, m) },
+		}}
+	}
+	for _, b := range client.Batches(m.File, m.Survey.Instructions, instructions) {
+		units = append(units, engine.Unit{
+			Weight: pipelines * b.Instructions, Results: pipelines * len(b.Functions),
+			Run: func(ctx context.Context, job engine.Job) ([]store.Batch, error) { return e.measure(ctx, job, m, b) },
+		})
+	}
+	return units
+}
+
+func (e *Engine) measureAndSize(ctx context.Context, job engine.Job, m *engine.Module) (all []store.Batch, err error) {
+	results := make([][]*store.Result, len(e.described)) // by pipeline and function
+	for _, b := range client.Batches(m.File, m.Survey.Instructions, client.BatchInstructions) {
+		batches, err := e.measure(ctx, job, m, b)
+		if err != nil {
+			return nil, err
+		}
+		for pipeline, records := range batches {
+			results[pipeline] = append(results[pipeline], output.Pointers(records.Results)...)
+		}
+		all = append(all, batches...)
+	}
+	for pipeline := range results {
+		source := output.Source{Worker: e.workers.Slot(job.Number), File: m.File}
+		var optimised []*store.Result
+		for function, r := range results[pipeline] {
+			if r.OutputHash != 0 {
+				source.Pairs = append(source.Pairs, protocol.Pair{Function: function, Pipeline: pipeline})
+				optimised = append(optimised, r)
+			}
+		}
+		if all[pipeline].Values, err = e.sizer.Size(ctx, source, optimised); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,95 @@
+package builtin
+
+import (
+	"context"
+	"slices"
+
+	"github.com/optbench/optbench/runner/internal/output"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// addTraces has the worker replay each output that the store has no trace of, or
+// that was reached by another route, and print those of them that it has no text of.
+func (b *batch) addTraces(ctx context.Context, outputs []protocol.Output) error {
+	route := func(pair protocol.Pair) uint32 {
+		return outputs[pair.Pipeline].Results[pair.Function-b.Functions[0]].Route
+	}
+	pairs, err := b.untraced(ctx, route)
+	if err != nil || len(pairs) == 0 {
+		return err
+	}
+	// Side by side, the outputs of one function compress best.
+	slices.SortStableFunc(pairs, func(a, b protocol.Pair) int { return a.Function - b.Function })
+	results := make([]*store.Result, len(pairs))
+	for i, pair := range pairs {
+		results[i] = b.result(pair)
+	}
+
+	request := protocol.Request{Op: protocol.OpTrace, Module: b.Module, Pairs: pairs}
+	if request.Print, err = output.Unlisted(ctx, b.cache, results); err != nil {
+		return err
+	}
+	reply, err := b.worker.Call(ctx, request)
+	if err != nil {
+		return err
+	}
+	if b.records[0].Listings, err = output.Listings(request, reply, results); err != nil {
+		return err
+	}
+	for i, pair := range pairs {
+		if err := b.addTrace(pair, route(pair), reply.Traces[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *batch) addTrace(pair protocol.Pair, route uint32, replayed protocol.Trace) error {
+	records, result := &b.records[pair.Pipeline], b.result(pair)
+	trace := store.Trace{TraceKey: traceKey(result), Route: route}
+	last, err := replayed.Each(protocol.Hash(trace.Input), func(step int, after protocol.Hash) {
+		trace.Steps = append(trace.Steps, store.TraceStep{Step: step, Hash: uint64(after)})
+	})
+	if err != nil {
+		return err
+	}
+	if uint64(last) == trace.Output {
+		records.Traces = append(records.Traces, trace)
+		return nil
+	}
+	b.engine.unstable.Do(func() {
+		b.engine.host.Doubt("pipeline " + records.Pipeline + " is not deterministic")
+		b.engine.host.Log.Warnf("pipeline %s is not deterministic: @%s of %s came out differently when it was replayed",
+			records.Pipeline, result.Function, result.Module)
+	})
+	return nil
+}
+
+func (b *batch) untraced(ctx context.Context, route func(protocol.Pair) uint32) (pairs []protocol.Pair, err error) {
+	for pipeline, records := range b.records {
+		if b.engine.described[pipeline].Idle() {
+			continue
+		}
+		keys := make([]store.TraceKey, len(records.Results))
+		for i := range keys {
+			keys[i] = traceKey(&records.Results[i])
+		}
+		stored, err := b.cache.Routes(ctx, records.Pipeline, keys)
+		if err != nil {
+			return nil, err
+		}
+		for i, function := range b.Functions {
+			pair := protocol.Pair{Function: function, Pipeline: pipeline}
+			known := stored[i] != 0 && stored[i] == route(pair)
+			if !known && records.Results[i].Status == store.OK {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs, nil
+}
+
+func traceKey(r *store.Result) store.TraceKey {
+	return store.TraceKey{Input: r.InputHash, Output: r.OutputHash}
+}

@@ -1,0 +1,137 @@
+// Package command is the engine of `command` pipelines: any program that takes one whole module at a time.
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/optlog"
+	"github.com/optbench/optbench/runner/internal/output"
+	"github.com/optbench/optbench/runner/internal/scratch"
+	"github.com/optbench/optbench/store"
+)
+
+// Kind has an engine for each such pipeline.
+var Kind = engine.Kind{
+	Takes: func(p config.Pipeline) bool { return len(p.Command) > 0 },
+	New: func(cfg *config.Config, positions []int) (engines []engine.Engine) {
+		for _, position := range positions {
+			engines = append(engines, New(cfg, position))
+		}
+		return engines
+	},
+}
+
+// An Engine runs one command.
+type Engine struct {
+	config   *config.Config
+	position int
+	pipeline config.Pipeline
+
+	host   *engine.Host
+	reader output.Reader
+	told   sync.Once
+}
+
+// New returns the engine of the pipeline at a position of the config.
+func New(cfg *config.Config, position int) *Engine {
+	return &Engine{config: cfg, position: position, pipeline: cfg.Pipelines[position]}
+}
+
+// Pipelines is part of [engine.Engine].
+func (e *Engine) Pipelines() []string { return []string{e.pipeline.Name} }
+
+// Commands is part of [engine.Engine].
+func (e *Engine) Commands() []engine.Command {
+	return append(output.SizerCommands(e.config), engine.Command{Words: e.pipeline.Command}, engine.Command{Own: conditions.Inspector})
+}
+
+// Start is part of [engine.Engine].
+func (e *Engine) Start(_ context.Context, host *engine.Host) ([]store.Pipeline, error) {
+	if err := host.CheckProgram(e.config, fmt.Sprintf("pipelines[%d].command", e.position), e.pipeline.Command); err != nil {
+		return nil, err
+	}
+	sizer, err := output.NewSizer(e.config, host)
+	e.host, e.reader = host, output.IR{Host: host, Sizer: sizer, Check: e.config.Check}
+	return []store.Pipeline{{Name: e.pipeline.Name, Kind: "command", Scope: store.ModuleScope, Definition: config.Quote(e.pipeline.Command)}}, err
+}
+
+// Stop is part of [engine.Engine]. No process outlasts its module.
+func (e *Engine) Stop() {}
+
+// Roughly what a command weighs against built-in passes. They only make shards more even.
+const (
+	weightFactor = 8
+	startWeight  = 5000
+)
+
+// Units has one for the module.
+func (e *Engine) Units(m *engine.Module, _ int) []engine.Unit {
+	if len(m.Survey.Instructions) == 0 {
+		return nil
+	}
+	run := func(ctx context.Context, job engine.Job) ([]store.Batch, error) {
+		records, err := e.measure(ctx, job, m)
+		if err != nil {
+			return nil, fmt.Errorf("pipeline %s on %s: %w", e.pipeline.Name, m.Name, err)
+		}
+		records.Workload, records.Pipeline = m.Workload, e.pipeline.Name
+		return []store.Batch{records}, nil
+	}
+	return []engine.Unit{{Weight: startWeight + weightFactor*m.Instructions(), Results: len(m.Survey.Instructions), Run: run}}
+}
+
+func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) (records store.Batch, err error) {
+	outcome, err := e.compile(ctx, m.File, nil, func(path string) (err error) {
+		records, err = e.reader.Read(ctx, job, m, path)
+		return err
+	})
+	if err != nil {
+		return store.Batch{}, err
+	}
+	if outcome.status != store.OK {
+		return e.failed(ctx, job, m, outcome)
+	}
+	records.Modules = []store.ModuleResult{{Module: m.Name, Values: costs(outcome.Result)}}
+	return records, nil
+}
+
+// costs returns what the meters round a command read.
+func costs(ended scratch.Result) metric.Values {
+	return metric.Values{metric.CompileTime: ended.CPUNS, metric.PeakMemory: ended.PeakBytes}
+}
+
+// failed records one failure against every function of a module, which keeps the whole message.
+// If LLVM says which function it was on, only that one gets the pass.
+func (e *Engine) failed(ctx context.Context, job engine.Job, m *engine.Module, outcome outcome) (store.Batch, error) {
+	const longestCause = 400
+	message := outcome.Message()
+	cause := optlog.Cause(message)
+	cause = strings.ToValidUTF8(cause[:min(len(cause), longestCause)], "")
+	e.tell(m, message, cause)
+
+	results, err := e.reader.Failed(ctx, job, m)
+	pass, culprit := optlog.Crashed(outcome.Output)
+	placed := slices.ContainsFunc(results, func(r store.Result) bool { return r.Function == culprit })
+	for i := range results {
+		r := &results[i]
+		r.Status, r.Pass, r.Message = outcome.status, pass, cause
+		if placed && r.Function != culprit {
+			r.Pass, r.Message = "", fmt.Sprintf("its module failed on @%s: %s", culprit, cause)
+		}
+	}
+	return store.Batch{Results: results, Modules: []store.ModuleResult{{Module: m.Name, Message: message}}}, err
+}
+
+// tell shows all that the command printed only once, since other modules are likely to fail alike.
+func (e *Engine) tell(m *engine.Module, message, cause string) {
+	e.told.Do(func() { cause = message })
+	e.host.Log.Failuref("pipeline %s failed on %s: %s", e.pipeline.Name, m.Name, cause)
+}

@@ -1,0 +1,104 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/output"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/runner/internal/scratch"
+	"github.com/optbench/optbench/store"
+	"github.com/optbench/optbench/workloads"
+)
+
+// The files of a command, in its scratch folder.
+const (
+	inFile  = "in.ll"
+	outFile = "out.ll"
+)
+
+// Invoke runs the command on a module, in a folder of the caller's. The command gets
+// a copy, as plain text, so it can do the corpus no harm. extra may hold further
+// words, which follow the program's name, and a file for standard error.
+func (e *Engine) Invoke(ctx context.Context, folder scratch.Folder, m protocol.Module, extra protocol.Exec) (scratch.Result, error) {
+	return e.invoke(ctx, folder, m, extra, time.Duration(e.config.Timeout))
+}
+
+func (e *Engine) invoke(ctx context.Context, folder scratch.Folder, m protocol.Module, run protocol.Exec, timeout time.Duration) (scratch.Result, error) {
+	in, out := folder.Path(inFile), folder.Path(outFile)
+	if err := e.copyInput(m, in); err != nil {
+		return scratch.Result{}, err
+	}
+	if !e.mentions(config.In) {
+		run.Stdin = in
+	}
+	if !e.mentions(config.Out) {
+		run.Stdout = out
+	}
+	run.Limited = []string{out, run.Stderr}
+	words := e.host.Expand(e.pipeline.Command, config.In, in, config.Out, out)
+	run.Words = slices.Insert(words, 1, run.Words...)
+	return folder.Run(ctx, e.host.Root, e.host.Env, timeout, run)
+}
+
+func (e *Engine) copyInput(m protocol.Module, path string) error {
+	text, err := workloads.ReadFile(m.Path)
+	if err != nil {
+		return err
+	}
+	if m.Digest != 0 && m.Digest != protocol.Hash(xxhash.Sum64(text)) {
+		return fmt.Errorf("%s changed during the run", m.Name)
+	}
+	if e.config.Optnone == config.OptimizeOptnone {
+		output.BlankOptnone(text)
+	}
+	return os.WriteFile(path, text, 0o600)
+}
+
+func (e *Engine) mentions(placeholder string) bool {
+	return slices.ContainsFunc(e.pipeline.Command, func(word string) bool { return strings.Contains(word, placeholder) })
+}
+
+// An outcome is how a command fared on a module.
+type outcome struct {
+	scratch.Result
+	status store.Status
+}
+
+// compile runs the command with further options, and has its output read if it succeeds. An error is no fault of the command.
+func (e *Engine) compile(ctx context.Context, m protocol.Module, options []string, read func(path string) error) (o outcome, err error) {
+	folder, err := scratch.New()
+	if err != nil {
+		return o, err
+	}
+	defer folder.Remove()
+	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Words: options}); err != nil {
+		return o, err
+	}
+
+	switch {
+	case o.TimedOut:
+		o.status = store.Timeout
+	case o.Overflow:
+		o.status = store.Invalid
+	case o.Failure != "":
+		o.status = store.Crash
+	default:
+		err := read(folder.Path(outFile))
+		if _, invalid := errors.AsType[*output.InvalidError](err); !invalid {
+			o.status = store.OK
+			return o, err
+		}
+		o.status, o.Failure = store.Invalid, folder.Hide(err.Error())
+	}
+	return o, cmp.Or(ctx.Err(), folder.CheckRoom(o.Message()))
+}

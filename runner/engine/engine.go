@@ -1,0 +1,133 @@
+// Package engine says what the runner needs of a compiler.
+//
+// An [Engine] turns modules into results, and names the programs that it runs.
+// The runner does the rest: it builds the checkout, finds and checks the modules,
+// schedules the units, and stores what they return. All else that an engine can
+// do is an optional interface, in abilities.go, and no caller asks for its kind.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/optbench/optbench/internal/process"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/runner/progress"
+	"github.com/optbench/optbench/store"
+)
+
+// An Engine runs some pipelines of a config.
+type Engine interface {
+	// Pipelines returns their names, and Commands what they run. Both are known before anything is built.
+	Pipelines() []string
+	Commands() []Command
+
+	// Start finds the mistakes in the pipelines, and describes each.
+	Start(ctx context.Context, host *Host) ([]store.Pipeline, error)
+
+	// Units cuts the work on a module into units that can run at the same time.
+	// Where it can, it keeps each to so many instructions.
+	Units(m *Module, instructions int) []Unit
+
+	// Stop ends its processes. It starts others if it is used again.
+	Stop()
+}
+
+// A Kind is a row of the table of engines.
+type Kind struct {
+	// Takes reports whether a pipeline is of this kind.
+	Takes func(config.Pipeline) bool
+	// New returns engines that between them run the pipelines at those positions of the config. It touches nothing.
+	New func(cfg *config.Config, positions []int) []Engine
+}
+
+// A Command is a program that an engine runs.
+type Command struct {
+	Words []string // as the config has them
+	Own   string   // in place of words, the name of one of optbench's own programs in package conditions
+}
+
+// A Host is the checkout in which engines run, and what they share there.
+type Host struct {
+	Root   string   // absolute
+	Env    []string // of all that is started; nil is that of this process
+	Worker string   // the program that runs passes, where the config names none
+	Log    *progress.Log
+
+	// Inspectors read what other programs write. They are this program whatever
+	// the worker is, so that both sides of a gate are counted alike.
+	Inspectors *client.Pool
+
+	// Doubt hears why measuring again might give other results.
+	Doubt func(reason string)
+}
+
+// NewHost returns a host whose worker is this program. Its inspectors must be stopped.
+func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (*Host, error) {
+	self, err := os.Executable()
+	inspectors := client.NewPool(client.Options{
+		Command: []string{self, "worker"}, Dir: root, Output: log.Output,
+		Setup:   protocol.Setup{Pipelines: []string{"O0"}, Codegen: cfg.Codegen.Name()},
+		Timeout: max(time.Duration(cfg.Timeout), time.Minute), // O0 is no pass of the user's
+	})
+	return &Host{Root: root, Env: env, Worker: self, Log: log, Inspectors: inspectors, Doubt: func(string) {}}, err
+}
+
+// Expand returns the words of a command with the checkout for {repo}, and any further placeholders replaced.
+func (h *Host) Expand(words []string, pairs ...string) []string {
+	return config.Expand(words, append(pairs, config.Repo, h.Root)...)
+}
+
+// CheckProgram makes sure that the program which a key of the config names can be run.
+func (h *Host) CheckProgram(cfg *config.Config, key string, words []string) error {
+	_, err := process.Find(h.Root, h.Expand(words)[0])
+	if err == nil {
+		return nil
+	}
+	if len(words) == 1 && strings.Contains(words[0], " ") {
+		err = fmt.Errorf("%w; a command is a list of words, and no shell splits them", err)
+	}
+	return cfg.Blame(key+"[0]", err)
+}
+
+// A Module is a file of a workload, which has been read and found valid.
+type Module struct {
+	Workload, Name string
+	File           protocol.Module
+	Survey         protocol.Survey
+}
+
+// Instructions returns those of all its functions.
+func (m *Module) Instructions() (sum int) {
+	for _, n := range m.Survey.Instructions {
+		sum += n
+	}
+	return sum
+}
+
+// A Unit is work for one job, which is stored whole or not at all.
+type Unit struct {
+	Weight  int // its cost: for built-in passes, the instructions that they optimise
+	Results int // its functions times its pipelines
+
+	// Run returns an error only if the whole run has to stop.
+	Run func(ctx context.Context, job Job) ([]store.Batch, error)
+}
+
+// A Job is one of the goroutines of a run.
+type Job struct {
+	Number int   // which tells its workers from the others'
+	Cache  Cache // nil if the results are not stored, so that no trace, listing or verdict is wanted
+}
+
+// A Cache says what earlier runs have stored, as [store.Writer] does.
+type Cache interface {
+	Routes(ctx context.Context, pipeline string, keys []store.TraceKey) ([]uint32, error)
+	HasListings(ctx context.Context, hashes []uint64) ([]bool, error)
+	CachedChecks(ctx context.Context, keys []store.CheckKey) ([]store.CachedCheck, error)
+}

@@ -1,0 +1,59 @@
+// Package kinds is the table of engines. To add a kind of compiler, add its package and its row.
+package kinds
+
+import (
+	"slices"
+
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/builtin"
+	"github.com/optbench/optbench/runner/engine/command"
+	"github.com/optbench/optbench/runner/engine/opt"
+)
+
+// table gives each pipeline to the first kind that takes it.
+var table = []engine.Kind{
+	builtin.Kind,
+	opt.Kind,
+	command.Kind,
+}
+
+// Engines returns engines that run each pipeline of a config exactly once. None is started.
+func Engines(cfg *config.Config) (engines []engine.Engine) {
+	positions := make([][]int, len(table))
+	for position, p := range cfg.Pipelines {
+		row := slices.IndexFunc(table, func(kind engine.Kind) bool { return kind.Takes(p) })
+		positions[row] = append(positions[row], position)
+	}
+	for row, kind := range table {
+		if len(positions[row]) > 0 {
+			engines = append(engines, kind.New(cfg, positions[row])...)
+		}
+	}
+	return engines
+}
+
+// Commands returns all that the engines of a config run.
+func Commands(cfg *config.Config) (commands []engine.Command) {
+	for _, e := range Engines(cfg) {
+		commands = append(commands, e.Commands()...)
+	}
+	return commands
+}
+
+// With returns the names of the pipelines whose engines have an ability, in the config's order.
+func With[Ability any](cfg *config.Config) (names []string) {
+	able := map[string]bool{}
+	for _, e := range Engines(cfg) {
+		_, has := e.(Ability)
+		for _, name := range e.Pipelines() {
+			able[name] = has
+		}
+	}
+	for _, p := range cfg.Pipelines {
+		if able[p.Name] {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,225 @@
+package output
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// IR is the [Reader] of LLVM IR. The inspectors count, size, print and check it.
+type IR struct {
+	Host  *engine.Host
+	Sizer Sizer // nil for no code
+	Check bool
+}
+
+// contents are the functions of a module, as they are.
+type contents struct {
+	file      protocol.Module
+	digest    protocol.Hash
+	functions []protocol.Input
+	counts    []protocol.Result // like functions
+}
+
+func list(ctx context.Context, inspector *client.Slot, file protocol.Module) (contents, error) {
+	reply, err := inspector.Call(ctx, protocol.Request{Op: protocol.OpList, Module: file})
+	if err != nil {
+		return contents{}, err
+	}
+	if len(reply.Outputs) != 1 || len(reply.Outputs[0].Results) != len(reply.Inputs) {
+		return contents{}, client.ErrBadReply
+	}
+	return contents{file, reply.Survey.Digest, reply.Inputs, reply.Outputs[0].Results}, nil
+}
+
+// An inspection is a module, and what a command made of it.
+type inspection struct {
+	inspector     *client.Slot
+	input, output contents
+}
+
+func (r IR) inspect(ctx context.Context, job engine.Job, input protocol.Module, path string) (n inspection, err error) {
+	n.inspector = r.Host.Inspectors.Slot(job.Number)
+	if n.input, err = list(ctx, n.inspector, input); err != nil {
+		return n, err
+	}
+	// Nothing at all is a valid module, and would look like a perfect optimiser.
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 || !info.Mode().IsRegular() {
+		return n, &InvalidError{errors.New("the command wrote no output")}
+	}
+	n.output, err = list(ctx, n.inspector, protocol.Module{Path: path, Name: filepath.Base(path)})
+	if err != nil && ctx.Err() == nil {
+		err = &InvalidError{err}
+	}
+	return n, err
+}
+
+// Failed is part of [Reader].
+func (r IR) Failed(ctx context.Context, job engine.Job, m *engine.Module) (results []store.Result, err error) {
+	input, err := list(ctx, r.Host.Inspectors.Slot(job.Number), m.File)
+	for _, in := range input.functions {
+		results = append(results, withoutOutput(m.Name, in))
+	}
+	return results, err
+}
+
+func withoutOutput(module string, in protocol.Input) store.Result {
+	return store.Result{Module: module, Function: string(in.Name), InputHash: uint64(in.Hash), InstructionsBefore: in.Instructions}
+}
+
+// Read is part of [Reader].
+func (r IR) Read(ctx context.Context, job engine.Job, m *engine.Module, path string) (b store.Batch, err error) {
+	n, err := r.inspect(ctx, job, m.File, path)
+	if err != nil {
+		return b, err
+	}
+	b.Results = n.results(m.Name)
+	defined := Pointers(b.Results[:len(n.output.functions)])
+	if r.Sizer != nil {
+		if b.Values, err = r.Sizer.Size(ctx, Source{Worker: n.inspector, File: n.output.file}, defined); err != nil {
+			return b, err
+		}
+	}
+	if job.Cache == nil {
+		return b, nil
+	}
+	if b.Listings, err = n.listings(ctx, job.Cache, defined); err != nil || !r.Check {
+		return b, err
+	}
+	b.Checks, err = n.check(ctx, job.Cache, defined)
+	return b, err
+}
+
+// results has the functions of the output, in order, and then those that were removed.
+// One that the command created has no input.
+func (n inspection) results(module string) (results []store.Result) {
+	counted := n.inspector.Hello().Counted()
+	unmatched := make(map[string]protocol.Input, len(n.input.functions))
+	for _, in := range n.input.functions {
+		unmatched[string(in.Name)] = in
+	}
+	for i, out := range n.output.functions {
+		in := unmatched[string(out.Name)]
+		delete(unmatched, string(out.Name))
+		in.Name = out.Name
+		results = append(results, NewResult(module, in, &n.output.counts[i], counted))
+	}
+	for _, in := range n.input.functions {
+		if _, removed := unmatched[string(in.Name)]; removed {
+			r := withoutOutput(module, in)
+			r.Status = store.Removed
+			results = append(results, r)
+		}
+	}
+	return results
+}
+
+// listings has the inspector print what is new in the output.
+func (n inspection) listings(ctx context.Context, cache engine.Cache, results []*store.Result) (listings []store.Listing, err error) {
+	wanted, err := Unlisted(ctx, cache, results)
+	if err != nil {
+		return nil, err
+	}
+	for functions := range slices.Chunk(wanted, client.BatchFunctions) {
+		request := protocol.Request{Op: protocol.OpTrace, Module: n.output.file}
+		var chosen []*store.Result
+		for i, function := range functions {
+			request.Pairs = append(request.Pairs, protocol.Pair{Function: function})
+			request.Print = append(request.Print, i)
+			chosen = append(chosen, results[function])
+		}
+		reply, err := n.inspector.Call(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		more, err := Listings(request, reply, chosen)
+		if err != nil {
+			return nil, err
+		}
+		listings = append(listings, more...)
+	}
+	return listings, nil
+}
+
+func (n inspection) check(ctx context.Context, cache engine.Cache, results []*store.Result) (_ []store.CachedCheck, err error) {
+	var open []Question
+	for i, r := range results {
+		if r.InputHash != 0 {
+			key := CheckKey(r, n.inspector.Hello().Checker)
+			key.Scope = ^key.Scope // between two modules, the checker allows for more
+			open = append(open, Question{key, protocol.Pair{Function: i}, []*store.Result{r}})
+		}
+	}
+	surroundings := n.surroundings()
+	for _, scope := range []uint64{0, surroundings} {
+		if open, err = Recall(ctx, cache, open, scope); err != nil {
+			return nil, err
+		}
+	}
+	checks, err := n.compare(ctx, open)
+	if err != nil {
+		return nil, err
+	}
+	return Answer(open, checks, surroundings), nil
+}
+
+// surroundings digests both modules. The text of the output would not do, since it may hold the path of the input.
+func (n inspection) surroundings() uint64 {
+	data := binary.LittleEndian.AppendUint64(nil, uint64(n.input.digest))
+	for _, f := range n.output.functions {
+		data = binary.LittleEndian.AppendUint64(append(data, f.Name...), uint64(f.Hash))
+	}
+	return xxhash.Sum64(data)
+}
+
+// compare checks functions of the output, which the questions give by position.
+func (n inspection) compare(ctx context.Context, questions []Question) ([]protocol.Check, error) {
+	return Ask(questions, func(pairs []protocol.Pair) (protocol.Reply, error) {
+		request := protocol.Request{Op: protocol.OpCompare, Module: n.output.file, Original: n.input.file}
+		for _, pair := range pairs {
+			request.Functions = append(request.Functions, pair.Function)
+		}
+		return n.inspector.Call(ctx, request)
+	})
+}
+
+// A Comparison is the check of one function of an input against the output that has its name.
+type Comparison struct {
+	Function int // among the input's definitions
+	protocol.Check
+}
+
+// Compare checks those functions of an input that are wanted and that the output at path still has. Its errors are as for Read.
+func (r IR) Compare(ctx context.Context, job engine.Job, input protocol.Module, path string, wanted func(function int, name string) bool) ([]Comparison, error) {
+	n, err := r.inspect(ctx, job, input, path)
+	if err != nil {
+		return nil, err
+	}
+	positions := map[string]int{}
+	for i, out := range n.output.functions {
+		positions[string(out.Name)] = i
+	}
+	var questions []Question
+	var comparisons []Comparison
+	for function, in := range n.input.functions {
+		if i, kept := positions[string(in.Name)]; kept && wanted(function, string(in.Name)) {
+			questions = append(questions, Question{Pair: protocol.Pair{Function: i}})
+			comparisons = append(comparisons, Comparison{Function: function})
+		}
+	}
+	checks, err := n.compare(ctx, questions)
+	for i, check := range checks {
+		comparisons[i].Check = check
+	}
+	return comparisons, err
+}

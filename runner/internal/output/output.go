@@ -1,0 +1,67 @@
+// Package output reads what an engine made into functions, with their metrics, listings and verdicts.
+package output
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// A Reader reads one format of the files that commands write.
+type Reader interface {
+	// Read returns the results in the file at path, which was made of a module. If that
+	// file is to blame, the error is an [*InvalidError].
+	Read(ctx context.Context, job engine.Job, m *engine.Module, path string) (store.Batch, error)
+
+	// Failed returns a result with no output for each function of a module, for the caller to give its status.
+	Failed(ctx context.Context, job engine.Job, m *engine.Module) ([]store.Result, error)
+}
+
+// An InvalidError says why an output cannot be read.
+type InvalidError struct{ error }
+
+// NewResult turns what a worker that counts those metrics says of a function into a result.
+func NewResult(module string, in protocol.Input, out *protocol.Result, counted []metric.Key) store.Result {
+	r := store.Result{Module: module, Function: string(in.Name), InputHash: uint64(in.Hash), InstructionsBefore: in.Instructions}
+	if f := out.Failure; f != nil {
+		r.Status, r.Pass, r.Message = store.Status(f.Status), f.Pass, f.Message
+		return r
+	}
+	r.Status, r.OutputHash = store.OK, uint64(out.Hash)
+	r.Values = out.Values(counted)
+	setCode(&r, out)
+	return r
+}
+
+func setCode(r *store.Result, out *protocol.Result) {
+	if out.Code == nil {
+		r.NoSize = cmp.Or(out.NoCode, "codegen is none")
+		return
+	}
+	r.NoSize = ""
+	r.Values[metric.CodeBytes] = out.Code.Bytes
+	r.Values[metric.Spills] = out.Code.Spills
+	r.Values[metric.FrameBytes] = out.Code.FrameBytes
+}
+
+// AddCodegenTime adds the time that the built-in generator took over some results to the values of their series.
+func AddCodegenTime(series *metric.Values, results []protocol.Result) {
+	for i := range results {
+		if r := &results[i]; r.Failure == nil && r.Code != nil {
+			series.Add(metric.CodegenTime, r.Code.NS)
+		}
+	}
+}
+
+// Pointers returns one to each result.
+func Pointers(results []store.Result) []*store.Result {
+	pointers := make([]*store.Result, len(results))
+	for i := range results {
+		pointers[i] = &results[i]
+	}
+	return pointers
+}

@@ -1,0 +1,80 @@
+package output
+
+import (
+	"context"
+
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/metric"
+	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
+)
+
+// A Sizer takes IR to machine code.
+type Sizer interface {
+	// Size gives each result its code bytes, or the reason for none. It returns the values that belong to the whole series.
+	Size(ctx context.Context, from Source, results []*store.Result) (metric.Values, error)
+}
+
+// A Source is a module of IR, as a worker has it.
+type Source struct {
+	Worker *client.Slot
+	File   protocol.Module
+
+	// Pairs, if set, are the functions to size, and the pipelines to run on them first.
+	// Otherwise the results are those of all the module's functions, as they are.
+	Pairs []protocol.Pair
+}
+
+// NewSizer returns the config's code generator, or nil if it has none.
+func NewSizer(cfg *config.Config, host *engine.Host) (Sizer, error) {
+	switch {
+	case len(cfg.Codegen.LLC) > 0:
+		return llc{cfg, host}, host.CheckProgram(cfg, "codegen.llc", cfg.Codegen.LLC)
+	case cfg.Codegen.None():
+		return nil, nil
+	}
+	return generator{host}, nil
+}
+
+// SizerCommands returns what the config's code generator runs, beside the worker that has the IR.
+func SizerCommands(cfg *config.Config) []engine.Command {
+	if len(cfg.Codegen.LLC) == 0 {
+		return nil
+	}
+	return []engine.Command{{Words: cfg.Codegen.LLC}, {Own: conditions.Inspector}}
+}
+
+// generator is the built-in one. A worker that runs passes calls it as it measures, so it is given no pairs.
+type generator struct{ host *engine.Host }
+
+func (g generator) Size(ctx context.Context, from Source, results []*store.Result) (series metric.Values, err error) {
+	sizes := make([]int, len(results))
+	for i, r := range results {
+		sizes[i] = int(r.Values[metric.Instructions])
+	}
+	for _, batch := range client.Batches(from.File, sizes, client.BatchInstructions) {
+		err := from.Worker.Measure(ctx, batch, WarnOfLoss(g.host), func(reply protocol.Reply) error {
+			sized := reply.Outputs[0].Results
+			for i, function := range batch.Functions {
+				if sized[i].Failure != nil { // through no fault of whatever made the IR
+					sized[i] = protocol.Result{NoCode: "the built-in code generator failed"}
+				}
+				setCode(results[function], &sized[i])
+			}
+			AddCodegenTime(&series, sized)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return series, nil
+}
+
+// WarnOfLoss returns a listener for [client.Slot.Measure].
+func WarnOfLoss(host *engine.Host) func(error) {
+	return func(err error) { host.Log.Warnf("replacing a worker that was lost outside any pass: %v", err) }
+}

@@ -1,0 +1,67 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/store"
+)
+
+// A sink takes the results of a run.
+type sink interface {
+	// HasUnit reports whether a unit needs no measuring.
+	HasUnit(number int) bool
+	// AddUnit is called by many goroutines at once.
+	AddUnit(ctx context.Context, number int, batches []store.Batch) error
+}
+
+// measure runs the session's units. cache is nil if the results are not stored.
+func (s *Session) measure(ctx context.Context, to sink, cache engine.Cache) error {
+	const stage = "measuring"
+	defer s.stop()
+	groups, total := plan(s.Modules(), s.engines, s.options.Shard), 0
+	for i := range groups {
+		groups[i] = slices.DeleteFunc(groups[i], func(u unit) bool { return to.HasUnit(u.number) })
+		for _, u := range groups[i] {
+			total += u.Results
+		}
+	}
+	q := newQueue(groups)
+	s.log.Begin(stage, total)
+	return s.onEveryJob(ctx, func(ctx context.Context, job int) error {
+		for u := range q.units() {
+			batches, err := u.Run(ctx, engine.Job{Number: job, Cache: cache})
+			if err != nil {
+				return err
+			}
+			if err := to.AddUnit(ctx, u.number, batches); err != nil {
+				return err
+			}
+			for _, batch := range batches {
+				s.noteFailures(batch)
+			}
+			s.log.Advance(stage, u.Results, total)
+		}
+		return nil
+	})
+}
+
+func (s *Session) noteFailures(batch store.Batch) {
+	told := len(batch.Modules) > 0 && batch.Modules[0].Message != "" // a module's failure is told of once, by its engine
+	for _, r := range batch.Results {
+		if !r.Status.Failed() {
+			continue
+		}
+		// A busy machine, or one that is short of memory, may be to blame.
+		if r.Status == store.Timeout || strings.Contains(r.Message, "killed") {
+			s.watch.Doubt("pipeline " + batch.Pipeline + " was stopped on " + r.Module)
+		}
+		if !told {
+			pass := cmp.Or(r.Pass, "an unknown pass")
+			s.log.Failuref("%s in %s on @%s of %s, pipeline %s: %s", r.Status, pass, r.Function, r.Module, batch.Pipeline, r.Message)
+		}
+	}
+}
