@@ -30,6 +30,7 @@ type FileLimit struct {
 func (c Command) Measure(limit FileLimit) (Exit, error) {
 	cmd := c.prepare(context.Background())
 	cmd.SysProcAttr = dieWithParent()
+	shedMemory()
 	if err := cmd.Start(); err != nil {
 		return Exit{}, err
 	}
