@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/optbench/optbench/cli"
+	"github.com/optbench/optbench/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -33,9 +34,16 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 	params := testscript.Params{
 		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, fmt.Errorf("there is no condition %q", name)
+			}
+			return os.Geteuid() == 0, nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("OPTBENCH_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("FIRST_RELEASE", filepath.Join(testenv.Root(), "store", "testdata", "v1.db.gz"))
 			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join("testdata", "common")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

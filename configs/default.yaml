@@ -47,7 +47,7 @@ gate:
   instructions: 0.1%
   code_bytes: 0.1%
   compile_time: 2%
-  # Likewise heap_allocations, indirect_calls, retains, releases and frame_state:
+  # Likewise any other metric, such as heap_allocations, loads, spills or executed:
   # guards: 0.1%
   function: {growth: 10%, at_least: 10}
   # Many small steps add up. This limits their sum since a revision.

@@ -25,8 +25,8 @@ func commandWords(cfg *config.Config) (words []string) {
 	return words
 }
 
-// pieces returns the words, and whatever may be a path within one, as in -load=x.so or a line for a shell.
-func pieces(words []string) (all []string) {
+// fragments returns the words, and whatever may be a path within one, as in -load=x.so or a line for a shell.
+func fragments(words []string) (all []string) {
 	for _, word := range words {
 		all = append(append(all, word), strings.FieldsFunc(word, func(c rune) bool {
 			return unicode.IsSpace(c) || strings.ContainsRune(`=,:;|&<>()'"`, c)
@@ -37,8 +37,8 @@ func pieces(words []string) (all []string) {
 
 // namesCheckout reports whether some words name a file or a folder of whichever checkout they are run in.
 func (t *tracker) namesCheckout(words []string) bool {
-	return slices.ContainsFunc(pieces(words), func(piece string) bool {
-		return strings.Contains(piece, config.Repo) || (filepath.IsLocal(piece) && exists(filepath.Join(t.repo.Root, piece)))
+	return slices.ContainsFunc(fragments(words), func(fragment string) bool {
+		return strings.Contains(fragment, config.Repo) || (filepath.IsLocal(fragment) && exists(filepath.Join(t.repo.Root, fragment)))
 	})
 }
 
@@ -77,7 +77,7 @@ func (t *tracker) checkEscapes(anyFile bool) error {
 	for _, words := range slices.DeleteFunc(commands, func(words []string) bool { return len(words) == 0 }) {
 		suspects := words[:1]
 		if anyFile {
-			suspects = pieces(words)
+			suspects = fragments(words)
 			onPath, _ := process.Find("", words[0])
 			suspects = append(suspects, onPath)
 		}

@@ -9,33 +9,33 @@ import (
 	"github.com/optbench/optbench/internal/metric"
 )
 
-// copy fills a run from pieces in any databases, and finishes it.
-func (w *Writer) copy(ctx context.Context, pieces []piece) error {
+// copy fills a run from inputs in any databases, and finishes it.
+func (w *Writer) copy(ctx context.Context, inputs []input) error {
 	var kept []Series // the totals of a run that has nothing left to add up
-	for _, p := range pieces {
-		all, err := p.from.Series(ctx, p.ID)
+	for _, in := range inputs {
+		all, err := in.from.Series(ctx, in.ID)
 		if err != nil {
 			return err
 		}
 		if len(all) != len(w.series) {
-			return p.from.wrap(errSourceChanged)
+			return in.from.wrap(errSourceChanged)
 		}
 		for i, series := range all {
-			if err := w.copySeries(ctx, p.from, series); err != nil {
+			if err := w.copySeries(ctx, in.from, series); err != nil {
 				return err
 			}
-			if p.Pruned {
+			if in.Pruned {
 				series.ID = w.series[i].id
 				kept = append(kept, series)
 			}
 		}
-		if err := w.copyShared(ctx, p); err != nil {
+		if err := w.copyShared(ctx, in); err != nil {
 			return err
 		}
-		if err := errors.Join(w.sync(ctx), p.from.checkUnchanged()); err != nil {
+		if err := errors.Join(w.sync(ctx), in.from.checkUnchanged()); err != nil {
 			return err
 		}
-		w.part += len(p.parts())
+		w.part += len(in.parts())
 	}
 	return w.finish(ctx, kept, w.run.Finished)
 }
@@ -89,30 +89,32 @@ func (w *Writer) copyTraces(ctx context.Context, from *source, series Series) er
 		CROSS JOIN trace ON trace.id = `+traceOfRun("outcome.input_hash", "outcome.output_hash"), series.ID, series.RunID, series.Pipeline)
 }
 
-// copyShared copies the listings of a piece, and the first time, what its database holds for all runs.
-func (w *Writer) copyShared(ctx context.Context, p piece) error {
-	if p.from.own {
+// copyShared copies the listings of an input, and the first time, what its database holds for all runs.
+func (w *Writer) copyShared(ctx context.Context, in input) error {
+	if in.from.own {
 		return nil
 	}
-	if err := w.copyListings(ctx, p); err != nil {
+	if err := w.copyListings(ctx, in); err != nil {
 		return err
 	}
-	if p.from.shared {
+	if in.from.shared {
 		return nil
 	}
-	p.from.shared = true
-	err := inChunks(ctx, p.from.Store, checkFields, func(checks []CachedCheck) error {
-		return w.fill(ctx, func(l *load) { l.checks, l.rows = append(l.checks, checks...), l.rows+len(checks) })
+	in.from.shared = true
+	err := inChunks(ctx, in.from.Store, checkFields, func(checks []CachedCheck) error {
+		return w.fill(ctx, func(next *transaction) {
+			next.checks, next.rows = append(next.checks, checks...), next.rows+len(checks)
+		})
 	}, `SELECT `+checkColumns+` FROM verdict`)
 	if err != nil {
 		return err
 	}
-	return w.store.copyAblations(ctx, p.from.Store)
+	return w.store.copyAblations(ctx, in.from.Store)
 }
 
-func (w *Writer) copyListings(ctx context.Context, p piece) error {
-	reader := packReader{q: p.from.db}
-	return inChunks(ctx, p.from.Store, placeFields, func(places []place) error {
+func (w *Writer) copyListings(ctx context.Context, in input) error {
+	reader := packReader{q: in.from.db}
+	return inChunks(ctx, in.from.Store, placeFields, func(places []place) error {
 		hashes := make([]uint64, len(places))
 		for i, at := range places {
 			hashes[i] = at.hash
@@ -128,13 +130,13 @@ func (w *Writer) copyListings(ctx context.Context, p piece) error {
 			}
 			text, err := reader.text(ctx, at)
 			if err != nil {
-				return p.from.wrap(err)
+				return in.from.wrap(err)
 			}
 			listings = append(listings, Listing{at.hash, text})
 		}
-		return w.fill(ctx, func(l *load) { l.addListings(listings) })
+		return w.fill(ctx, func(next *transaction) { next.addListings(listings) })
 	}, selectPlaces+` WHERE hash IN (SELECT output_hash FROM series CROSS JOIN sample ON series_id = series.id
-		CROSS JOIN outcome ON outcome.id = outcome_id WHERE run_id = ?) ORDER BY pack_id, start`, p.ID)
+		CROSS JOIN outcome ON outcome.id = outcome_id WHERE run_id = ?) ORDER BY pack_id, start`, in.ID)
 }
 
 // copyAblations keeps the later of two for one workload and pipeline.

@@ -34,16 +34,16 @@ type Merged struct {
 	Notes []string // on what was left out
 }
 
-// A piece is a finished run or shard, and the database that holds it.
-type piece struct {
+// An input is a finished run or shard, and the database that holds it.
+type input struct {
 	Run
 	from       *source
 	conditions *conditions.Record
 }
 
 // mismatch names what keeps a shard from being joined with another, or returns "".
-func (p piece) mismatch(other *conditions.Record) string {
-	return p.conditions.Difference(other, conditions.ToMerge...)
+func (in input) mismatch(other *conditions.Record) string {
+	return in.conditions.Difference(other, conditions.ToMerge...)
 }
 
 type merger struct {
@@ -73,15 +73,15 @@ func (s *Store) Merge(ctx context.Context, paths []string, options MergeOptions)
 }
 
 func (m *merger) merge(ctx context.Context, sources []*source) error {
-	pieces, err := m.gather(ctx, sources)
+	inputs, err := m.gather(ctx, sources)
 	if err != nil {
 		return err
 	}
-	var shards []piece
-	for _, p := range pieces {
-		if p.Shard.Count > 0 {
-			shards = append(shards, p)
-		} else if err := m.add(ctx, p.Run, []piece{p}); err != nil {
+	var shards []input
+	for _, in := range inputs {
+		if in.Shard.Count > 0 {
+			shards = append(shards, in)
+		} else if err := m.add(ctx, in.Run, []input{in}); err != nil {
 			return err
 		}
 	}
@@ -104,7 +104,7 @@ func (m *merger) merge(ctx context.Context, sources []*source) error {
 }
 
 // gather returns what is to be merged, the earliest first and each once.
-func (m *merger) gather(ctx context.Context, sources []*source) (pieces []piece, err error) {
+func (m *merger) gather(ctx context.Context, sources []*source) (inputs []input, err error) {
 	seen := map[string]bool{}
 	for _, from := range sources {
 		runs, err := from.runs(ctx, `1`, 0, math.MaxInt64)
@@ -112,26 +112,26 @@ func (m *merger) gather(ctx context.Context, sources []*source) (pieces []piece,
 			return nil, from.wrap(err)
 		}
 		for _, run := range runs {
-			p := piece{run, from, run.Conditions()}
+			in := input{run, from, run.Conditions()}
 			switch {
 			case !from.named && (run.Shard.Count == 0 || run.Finished.IsZero()), seen[run.UID]:
 			case run.Finished.IsZero():
-				m.notef("%s is unfinished, and is left out", p)
+				m.notef("%s is unfinished, and is left out", in)
 			case run.Shard.Count == 0 || !run.Pruned: // a shard that is pruned is being removed
 				seen[run.UID] = true
-				pieces = append(pieces, p)
+				inputs = append(inputs, in)
 			}
 		}
 	}
-	slices.SortStableFunc(pieces, func(a, b piece) int { return a.Started.Compare(b.Started) })
-	return pieces, nil
+	slices.SortStableFunc(inputs, func(a, b input) int { return a.Started.Compare(b.Started) })
+	return inputs, nil
 }
 
-func (p piece) String() string {
-	if p.Shard.Count > 0 {
-		return fmt.Sprintf("shard %s (run %d of %s)", p.Shard, p.ID, p.from.path)
+func (in input) String() string {
+	if in.Shard.Count > 0 {
+		return fmt.Sprintf("shard %s (run %d of %s)", in.Shard, in.ID, in.from.path)
 	}
-	return fmt.Sprintf("run %d of %s", p.ID, p.from.path)
+	return fmt.Sprintf("run %d of %s", in.ID, in.from.path)
 }
 
 func (m *merger) notef(format string, args ...any) {
@@ -139,46 +139,46 @@ func (m *merger) notef(format string, args ...any) {
 }
 
 // unmerged leaves out the shards that a stored run is made of, and earlier tries at those.
-func (m *merger) unmerged(ctx context.Context, shards []piece) ([]piece, error) {
+func (m *merger) unmerged(ctx context.Context, shards []input) ([]input, error) {
 	runs, err := m.Runs(ctx)
 	for _, run := range runs {
-		shards = slices.DeleteFunc(shards, func(p piece) bool {
-			used := slices.ContainsFunc(run.Parts, func(part Part) bool { return part.UID == p.UID })
-			if used && p.from.named && !slices.ContainsFunc(slices.Concat(m.Added, m.Known), func(r Run) bool { return r.ID == run.ID }) {
+		shards = slices.DeleteFunc(shards, func(in input) bool {
+			used := slices.ContainsFunc(run.Parts, func(part Part) bool { return part.UID == in.UID })
+			if used && in.from.named && !slices.ContainsFunc(slices.Concat(m.Added, m.Known), func(r Run) bool { return r.ID == run.ID }) {
 				m.Known = append(m.Known, run)
 			}
-			return used || p.triedAgainFor(run)
+			return used || in.triedAgainFor(run)
 		})
 	}
 	return shards, err
 }
 
-func (p piece) triedAgainFor(run Run) bool {
-	if !slices.ContainsFunc(run.Parts, func(part Part) bool { return part.Shard == p.Shard && part.Started.After(p.Started) }) {
+func (in input) triedAgainFor(run Run) bool {
+	if !slices.ContainsFunc(run.Parts, func(part Part) bool { return part.Shard == in.Shard && part.Started.After(in.Started) }) {
 		return false
 	}
-	run.Shard = p.Shard
-	return p.mismatch(run.Conditions()) == ""
+	run.Shard = in.Shard
+	return in.mismatch(run.Conditions()) == ""
 }
 
 // groupShards makes sets of the shards that belong together, and keeps their order.
-func groupShards(shards []piece, byLabel bool) (sets [][]piece) {
-	for _, p := range shards {
-		at := slices.IndexFunc(sets, func(set []piece) bool {
-			return p.mismatch(set[0].conditions) == "" && (!byLabel || p.Label == set[0].Label)
+func groupShards(shards []input, byLabel bool) (sets [][]input) {
+	for _, in := range shards {
+		at := slices.IndexFunc(sets, func(set []input) bool {
+			return in.mismatch(set[0].conditions) == "" && (!byLabel || in.Label == set[0].Label)
 		})
 		if at < 0 {
 			at, sets = len(sets), append(sets, nil)
 		}
-		sets[at] = append(sets[at], p)
+		sets[at] = append(sets[at], in)
 	}
 	return sets
 }
 
-func missing(set []piece) (indices []int) {
+func missing(set []input) (indices []int) {
 	present := map[int]bool{}
-	for _, p := range set {
-		present[p.Shard.Index] = true
+	for _, in := range set {
+		present[in.Shard.Index] = true
 	}
 	for i := range set[0].Shard.Count {
 		if !present[i] {
@@ -189,9 +189,9 @@ func missing(set []piece) (indices []int) {
 }
 
 // refuse says why sets cannot be joined. One that lies wholly in the destination was not asked for.
-func refuse(sets [][]piece) error {
-	sets = slices.DeleteFunc(sets, func(set []piece) bool { return !slices.ContainsFunc(set, func(p piece) bool { return p.from.named }) })
-	slices.SortStableFunc(sets, func(a, b []piece) int { return len(b) - len(a) })
+func refuse(sets [][]input) error {
+	sets = slices.DeleteFunc(sets, func(set []input) bool { return !slices.ContainsFunc(set, func(in input) bool { return in.from.named }) })
+	slices.SortStableFunc(sets, func(a, b []input) int { return len(b) - len(a) })
 	var errs []error
 	for i, set := range sets {
 		if i > 0 {
@@ -212,30 +212,30 @@ func refuse(sets [][]piece) error {
 }
 
 // join makes a run of a complete set, with the latest try at each shard.
-func (m *merger) join(ctx context.Context, set []piece) error {
-	latest := map[int]piece{}
-	for _, p := range set {
-		if earlier, ok := latest[p.Shard.Index]; ok {
-			m.notef("%s is left out in favour of the later %s", earlier, p)
+func (m *merger) join(ctx context.Context, set []input) error {
+	latest := map[int]input{}
+	for _, in := range set {
+		if earlier, ok := latest[in.Shard.Index]; ok {
+			m.notef("%s is left out in favour of the later %s", earlier, in)
 		}
-		latest[p.Shard.Index] = p
+		latest[in.Shard.Index] = in
 	}
-	shards := slices.SortedFunc(maps.Values(latest), func(a, b piece) int { return a.Shard.Index - b.Shard.Index })
+	shards := slices.SortedFunc(maps.Values(latest), func(a, b input) int { return a.Shard.Index - b.Shard.Index })
 	run, uid := shards[0].Run, sha256.New()
 	run.Shard, run.Parts, run.Label = Shard{}, nil, m.options.Label
-	for _, p := range shards {
-		for _, part := range p.parts() {
-			part.UID, part.Shard = p.UID, p.Shard
+	for _, in := range shards {
+		for _, part := range in.parts() {
+			part.UID, part.Shard = in.UID, in.Shard
 			run.Parts, run.Jobs = append(run.Parts, part), max(run.Jobs, part.Jobs)
 		}
-		if p.Started.Before(run.Started) {
-			run.Started = p.Started
+		if in.Started.Before(run.Started) {
+			run.Started = in.Started
 		}
-		if p.Finished.After(run.Finished) {
-			run.Finished = p.Finished
+		if in.Finished.After(run.Finished) {
+			run.Finished = in.Finished
 		}
-		run.Label = cmp.Or(run.Label, p.Label)
-		uid.Write([]byte(p.UID))
+		run.Label = cmp.Or(run.Label, in.Label)
+		uid.Write([]byte(in.UID))
 	}
 	run.Provenance = m.provenanceOf(shards)
 	run.UID = base32.StdEncoding.EncodeToString(uid.Sum(nil))[:26] // the same wherever these are merged
@@ -243,22 +243,22 @@ func (m *merger) join(ctx context.Context, set []piece) error {
 }
 
 // provenanceOf is that of the first shard, with a doubt unless that stands for them all.
-func (m *merger) provenanceOf(shards []piece) conditions.Provenance {
+func (m *merger) provenanceOf(shards []input) conditions.Provenance {
 	if m.options.Provenance != nil {
 		return *m.options.Provenance
 	}
 	provenance := shards[0].Provenance
-	for _, p := range shards {
-		provenance.Doubt = cmp.Or(provenance.Doubt, p.Provenance.Doubt)
-		if what := p.conditions.Difference(shards[0].conditions, conditions.ToReuse...); what != "" {
+	for _, in := range shards {
+		provenance.Doubt = cmp.Or(provenance.Doubt, in.Provenance.Doubt)
+		if what := in.conditions.Difference(shards[0].conditions, conditions.ToReuse...); what != "" {
 			provenance.Doubt = cmp.Or(provenance.Doubt, "its shards differ in their "+what)
 		}
 	}
 	return provenance
 }
 
-// add stores a run that is made of pieces, unless it is here already.
-func (m *merger) add(ctx context.Context, run Run, pieces []piece) error {
+// add stores a run that is made of inputs, unless it is here already.
+func (m *merger) add(ctx context.Context, run Run, inputs []input) error {
 	c, err := m.claim(ctx, run.UID, math.MaxInt64) // another merge may be adding it
 	if err != nil {
 		return err
@@ -279,7 +279,7 @@ func (m *merger) add(ctx context.Context, run Run, pieces []piece) error {
 	if err != nil {
 		return err
 	}
-	if err := w.copy(ctx, pieces); err != nil {
+	if err := w.copy(ctx, inputs); err != nil {
 		return errors.Join(err, w.Discard(ctx))
 	}
 	if run, err = m.Run(ctx, w.run.ID); err == nil {

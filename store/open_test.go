@@ -141,6 +141,7 @@ func TestDatabasesOfEveryVersionOpen(t *testing.T) {
 	if *update {
 		writeSpecimen(t)
 	}
+	wantRows := []string{fmt.Sprintf("1 %s abc w %[1]s %[1]sf O2 ok 1 2 9 16 8000000000000000  <nil>", awkward)}
 	for version := 1; version <= len(migrations()); version++ {
 		packed, err := os.ReadFile(fmt.Sprintf("testdata/v%d.db.gz", version))
 		must(t, err)
@@ -158,6 +159,9 @@ func TestDatabasesOfEveryVersionOpen(t *testing.T) {
 		results, err := s.results(t.Context(), series[0])
 		must(t, err)
 		equal(t, "results", results, []Result{fullResult()})
+		equal(t, "views", table(t, s, `SELECT results.*, host, shard FROM results JOIN times USING (run_id)`), wantRows)
+		equal(t, "totals", table(t, s, `SELECT metric, value FROM totals WHERE workload = 'w' AND pipeline = 'O2' AND value IN (2, 9, 15, 16) ORDER BY 1`),
+			[]string{"code_bytes 9", "compile_time 16", "executed 15", "instructions 2"})
 		steps, err := s.Trace(t.Context(), series[0], someTrace().TraceKey)
 		must(t, err)
 		equal(t, "trace", steps, someTrace().Steps)

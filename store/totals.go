@@ -9,7 +9,7 @@ import (
 	"github.com/optbench/optbench/internal/metric"
 )
 
-// runningTotals are what one load adds to the totals of a series.
+// runningTotals are what one transaction adds to the totals of a series.
 type runningTotals map[metric.Key]*runningTotal
 
 type runningTotal struct {

@@ -17,11 +17,11 @@ import (
 const (
 	// Traces, listings and verdicts are indexed by hash, so a transaction rewrites
 	// pages all over those indexes. To keep the cost of a row level as they grow,
-	// a load grows too, up to a limit on memory and on how long other writers wait.
+	// a transaction grows too, up to a limit on memory and on how long other writers wait.
 	fewestRows, mostRows = 4096, 1 << 17
 	mostText             = 48 << 20
 
-	// A load is written once it is an eighth of the rows or the time of the run so
+	// A transaction is written once it is an eighth of the rows or the time of the run so
 	// far, which is therefore about what a kill can lose.
 	loadShare                   = 8
 	shortestDelay, longestDelay = 50 * time.Millisecond, 15 * time.Second
@@ -29,7 +29,7 @@ const (
 
 var errEnded = errors.New("the run has been finished, suspended or discarded")
 
-// A Writer records one run. It is safe for concurrent use. It gathers one load
+// A Writer records one run. It is safe for concurrent use. It gathers one transaction
 // of results while it writes another, so the error of a write may come from a
 // later call. Every call after that fails too, so a run with a hole cannot be finished.
 type Writer struct {
@@ -46,10 +46,10 @@ type Writer struct {
 	cancel     context.CancelFunc
 
 	mu      sync.Mutex
-	next    *load       // nil while nothing is pending
-	due     *time.Timer // of next
-	writing chan error  // nil unless a load is on its way
-	rows    int         // in the loads before next
+	next    *transaction // nil while nothing is pending
+	due     *time.Timer  // of next
+	writing chan error   // nil unless a transaction is on its way
+	rows    int          // in the transactions before next
 	err     error
 	ended   bool
 }
@@ -112,11 +112,11 @@ func (w *Writer) addAll(ctx context.Context, batches []Batch, units ...int) erro
 			}
 		}
 	}
-	return w.fill(ctx, func(l *load) {
+	return w.fill(ctx, func(next *transaction) {
 		for _, b := range batches {
-			l.add(w.positions[[2]string{b.Workload, b.Pipeline}], b, w.part)
+			next.add(w.positions[[2]string{b.Workload, b.Pipeline}], b, w.part)
 		}
-		l.units = append(l.units, units...)
+		next.units = append(next.units, units...)
 	})
 }
 
@@ -133,11 +133,11 @@ func (w *Writer) locked(operation func() error) error {
 	return w.err
 }
 
-// fill lets add put more in the next load, and sends that if it is then full.
-func (w *Writer) fill(ctx context.Context, add func(*load)) error {
+// fill lets add put more in the next transaction, and sends that if it is then full.
+func (w *Writer) fill(ctx context.Context, add func(*transaction)) error {
 	return w.locked(func() error {
 		if w.next == nil {
-			w.next = newLoad(w.series)
+			w.next = newTransaction(w.series)
 			w.due = time.AfterFunc(min(max(time.Since(w.opened)/loadShare, shortestDelay), longestDelay), func() {
 				_ = w.locked(func() error { return w.send(w.background) }) // the next call returns the error
 			})
@@ -151,15 +151,15 @@ func (w *Writer) fill(ctx context.Context, add func(*load)) error {
 	})
 }
 
-// send begins to write the next load, once the last is written.
+// send begins to write the next transaction, once the last is written.
 func (w *Writer) send(ctx context.Context) error {
 	if err := w.await(ctx); err != nil || w.next == nil {
 		return err
 	}
-	l, done := w.next, make(chan error, 1)
+	next, done := w.next, make(chan error, 1)
 	w.due.Stop()
-	w.next, w.writing, w.rows = nil, done, w.rows+l.rows
-	go func() { done <- l.write(w.background, w.store, w.run.ID) }()
+	w.next, w.writing, w.rows = nil, done, w.rows+next.rows
+	go func() { done <- next.write(w.background, w.store, w.run.ID) }()
 	return nil
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/optbench/optbench/configs"
+	"github.com/optbench/optbench/internal/metric"
 )
 
 const small = `workloads:
@@ -175,5 +177,21 @@ func TestEnvironmentOverrides(t *testing.T) {
 	}
 	if _, err := Parse("c.yaml", []byte(small), []string{"OPTBENCH_TIMEOUT=5"}); err == nil || !strings.HasPrefix(err.Error(), "OPTBENCH_TIMEOUT:1:1:") {
 		t.Errorf("got %v, want the variable named", err)
+	}
+}
+
+func TestAVariableReplacesAMapWhole(t *testing.T) {
+	c := parse(t, small+"gate: {instructions: 1%, function: {growth: 5%}}", "OPTBENCH_GATE={loads: 2%}", "OPTBENCH_GATE_SPILLS=3%")
+	if !maps.Equal(c.Gate.Limits, Limits{metric.Loads: 2, metric.Spills: 3}) || c.Gate.Function != nil || c.Gate.Rounds != 8 {
+		t.Error(asJSON(t, c))
+	}
+}
+
+func TestAnEmptyMapHasItsDefaults(t *testing.T) {
+	if limit := parse(t, small+"gate: {function: {}}").Gate.Function; limit == nil || *limit != (FunctionLimit{Metric: metric.Instructions}) {
+		t.Errorf("got %+v", limit)
+	}
+	if _, err := Parse("c.yaml", []byte(small+"gate: {drift: {}}"), nil); err == nil || !strings.Contains(err.Error(), "drift needs `since`") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -31,6 +31,7 @@ type scanner struct {
 	*Watch
 	files     []*file
 	variables map[string]bool
+	written   strings.Builder // all that it has read, with no variable expanded
 }
 
 // Variables that are read with no script naming them.
@@ -76,6 +77,7 @@ func (s *scanner) addVariables(names []string) {
 
 func (s *scanner) addCommand(words []string, role conditions.Role) {
 	words = config.Expand(words, config.Repo, s.Root, config.In, os.DevNull, config.Out, os.DevNull)
+	s.written.WriteString(strings.Join(words, " "))
 	for _, word := range words {
 		// As a whole, since it may be a path with spaces, or an option that ends in one.
 		s.addWord(word, role)
@@ -111,6 +113,7 @@ var (
 
 // addText adds what a script or a line for a shell names, and returns its words.
 func (s *scanner) addText(text string, role conditions.Role) (words []string) {
+	s.written.WriteString(text)
 	text = redirection.ReplaceAllString(text, " ") // what is written is no input
 	text = variable.ReplaceAllStringFunc(text, s.expand)
 	for _, phrase := range quoted.FindAllString(text, -1) {
@@ -168,7 +171,7 @@ func (s *scanner) addWord(word string, role conditions.Role) {
 		return
 	}
 	if filepath.IsAbs(word) {
-		s.add(filepath.Clean(word), role)
+		s.addAbsolute(filepath.Clean(word), role)
 		return
 	}
 	if !strings.Contains(word, "/") && locate(s.Root, word) != "" {
@@ -178,6 +181,18 @@ func (s *scanner) addWord(word string, role conditions.Role) {
 		}
 	}
 	if path := filepath.Join(s.Root, word); stampOf(path) != (stamp{}) {
+		s.add(path, role)
+	}
+}
+
+// addAbsolute records, of a path that is absent, the first name that is missing, since a file may appear there.
+// It leaves out a name that came from a variable, which may be a secret.
+func (s *scanner) addAbsolute(path string, role conditions.Role) {
+	absent := func(path string) bool { return stampOf(path) == stamp{} }
+	for absent(filepath.Dir(path)) && path != "/" {
+		path = filepath.Dir(path)
+	}
+	if !absent(path) || strings.Contains(s.written.String(), filepath.Base(path)) {
 		s.add(path, role)
 	}
 }
@@ -196,7 +211,7 @@ func locate(root, name string) string {
 
 var device = regexp.MustCompile(`^/(?:proc|sys|dev)(?:/|$)`)
 
-// add takes an absolute path or the name of a program. A path that is absent is recorded too, since a file may appear there.
+// add takes an absolute path or the name of a program.
 func (s *scanner) add(name string, role conditions.Role) {
 	f := &file{path: locate(s.Root, name)}
 	if relative, inside := (git.Repo{Root: s.Root}).Relative(name); inside {

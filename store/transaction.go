@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// A load is what one transaction writes.
-type load struct {
+// A transaction is what is written to the database in one step.
+type transaction struct {
 	series   []pending // like [Writer.series]
 	checks   []CachedCheck
 	listings []Listing
@@ -38,23 +38,23 @@ type pending struct {
 	sizes    map[SizeTotal]SizeTotal // by pass and class alone
 }
 
-func newLoad(series []target) *load {
-	l := &load{series: make([]pending, len(series))}
+func newTransaction(series []target) *transaction {
+	txn := &transaction{series: make([]pending, len(series))}
 	for i := range series {
-		l.series[i] = pending{target: series[i], totals: runningTotals{}}
+		txn.series[i] = pending{target: series[i], totals: runningTotals{}}
 	}
-	return l
+	return txn
 }
 
-func (l *load) addListings(listings []Listing) {
-	l.listings = append(l.listings, listings...)
+func (txn *transaction) addListings(listings []Listing) {
+	txn.listings = append(txn.listings, listings...)
 	for _, listing := range listings {
-		l.text += len(listing.Text)
+		txn.text += len(listing.Text)
 	}
 }
 
-func (l *load) add(series int, b Batch, part int) {
-	p := &l.series[series]
+func (txn *transaction) add(series int, b Batch, part int) {
+	p := &txn.series[series]
 	for _, t := range b.Traces {
 		p.traces = append(p.traces, encodedTrace{t.TraceKey, t.Route, encodeSteps(t.Input, t.Steps)})
 	}
@@ -75,38 +75,38 @@ func (l *load) add(series int, b Batch, part int) {
 	p.addPasses(b)
 	p.addSizes(b.Sizes)
 	p.totals.add(b.Values, 0, 0)
-	l.checks = append(l.checks, b.Checks...)
-	l.rows += len(b.Traces) + len(b.Results)
-	l.addListings(b.Listings)
+	txn.checks = append(txn.checks, b.Checks...)
+	txn.rows += len(b.Traces) + len(b.Results)
+	txn.addListings(b.Listings)
 }
 
 // byStoredHash orders hashes as an index does. Rows that go in in that order visit each of its pages once.
 func byStoredHash(a, b uint64) int { return cmp.Compare(int64(a), int64(b)) }
 
-func (l *load) write(ctx context.Context, s *Store, run int64) error {
+func (txn *transaction) write(ctx context.Context, s *Store, run int64) error {
 	// The log starts afresh only if all of it has been copied, which a reader may have prevented after the last commit.
 	_, _ = s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // or else it grows for a while
-	groups := make([][]moduleGroup, len(l.series))
-	for i, p := range l.series {
+	groups := make([][]moduleGroup, len(txn.series))
+	for i, p := range txn.series {
 		groups[i] = groupByModule(p.samples) // hashing, sorting and packing need no lock
 		slices.SortFunc(p.traces, func(a, b encodedTrace) int { return byStoredHash(a.Input, b.Input) })
 	}
-	slices.SortFunc(l.checks, func(a, b CachedCheck) int { return byStoredHash(a.Input, b.Input) })
-	packs := packListings(l.listings)
-	l.listings = nil
+	slices.SortFunc(txn.checks, func(a, b CachedCheck) int { return byStoredHash(a.Input, b.Input) })
+	packs := packListings(txn.listings)
+	txn.listings = nil
 	return s.write(ctx, func(tx *sql.Tx) error {
-		for i := range l.series {
-			if err := l.series[i].write(ctx, tx, run, groups[i]); err != nil {
+		for i := range txn.series {
+			if err := txn.series[i].write(ctx, tx, run, groups[i]); err != nil {
 				return err
 			}
 		}
-		if err := writeChecks(ctx, tx, l.checks); err != nil {
+		if err := writeChecks(ctx, tx, txn.checks); err != nil {
 			return err
 		}
 		if err := writePacks(ctx, tx, packs); err != nil {
 			return err
 		}
-		return insert(ctx, tx, `INSERT INTO unit (run_id, number)`, "", l.units, func(args []any, n *int) []any { return append(args, run, *n) })
+		return insert(ctx, tx, `INSERT INTO unit (run_id, number)`, "", txn.units, func(args []any, n *int) []any { return append(args, run, *n) })
 	})
 }
 
