@@ -19,5 +19,5 @@
 //
 // This package is the program's own part, and its Go names change freely. What is
 // promised is that every later release opens a database that this one wrote, and
-// keeps the columns of the SQL views results, times and totals.
+// keeps the columns of the SQL views results, times, totals and verdicts.
 package store

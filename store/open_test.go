@@ -160,6 +160,7 @@ func TestDatabasesOfEveryVersionOpen(t *testing.T) {
 		must(t, err)
 		equal(t, "results", results, []Result{fullResult()})
 		equal(t, "views", table(t, s, `SELECT results.*, host, shard FROM results JOIN times USING (run_id)`), wantRows)
+		equal(t, "verdicts", table(t, s, `SELECT verdict, reason, blocks, blocks_reached FROM verdicts`), []string{"same why 12 13"})
 		equal(t, "totals", table(t, s, `SELECT metric, value FROM totals WHERE workload = 'w' AND pipeline = 'O2' AND value IN (2, 9, 15, 16) ORDER BY 1`),
 			[]string{"code_bytes 9", "compile_time 16", "executed 15", "instructions 2"})
 		steps, err := s.Trace(t.Context(), series[0], someTrace().TraceKey)

@@ -47,6 +47,14 @@ type Result struct {
 	Part int // where it was measured: an index into the run's Parts, if it has any
 }
 
+// VerdictReason returns why the check was inconclusive, or what differs and on which input. It is the reason of the verdicts view.
+func (r *Result) VerdictReason() string {
+	if r.Check.Verdict == Differs && r.Message != "" {
+		return r.Message
+	}
+	return r.Check.Reason
+}
+
 // A Check is the behaviour checker's account of one function.
 type Check struct {
 	Verdict        Verdict
