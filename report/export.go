@@ -21,7 +21,7 @@ import (
 // Benchmark is the format of Go's benchmarks, which only [Export] writes.
 const Benchmark Format = "bench"
 
-// An exportedRow has the columns of the results view, and then every metric. Its JSON keys are public.
+// An exportedRow has the columns of the results view, every metric, and those of the verdicts view. Its JSON keys are public.
 type exportedRow struct {
 	RunID              int64        `json:"run_id"`
 	Label              string       `json:"label"`
@@ -39,6 +39,11 @@ type exportedRow struct {
 
 	Metrics    metric.Values `json:"metrics"`              // all, those above too
 	Incomplete []metric.Key  `json:"incomplete,omitempty"` // the totals that leave something out
+
+	Verdict       store.Verdict `json:"verdict"`
+	Reason        string        `json:"reason"`
+	Blocks        *int64        `json:"blocks"` // of the input
+	BlocksReached *int64        `json:"blocks_reached"`
 }
 
 // viewMetrics are those that the results view has columns for.
@@ -161,6 +166,10 @@ func newExportedRow(run *store.Run, series store.Series, r store.Result) exporte
 	if r.OutputHash != 0 {
 		row.OutputHash = fmt.Sprintf("%016x", r.OutputHash)
 	}
+	if r.Check.Verdict != store.Unchecked {
+		row.Verdict, row.Reason = r.Check.Verdict, r.VerdictReason()
+		row.Blocks, row.BlocksReached = new(r.Check.Blocks), new(r.Check.BlocksReached)
+	}
 	return row
 }
 
@@ -180,8 +189,10 @@ func newExporter(out *bufio.Writer, format Format, others []metric.Key) (exporte
 		for _, key := range others {
 			heading = append(heading, compare.Cell(string(key)))
 		}
+		// The view's blocks need another name here, since the metric of the output has that one.
+		heading = append(heading, "incomplete", "verdict", "reason", "blocks_before", "blocks_reached")
 		e := &csvExporter{csv.NewWriter(out), others}
-		return e, e.w.Write(append(heading, "incomplete"))
+		return e, e.w.Write(heading)
 	case JSON:
 		return &jsonExporter{w: out}, out.WriteByte('[')
 	case Benchmark:
@@ -211,7 +222,17 @@ func (e *csvExporter) add(_ *store.Run, r exportedRow) error {
 		strconv.FormatInt(r.RunID, 10), compare.Cell(r.Label), compare.Cell(r.Commit), compare.Cell(r.Workload), compare.Cell(r.Module),
 		compare.Cell(r.Function), compare.Cell(r.Pipeline), string(r.Status), strconv.FormatInt(r.InstructionsBefore, 10),
 	}
-	return e.w.Write(slices.Concat(identity, cells(viewMetrics), []string{r.OutputHash}, cells(e.others), []string{compare.Cell(strings.Join(gaps, " "))}))
+	row := slices.Concat(identity, cells(viewMetrics), []string{r.OutputHash}, cells(e.others))
+	row = append(row, compare.Cell(strings.Join(gaps, " ")))
+	row = append(row, compare.Cell(string(r.Verdict)), compare.Cell(r.Reason), digitsOf(r.Blocks), digitsOf(r.BlocksReached))
+	return e.w.Write(row)
+}
+
+func digitsOf(n *int64) string {
+	if n == nil {
+		return ""
+	}
+	return strconv.FormatInt(*n, 10)
 }
 
 func (e *csvExporter) finish() error {

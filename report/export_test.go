@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/optbench/optbench/store"
 )
 
 func TestExportsReadBack(t *testing.T) {
@@ -68,7 +70,7 @@ func TestATotalThatLacksSizesIsIncompleteInEveryFormat(t *testing.T) {
 		return out.String(), warning
 	}
 	text, _ := export(CSV)
-	contains(t, text, ",O2,incomplete,40,20,40,", ",code_bytes\n")
+	contains(t, text, ",O2,incomplete,40,20,40,", ",code_bytes,,,,\n")
 	text, _ = export(JSON)
 	contains(t, text, `"status":"incomplete"`, `"incomplete":["code_bytes"]`)
 
@@ -77,5 +79,30 @@ func TestATotalThatLacksSizesIsIncompleteInEveryFormat(t *testing.T) {
 	contains(t, text, " 20 instructions")
 	if strings.Contains(text, " 40 code-bytes") {
 		t.Errorf("benchstat would take a part of the size for the whole:\n%s", text)
+	}
+}
+
+func TestExportsHaveVerdicts(t *testing.T) {
+	wrong := checked(ok("a", 1), store.Differs, "arguments (1)")
+	wrong.Status, wrong.Message = store.Miscompile, "returns 2\ninput: arguments (1)"
+	db := newStore(t)
+	record(t, db, runAt(1), results(wrong, checked(ok("b", 1), store.Inconclusive, "=why"), ok("c", 1)))
+	runs, err := db.Runs(t.Context())
+	must(t, err)
+	export := func(format Format) string {
+		var out strings.Builder
+		must(t, Export(t.Context(), &out, db, runs, ExportOptions{Format: format}))
+		return out.String()
+	}
+	contains(t, export(JSON),
+		`"verdict":"differs","reason":"returns 2\ninput: arguments (1)","blocks":3,"blocks_reached":2}`,
+		`"verdict":"","reason":"","blocks":null,"blocks_reached":null}`)
+
+	text := export(CSV)
+	contains(t, text, `,differs,returns 2\ninput: arguments (1),3,2`, ",inconclusive,'=why,3,2\n", ",,,,,\n")
+	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	must(t, err)
+	if names := slices.Sorted(slices.Values(records[0])); len(slices.Compact(names)) != len(records[0]) {
+		t.Errorf("two columns have one name: %q", records[0])
 	}
 }

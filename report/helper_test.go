@@ -55,6 +55,13 @@ func unsized(r store.Result, reason string) store.Result {
 	return r
 }
 
+// checked gives a result a verdict, and an output that differs with its size.
+func checked(r store.Result, verdict store.Verdict, reason string) store.Result {
+	r.OutputHash = uint64(r.Values[metric.Instructions])
+	r.Check = store.Check{Verdict: verdict, Reason: reason, Blocks: 3, BlocksReached: 2}
+	return r
+}
+
 func crashed(function string) store.Result {
 	return store.Result{Module: "m.ll", Function: function, Status: store.Crash, InputHash: 1, Pass: "gvn", Message: "index out of range\ngoroutine 1"}
 }
