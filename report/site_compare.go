@@ -20,6 +20,7 @@ type comparisonPage struct {
 	Differing int64
 	Table     functionTable
 	Failures  []*mover
+	Lost      []compare.Loss // the first few
 	Diffs     []*mover
 }
 
@@ -50,6 +51,7 @@ type functionRow struct {
 	CodeBytes    [2]int64     `json:"b,omitzero"`
 	Pass         string       `json:"p,omitempty"`
 	ID           string       `json:"id,omitempty"`
+	Inconclusive bool         `json:"inc,omitempty"`
 }
 
 func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
@@ -79,10 +81,13 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 			m.ID = fmt.Sprint("failure-", len(page.Failures))
 		}
 	}
+	losses := page.Losses()
+	page.Lost = losses[:min(len(losses), siteFailures)]
+
 	// Regressions come first, but cannot take all the room.
 	room := c.limits.DiffRows / 2
-	for _, kind := range []compare.Kind{compare.Regressed, compare.Improved, compare.InputChanged, compare.Rewritten} {
-		if room, err = page.addDiffs(ctx, s.db, movers, kind, room+c.limits.DiffRows/8); err != nil {
+	for _, kind := range []compare.Kind{compare.Regressed, compare.Unverified, compare.Improved, compare.InputChanged, compare.Rewritten} {
+		if room, err = page.addDiffs(ctx, s.db, movers, kind, room+c.limits.DiffRows/10); err != nil {
 			return err
 		}
 	}
@@ -173,7 +178,7 @@ func (p *comparisonPage) fillTable(movers []*mover) {
 		row := functionRow{
 			Series: slices.Index(p.Series, m.Series), Module: text.Clean(m.Module), Name: text.Clean(text.Demangle(m.Name)), Kind: m.Kind,
 			Instructions: [2]int64{m.Instructions.Base, m.Instructions.Head}, CodeBytes: [2]int64{m.CodeBytes.Base, m.CodeBytes.Head},
-			Pass: text.Clean(m.Pass), ID: m.ID,
+			Pass: text.Clean(m.Pass), ID: m.ID, Inconclusive: m.Inconclusive(),
 		}
 		if symbol := text.Clean(m.Name); symbol != row.Name {
 			row.Symbol = symbol
@@ -218,6 +223,11 @@ func (p comparisonPage) Moved() (views []seriesView) {
 		}
 	}
 	return views
+}
+
+// AnyUnverified reports whether the table of totals needs a column for them.
+func (p comparisonPage) AnyUnverified() bool {
+	return slices.ContainsFunc(p.Totals(), func(row totalRow) bool { return row.Unverified > 0 })
 }
 
 // A totalRow is one metric of a series.

@@ -53,8 +53,8 @@ function functionColumns(series) {
   const size = (heading, field) => {
     const sides = (row) => row[field] ?? [0, 0];
     const delta = (row) => sides(row)[1] - sides(row)[0];
-    const cell = (row, ...content) =>
-      element("td", { className: "n " + (delta(row) > 0 ? "worse" : delta(row) < 0 ? "better" : "") }, ...(row[field] ? content : []));
+    const trend = (row) => (delta(row) > 0 ? "worse" : delta(row) < 0 && !row.inc ? "better" : ""); // smaller without a verdict is not better
+    const cell = (row, ...content) => element("td", { className: "n " + trend(row) }, ...(row[field] ? content : []));
     const both = (row) => element("span", { className: "change" }, sides(row).map(spellCount).join(" → "));
     return [
       { heading, number: true, key: delta, cell: (row) => cell(row, (delta(row) > 0 ? "+" : "") + spellCount(delta(row)), both(row)) },

@@ -4,7 +4,8 @@
 // A total means something only over the same work. So a function counts only if
 // it had the same input on both sides and failed on neither, and every other one
 // is set apart under a [Kind] that says why. A crash is then never a win, and a
-// corpus that grew is never a loss.
+// corpus that grew is never a loss. Nor is a function better for being smaller,
+// if the checker could not tell whether it still behaves the same.
 //
 // The store shares a result among the runs that repeat it, so only the results
 // that differ are read. What the rest add up to follows from the stored totals.

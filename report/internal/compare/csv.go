@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -19,20 +20,25 @@ func Columns(present []metric.Key) []metric.Key {
 	return slices.Compact(keys)
 }
 
-// CSV writes a row with the totals of each series, one for each function that differs, and one for each skipped file.
+// CSV writes a row with the totals of each series, one for each function that differs or lost its verdict, and one for each skipped file.
 func (c *Comparison) CSV(w io.Writer) error {
 	keys := Columns(c.Keys())
 	heading := []string{"workload", "pipeline", "module", "function", "kind", "pass", "base_status", "head_status"}
 	for _, key := range keys {
 		heading = append(heading, "base_"+string(key), "head_"+string(key))
 	}
-	heading = append(heading, "incomplete")
+	heading = append(heading, "incomplete", "base_verdict", "head_verdict", "head_reason", "without_verdict")
 
 	rows := [][]string{heading}
 	for _, s := range c.Series {
 		rows = append(rows, s.totalRow(keys))
 		for _, kind := range Kinds {
 			for _, f := range s.Of(kind) {
+				rows = append(rows, s.functionRow(f, keys))
+			}
+		}
+		for _, f := range s.Lost {
+			if f.Kind == "" {
 				rows = append(rows, s.functionRow(f, keys))
 			}
 		}
@@ -56,15 +62,25 @@ func (s *Series) totalRow(keys []metric.Key) []string {
 			incomplete = append(incomplete, string(key))
 		}
 	}
-	return append(row, Cell(strings.Join(incomplete, " ")))
+	return append(row, Cell(strings.Join(incomplete, " ")), "", "", "", strconv.FormatInt(s.WithoutVerdict, 10))
 }
 
 func (s *Series) functionRow(f *Function, keys []metric.Key) []string {
-	row := []string{Cell(s.Head.Workload), Cell(s.Head.Pipeline), Cell(f.Module), Cell(f.Name), string(f.Kind), Cell(f.Pass), statusOf(f.Base), statusOf(f.Head)}
+	kind := cmp.Or(string(f.Kind), "unchanged")
+	row := []string{Cell(s.Head.Workload), Cell(s.Head.Pipeline), Cell(f.Module), Cell(f.Name), kind, Cell(f.Pass), statusOf(f.Base), statusOf(f.Head)}
 	for _, key := range keys {
 		row = append(row, cellOf(f.Base, s.Base, key), cellOf(f.Head, s.Head, key))
 	}
-	return append(row, "")
+	baseVerdict, _ := verdictOf(f.Base)
+	headVerdict, headReason := verdictOf(f.Head)
+	return append(row, "", Cell(string(baseVerdict)), Cell(string(headVerdict)), Cell(headReason), "")
+}
+
+func verdictOf(r *store.Result) (verdict store.Verdict, reason string) {
+	if r == nil {
+		return store.Unchecked, ""
+	}
+	return r.Check.Verdict, r.VerdictReason()
 }
 
 func statusOf(r *store.Result) string {

@@ -16,6 +16,8 @@ type Data struct {
 	Notes   []string     `json:"notes"`
 	Skipped []Skipped    `json:"skipped"`
 	Series  []seriesData `json:"series"`
+
+	WithoutVerdict int64 `json:"without_verdict"` // in all series
 }
 
 type runData struct {
@@ -39,6 +41,15 @@ type seriesData struct {
 	Counts       map[Kind]int64             `json:"counts"`
 	StillFailing int64                      `json:"still_failing"`
 	Functions    []functionData             `json:"functions"`
+
+	WithoutVerdict int64      `json:"without_verdict"`
+	LostVerdicts   []lossData `json:"lost_verdicts"`
+}
+
+type lossData struct {
+	Module   string `json:"module"`
+	Function string `json:"function"`
+	Reason   string `json:"reason"` // the head's
 }
 
 type metricData struct {
@@ -51,6 +62,9 @@ type metricData struct {
 	Regressed int64    `json:"regressed"`
 	Same      int64    `json:"same"`
 	Complete  bool     `json:"complete"`
+
+	Unverified     int64 `json:"unverified"`
+	UnverifiedGain int64 `json:"unverified_gain"`
 }
 
 type functionData struct {
@@ -69,6 +83,8 @@ type resultData struct {
 	Operations   metric.Values `json:"operations,omitempty"` // those that are not 0
 	Metrics      metric.Values `json:"metrics,omitempty"`    // all that are exact
 	Message      string        `json:"message,omitempty"`
+	Verdict      store.Verdict `json:"verdict,omitempty"`
+	Reason       string        `json:"reason,omitempty"`
 }
 
 // Data returns the whole comparison, for encoding as JSON.
@@ -76,6 +92,7 @@ func (c *Comparison) Data() Data {
 	run := func(r store.Run) runData { return runData{r.ID, r.Label, r.Commit.SHA, r.Commit.Subject, r.Dirty} }
 	d := Data{Verdict: c.Verdict(), Base: run(c.Base), Head: run(c.Head), Notes: append([]string{}, c.Notes()...), Series: []seriesData{}}
 	d.Skipped = c.Skipped()
+	d.WithoutVerdict = c.WithoutVerdict()
 	for _, s := range c.Series {
 		d.Series = append(d.Series, s.data())
 	}
@@ -87,9 +104,10 @@ func (s *Series) data() seriesData {
 		Workload: s.Head.Workload, Pipeline: s.Head.Pipeline, BasePipeline: s.Base.Pipeline,
 		Operations: map[metric.Key]*metricData{}, Metrics: map[metric.Key]*metricData{},
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
+		WithoutVerdict: s.WithoutVerdict, LostVerdicts: []lossData{},
 	}
 	for key, t := range s.Totals {
-		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete}
+		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete, t.Unverified, t.UnverifiedGain}
 		if t.Metric.Group == metric.Operations && t.Change != (Change{}) {
 			d.Operations[key] = d.Metrics[key]
 		}
@@ -101,6 +119,9 @@ func (s *Series) data() seriesData {
 		for _, f := range s.Of(kind) {
 			d.Functions = append(d.Functions, functionData{f.Module, f.Name, kind, f.Pass, dataOf(f.Base), dataOf(f.Head)})
 		}
+	}
+	for _, f := range s.Lost {
+		d.LostVerdicts = append(d.LostVerdicts, lossData{f.Module, f.Name, f.Head.VerdictReason()})
 	}
 	return d
 }
@@ -118,6 +139,7 @@ func dataOf(r *store.Result) *resultData {
 		return nil
 	}
 	d := &resultData{Status: r.Status, Message: cmp.Or(r.Message, r.NoSize), Operations: metric.Values{}, Metrics: metric.Values{}}
+	d.Verdict, d.Reason = r.Check.Verdict, r.VerdictReason()
 	for key, value := range r.Values {
 		m := key.Metric()
 		if m.Group == metric.Operations && value != 0 {

@@ -11,11 +11,12 @@ import (
 // A Kind says how a function differs between the sides. The names are those of the JSON and CSV output.
 type Kind string
 
-// The first three kinds count towards the totals. The others are set apart.
+// The first four kinds count towards the totals. The others are set apart.
 const (
-	Regressed Kind = "regressed" // more instructions, or else more code bytes, or else more of a runtime operation
-	Improved  Kind = "improved"
-	Rewritten Kind = "rewritten" // another output, or other counts, with the same size
+	Regressed  Kind = "regressed"  // more instructions, or else more code bytes, or else more of a runtime operation
+	Unverified Kind = "unverified" // it would be improved, but its check in the head was inconclusive
+	Improved   Kind = "improved"
+	Rewritten  Kind = "rewritten" // another output, or other counts, with the same size
 
 	NewlyFailing Kind = "newly_failing"
 	LostSize     Kind = "lost_size" // a failure too, but its instructions still count
@@ -26,7 +27,7 @@ const (
 )
 
 // Kinds lists every kind, the most pressing first.
-var Kinds = []Kind{NewlyFailing, LostSize, Regressed, Improved, Rewritten, Fixed, InputChanged, Added, Removed}
+var Kinds = []Kind{NewlyFailing, LostSize, Regressed, Unverified, Improved, Rewritten, Fixed, InputChanged, Added, Removed}
 
 // A Function is one whose results differ.
 type Function struct {

@@ -30,6 +30,10 @@ type Series struct {
 	Spread       Spread
 	counts       map[Kind]int64
 
+	WithoutVerdict int64       // functions with another output in the head, whose check was inconclusive
+	LostVerdicts   int64       // functions that behaved the same in the base, and are inconclusive in the head
+	Lost           []*Function // those, ordered and cut as Functions are; one that differs in nothing else has no kind
+
 	conditions [2]*conditions.Record
 	keys       []metric.Key // of the metrics that can be compared
 	anyInput   bool
@@ -128,9 +132,9 @@ func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
 				s.list(f)
 			}
 		}
-		if listed > 0 && len(s.Functions) > trimmed+listed {
+		if listed > 0 && s.held() > trimmed+listed {
 			s.trim(listed)
-			trimmed = len(s.Functions)
+			trimmed = s.held()
 		}
 	})
 	if err != nil {
@@ -177,6 +181,8 @@ func (s *Series) surveyModule(functions []*Function) {
 
 // classify adds a function to the totals if it belongs there. It returns no kind for one that is not worth listing.
 func (s *Series) classify(f *Function, all sums) Kind {
+	s.surveyVerdict(f)
+
 	// What an optimiser creates on one side only is its own doing, if it finished the same module on both.
 	created := s.wholeModules() && inputOf(f.Base)|inputOf(f.Head) == 0 && !s.edited[f.Module] && !s.failed[f.Module]
 	switch {
@@ -210,6 +216,8 @@ func (s *Series) count(f *Function, all sums) Kind {
 		change, paired := f.Change(key)
 		switch {
 		case s.byModule(key):
+		case paired && f.Inconclusive() && !t.Metric.Noisy:
+			t.addInconclusive(change)
 		case paired:
 			t.add(change)
 		case has(f.Base, key) || has(f.Head, key):
@@ -228,6 +236,8 @@ func (s *Series) count(f *Function, all sums) Kind {
 		return LostSize
 	case move > 0:
 		return Regressed
+	case move < 0 && f.Inconclusive():
+		return Unverified
 	case move < 0:
 		return Improved
 	case len(f.Moved()) > 0:

@@ -47,22 +47,25 @@ func (c *Comparison) Verdict() string {
 	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
 		parts = append(parts, text.Count(n)+" set apart")
 	}
-	return text.Sentence(strings.Join(parts, "; ") + SkippedClause(len(c.Skipped())))
+	return text.Sentence(strings.Join(parts, "; ") + c.WithoutVerdictClause() + SkippedClause(len(c.Skipped())))
 }
 
 // Moves says in a clause how many results of some series got worse, and how many better.
 func Moves(all []*Series) string {
-	var compared, regressed, improved, recounted int64
+	var compared, regressed, improved, unverified, recounted int64
 	for _, s := range all {
 		compared += s.Compared
 		regressed += s.Count(Regressed)
 		improved += s.Count(Improved)
+		unverified += s.Count(Unverified)
 		recounted += s.Recounted
 	}
 	results := text.Plural(compared, "comparable result")
 	switch {
 	case compared == 0:
 		return "nothing could be compared"
+	case unverified > 0:
+		return fmt.Sprintf("%s regressed, %s improved and %s unverified, of %s", text.Count(regressed), text.Count(improved), text.Count(unverified), results)
 	case regressed+improved > 0:
 		return fmt.Sprintf("%s regressed and %s improved, of %s", text.Count(regressed), text.Count(improved), results)
 	case recounted > 0:
@@ -94,6 +97,8 @@ func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))
 	p.Table(c.gainers(gated))
+	p.Table(c.lossTable())
+	p.Table(c.unverifiedTable())
 	p.Table(c.movers("Largest improvements", Improved))
 	p.Table(c.apart("No longer failing", Fixed))
 	p.Table(c.apart("Input changed", InputChanged))
@@ -108,7 +113,7 @@ func name(heading string) page.Column   { return page.Column{Heading: heading, S
 func (c *Comparison) totals(gated []metric.Key) page.Table {
 	t := page.Table{Heading: "Totals over the same inputs", Columns: []page.Column{
 		prose("series"), prose("metric"), number("base"), number("head"), number("change"), number("geomean"),
-		number("improved"), number("regressed"), number("same"),
+		number("improved"), number("regressed"), number("same"), number("unverified"),
 	}}
 	for _, s := range c.Series {
 		title := s.Name()
@@ -116,7 +121,10 @@ func (c *Comparison) totals(gated []metric.Key) page.Table {
 			title += " (synthetic)"
 		}
 		for _, total := range s.Shown() {
-			counts := []string{text.Count(total.Smaller), text.Count(total.Larger), text.Count(total.Same())}
+			counts := []string{text.Count(total.Smaller), text.Count(total.Larger), text.Count(total.Same()), ""}
+			if total.Unverified > 0 { // so that the column is left out where there are none
+				counts[3] = text.Count(total.Unverified)
+			}
 			if total.Metric.Noisy {
 				if slices.Contains(gated, total.Metric.Key) {
 					continue
@@ -219,7 +227,7 @@ func (c *Comparison) gainers(gated []metric.Key) page.Table {
 		only.Series = append(only.Series, &gained)
 	}
 	return only.list("More of other counts", []page.Column{prose("change"), name("first diverges at")},
-		func(f *Function) []string { return []string{f.OtherCounts(), f.Pass} }, Regressed, Rewritten, Improved)
+		func(f *Function) []string { return []string{f.OtherCounts(), f.Pass} }, Regressed, Rewritten, Unverified, Improved)
 }
 
 // OtherCounts spells the exact metrics that changed, but for the two sizes.

@@ -73,6 +73,7 @@ func join(base, head *cursor) *Function {
 var spreadEdges = [...]float64{-0.2, -0.05, -0.01, 0, 0.01, 0.05, 0.2}
 
 // A Spread counts the functions whose instructions, and whose code bytes, changed by about as much.
+// It leaves out what shrank without a verdict, since its lower half is shown as better.
 type Spread [len(spreadEdges) + 1][2]int64
 
 // list adds a function that differs. All that is said of them all is counted here, since trim may drop it.
@@ -83,15 +84,24 @@ func (s *Series) list(f *Function) {
 		s.Grown++
 	}
 	for size, change := range [...]Change{f.Instructions, f.CodeBytes} {
-		if change.Delta() != 0 {
+		verifiedGain := change.Delta() < 0 && !f.Inconclusive()
+		if change.Delta() > 0 || verifiedGain {
 			bin, _ := slices.BinarySearch(spreadEdges[:], change.Growth())
 			s.Spread[bin][size]++
 		}
 	}
 }
 
-// trim sorts the functions, and keeps so many of each kind, or all for 0.
+// held returns the length of the lists that trim cuts.
+func (s *Series) held() int { return len(s.Functions) + len(s.Lost) }
+
+// trim sorts the functions, and keeps so many of each kind and of those that lost their verdict, or all for 0.
 func (s *Series) trim(most int) {
+	slices.SortStableFunc(s.Lost, ByMove)
+	if most > 0 && len(s.Lost) > most {
+		s.Lost = slices.Delete(s.Lost, most, len(s.Lost))
+	}
+
 	slices.SortStableFunc(s.Functions, ByMove)
 	kept := map[Kind]int{}
 	s.Functions = slices.DeleteFunc(s.Functions, func(f *Function) bool {

@@ -17,6 +17,8 @@ type Total struct {
 	Change
 	Items           int64 // functions, or modules where it belongs to those; 0 if there is nothing to compare
 	Smaller, Larger int64 // in the head
+	Unverified      int64 // functions that have less in the head and no verdict there; they are not among Smaller
+	UnverifiedGain  int64 // how much less those have
 	Unpaired        int64 // functions that differ, and have it on one side only
 	Incomplete      bool  // the stored total of a side is
 
@@ -39,6 +41,31 @@ func (t *Total) add(c Change) {
 	}
 }
 
+// addInconclusive adds a function that has no verdict in the head.
+func (t *Total) addInconclusive(c Change) {
+	t.add(c)
+	if c.Delta() < 0 {
+		t.Smaller--
+		t.Unverified++
+		t.UnverifiedGain -= c.Delta()
+	}
+}
+
+// Verified returns the total as if no function without a verdict had shrunk.
+func (t Total) Verified() Change { return Change{t.Base, t.Head + t.UnverifiedGain} }
+
+// Trend returns "better", "worse", or "" if the total is neither, may be noise, or fell only through unverified gains.
+func (t Total) Trend() string {
+	switch {
+	case t.Metric.Noisy:
+	case t.Delta() > 0:
+		return "worse"
+	case t.Verified().Delta() < 0:
+		return "better"
+	}
+	return ""
+}
+
 // addEqual adds items that are the same on both sides, and more that are 0 on both.
 func (t *Total) addEqual(items, sum, zeros int64) {
 	t.Base += sum
@@ -48,7 +75,7 @@ func (t *Total) addEqual(items, sum, zeros int64) {
 }
 
 // Same returns how many items did not move.
-func (t Total) Same() int64 { return t.Items - t.Smaller - t.Larger }
+func (t Total) Same() int64 { return t.Items - t.Smaller - t.Larger - t.Unverified }
 
 // Geomean returns the geometric mean of head over base, in which every item weighs the
 // same. Items that are 0 on a side have no ratio. It is 0 for a metric of which many
@@ -83,7 +110,7 @@ func (t Total) Mean() string {
 func (s *Series) Shown() (totals []Total) {
 	for _, key := range metric.SortedKeys(s.Totals) {
 		t := s.Totals[key]
-		moved := t.Smaller+t.Larger > 0
+		moved := t.Same() < t.Items
 		present := t.Metric.Group == metric.Operations && t.Change != Change{}
 		if t.Metric.Group == metric.Main || moved || present {
 			totals = append(totals, t)

@@ -101,7 +101,7 @@ func (w Workload) Metrics() (columns []metric.Metric) {
 type Figure struct {
 	Value  string
 	Change string // empty if there is no earlier run
-	Trend  string // "better", "worse", or empty if it is neither or may be noise
+	Trend  string // that of [compare.Total.Trend]
 }
 
 // incompleteMark follows a total that leaves something out.
@@ -127,12 +127,6 @@ func (r Row) Figure(m metric.Metric) Figure {
 	if compared {
 		f.Change = text.Change(total.Base, total.Head)
 	}
-	switch {
-	case m.Noisy:
-	case total.Delta() < 0:
-		f.Trend = "better"
-	case total.Delta() > 0:
-		f.Trend = "worse"
-	}
+	f.Trend = total.Trend()
 	return f
 }

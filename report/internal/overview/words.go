@@ -97,6 +97,7 @@ func (r Row) changeNotes() []string {
 	}
 	return appendCounts(append(notes, c.Caveats()...),
 		count{c.Count(compare.Regressed), "regressed"}, count{c.Count(compare.Improved), "improved"},
+		count{c.Count(compare.Unverified), "unverified"}, count{c.WithoutVerdict, "changed without a verdict"},
 		count{c.Count(compare.NewlyFailing), "newly failing"}, count{c.Count(compare.LostSize), "no longer sized"},
 		count{c.Count(compare.InputChanged), "with a changed input"})
 }
