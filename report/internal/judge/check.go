@@ -13,9 +13,10 @@ type Subject string
 
 // The subjects that are no totals.
 const (
-	Function Subject = "function" // a metric of one function
-	Failure  Subject = "failure"
-	Input    Subject = "input" // a file that was skipped, to which no limit applies
+	Function  Subject = "function" // a metric of one function
+	Failure   Subject = "failure"
+	Input     Subject = "input"   // a file that was skipped, to which no limit applies
+	Behaviour Subject = "verdict" // functions on which the checker reached none, to which no limit applies either
 )
 
 // A Limit is how much a metric may grow.
@@ -69,9 +70,11 @@ type Check struct {
 	Pass     string    // to blame, if it is known
 	Remark   string    // what failed, why it is accepted, or why it was not judged
 
-	incomplete bool // of a total
-	miscompile bool
-	blocks     bool // it is not judged, and the gate cannot pass without it
+	incomplete     bool  // of a total
+	unverifiedGain int64 // of a total: what functions without a verdict saved, which Head has back
+	gainDecides    bool  // it fails, and would not with that gain
+	miscompile     bool
+	blocks         bool // it is not judged, and the gate cannot pass without it
 }
 
 // percentGrown counts each unit gained from 0 as 100%, so that some ceiling can accept it.

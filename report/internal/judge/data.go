@@ -41,6 +41,8 @@ type checkData struct {
 	Pass       string     `json:"pass,omitempty"`
 	Remark     string     `json:"remark,omitempty"`
 	Incomplete bool       `json:"incomplete,omitempty"`
+
+	UnverifiedGain int64 `json:"unverified_gain,omitempty"` // by which Head is over the measured total
 }
 
 // Data returns the whole verdict, for encoding as JSON.
@@ -53,7 +55,7 @@ func (v *Verdict) Data() Data {
 	for _, c := range checks {
 		d.Checks = append(d.Checks, checkData{
 			c.Status, c.Subject, c.of(), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function,
-			c.Base, c.Head, compare.Finite(c.Limit), c.Interval, c.Pass, c.Remark, c.incomplete,
+			c.Base, c.Head, compare.Finite(c.Limit), c.Interval, c.Pass, c.Remark, c.incomplete, c.unverifiedGain,
 		})
 	}
 	return d
@@ -68,12 +70,12 @@ func (c Check) of() metric.Key {
 }
 
 // CSV writes a row for each check.
-func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.checksAndSkipped()) }
+func (v *Verdict) CSV(w io.Writer) error { return writeCSV(w, v.checksAndGaps()) }
 
 func writeCSV(w io.Writer, checks []Check) error {
 	rows := [][]string{{
 		"status", "metric", "since", "workload", "pipeline", "module", "function", "pass", "remark",
-		"base", "head", "limit_percent", "low_percent", "high_percent", "of", "incomplete",
+		"base", "head", "limit_percent", "low_percent", "high_percent", "of", "incomplete", "unverified_gain",
 	}}
 	for _, c := range checks {
 		row := []string{string(c.Status), string(c.Subject), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function, c.Pass, c.Remark}
@@ -85,7 +87,8 @@ func writeCSV(w io.Writer, checks []Check) error {
 			low, high = fmt.Sprintf("%.3f", c.Interval.Low), fmt.Sprintf("%.3f", c.Interval.High)
 		}
 		row = append(row, fmt.Sprint(c.Base), fmt.Sprint(c.Head), strconv.FormatFloat(c.Limit, 'f', -1, 64), low, high)
-		rows = append(rows, append(row, compare.Cell(string(c.of())), compare.Digits(1, c.incomplete)))
+		row = append(row, compare.Cell(string(c.of())), compare.Digits(1, c.incomplete), compare.Digits(c.unverifiedGain, c.unverifiedGain > 0))
+		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -116,9 +119,9 @@ type message struct {
 // JUnit writes a test case for each check.
 func (v *Verdict) JUnit(w io.Writer) error {
 	if v.Status() == Unjudged {
-		return writeJUnit(w, v.checksAndSkipped(), v.Headline())
+		return writeJUnit(w, v.checksAndGaps(), v.Headline())
 	}
-	return writeJUnit(w, v.checksAndSkipped(), "")
+	return writeJUnit(w, v.checksAndGaps(), "")
 }
 
 func writeJUnit(w io.Writer, checks []Check, trouble string) error {

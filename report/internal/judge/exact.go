@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -121,12 +122,12 @@ func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check
 func (s *side) checkTotal(series *compare.Series, l Limit) {
 	total := series.Totals[l.Metric]
 	c := s.newCheck(series.Head, l)
-	c.Change, c.incomplete = total.Change, total.Incomplete
+	c.Change, c.incomplete = total.Verified(), total.Incomplete
 	c.Status = c.against(c.Limit)
 	if c.Status == Fail {
 		c.Pass = costliestPass(series.Functions, l.Metric)
 	}
-	s.exact = append(s.exact, s.excuse(c))
+	s.exact = append(s.exact, explainGain(s.excuse(c), total))
 
 	// A function that loses its size is a finding of its own.
 	if total.Unpaired > 0 && total.Metric.Source != metric.Codegen {
@@ -134,6 +135,23 @@ func (s *side) checkTotal(series *compare.Series, l Limit) {
 		c.Status, c.Remark = Unjudged, "the total leaves out "+text.Plural(total.Unpaired, "changed function")+" for which the sides' values do not compare"
 		s.exact = append(s.exact, c)
 	}
+}
+
+// explainGain says why a check that is shown has another figure than the total that was measured.
+func explainGain(c Check, total compare.Total) Check {
+	c.unverifiedGain = total.UnverifiedGain
+	if c.unverifiedGain == 0 || c.Status == Pass {
+		return c
+	}
+	measured := Check{Change: total.Change}
+	c.gainDecides = c.Status == Fail && measured.against(c.Limit) == Pass
+
+	if c.Remark != "" {
+		c.Remark += "; "
+	}
+	c.Remark += fmt.Sprintf("leaves out a gain of %s in %s without a verdict, with which the change is %s",
+		total.Spell(total.UnverifiedGain), text.Plural(total.Unverified, "function"), measured.change())
+	return c
 }
 
 // costliestPass returns the known pass at which the functions that gained most of one metric diverge.

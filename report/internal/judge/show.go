@@ -17,15 +17,16 @@ import (
 // Headline says in a sentence how the gate ended, and why.
 func (v *Verdict) Headline() string {
 	checks := v.Checks()
+	withoutVerdict := v.sides[0].WithoutVerdictClause()
 	switch v.Status() {
 	case Fail:
 		failed := withStatus(checks, Fail)
 		if len(failed) == 1 {
-			return "The gate fails: " + failed[0].sentence() + "."
+			return "The gate fails: " + failed[0].sentence() + withoutVerdict + "."
 		}
-		return fmt.Sprintf("The gate fails: %s; and %s.", failed[0].sentence(), text.Plural(int64(len(failed)-1), "more finding"))
+		return fmt.Sprintf("The gate fails: %s; and %s%s.", failed[0].sentence(), text.Plural(int64(len(failed)-1), "more finding"), withoutVerdict)
 	case Unjudged:
-		return "The gate cannot judge: " + v.obstacle(checks) + "."
+		return "The gate cannot judge: " + v.obstacle(checks) + withoutVerdict + "."
 	}
 	sentence := "The gate passes on " + text.Plural(v.sides[0].Compared(), "comparable result")
 	for _, remark := range []struct {
@@ -36,7 +37,7 @@ func (v *Verdict) Headline() string {
 			sentence += fmt.Sprintf("; %s %s", text.Plural(int64(n), "check"), remark.words)
 		}
 	}
-	sentence += compare.SkippedClause(len(v.sides[0].Skipped()))
+	sentence += withoutVerdict + compare.SkippedClause(len(v.sides[0].Skipped()))
 	for _, caveat := range append(v.removedClause(), v.Caveats...) {
 		sentence += "; " + caveat
 	}
@@ -110,6 +111,9 @@ func (c Check) sentence() string {
 	sentence := fmt.Sprintf("%s in %s changed by %s, over the limit of %s", subject, c.series(), c.change(), percent(c.Limit))
 	if c.Subject == Failure {
 		sentence = fmt.Sprintf("%s in %s newly fails", text.Clip(cmp.Or(c.Function, c.Module), 100), c.series())
+	}
+	if c.gainDecides {
+		sentence += ", once the gains of unverified functions are left out"
 	}
 	if c.Pass != "" {
 		sentence += " (pass " + text.Clip(c.Pass, 60) + ")"
