@@ -21,13 +21,16 @@ func (f *Func) GEPSteps(gep Value) iter.Seq[GEPStep] {
 				field, _ := f.FieldIndex(index)
 				step.Offset, t = int64(m.OffsetOf(t, field)), m.ElemType(t, field)
 			} else {
-				if i > 1 {
-					t = m.ElemType(t, 0)
+				var scale uint64
+				if i == 1 {
+					scale = m.SizeOf(t)
+				} else {
+					scale, t = m.stride(t), m.ElemType(t, 0)
 				}
 				if n, known := f.IntValue(index); known {
-					step.Offset = n * int64(m.SizeOf(t))
+					step.Offset = n * int64(scale)
 				} else {
-					step.Index, step.Scale = index, int64(m.SizeOf(t))
+					step.Index, step.Scale = index, int64(scale)
 				}
 			}
 			if !yield(step) {

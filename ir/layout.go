@@ -195,14 +195,25 @@ func (m *Module) OffsetOf(t Type, i uint64) uint64 {
 	if t.Kind() == KindStruct {
 		return m.layoutOf(t).offsets[i]
 	}
-	return i * m.SizeOf(m.TypeInfo(t).Elem)
+	return i * m.stride(t)
+}
+
+// stride returns the distance in bytes between the elements of an array or a vector.
+// Lanes have no padding. Those that are no whole bytes lie closer still, and have
+// no address of their own; LLVM's GEP then steps by the bytes that a store touches.
+func (m *Module) stride(t Type) uint64 {
+	elem := m.TypeInfo(t).Elem
+	if t.IsVector() {
+		return m.StoreSize(elem)
+	}
+	return m.SizeOf(elem)
 }
 
 // ElemAt returns the last field or element of t that starts at or before a
 // byte offset, which is below the size of t.
 func (m *Module) ElemAt(t Type, offset uint64) uint64 {
 	if t.Kind() != KindStruct {
-		return offset / m.SizeOf(m.TypeInfo(t).Elem)
+		return min(offset/m.stride(t), m.NumElems(t)-1) // a vector may end in padding
 	}
 	after, _ := slices.BinarySearch(m.layoutOf(t).offsets, offset+1)
 	return uint64(after - 1)

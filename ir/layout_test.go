@@ -35,3 +35,33 @@ func TestLayoutAgreesWithLLVM(t *testing.T) {
 		}
 	}
 }
+
+func TestLanesArePacked(t *testing.T) {
+	for lane, stride := range map[string]int64{"i16": 2, "i24": 3, "i40": 5, "x86_fp80": 10, "i1": 1, "i20": 3} {
+		m := parse(t, strings.ReplaceAll(`target datalayout = "e-i16:64"
+@v = external global <5 x LANE>
+@p = global ptr getelementptr (<5 x LANE>, ptr @v, i64 0, i64 3)
+define ptr @f(ptr %p, i64 %i) {
+  %known = getelementptr [2 x <5 x LANE>], ptr %p, i64 0, i64 0, i64 3
+  %any = getelementptr <5 x LANE>, ptr %p, i64 0, i64 %i
+  ret ptr %any
+}`, "LANE", lane))
+		f := m.Funcs()[0]
+		known := f.First(f.Entry())
+		if got, _ := f.ConstantOffset(known); got != 3*stride {
+			t.Errorf("%s: lane 3 is at %d, want %d", lane, got, 3*stride)
+		}
+		if _, got, _ := m.ConstAddress(m.GlobalInfo(m.LookupGlobal("p")).Init); got != 3*stride {
+			t.Errorf("%s: lane 3 of a global is at %d, want %d", lane, got, 3*stride)
+		}
+		for step := range f.GEPSteps(f.Next(known)) {
+			if step.Index != 0 && step.Scale != stride {
+				t.Errorf("%s: the scale is %d, want %d", lane, step.Scale, stride)
+			}
+		}
+		vector := f.ElemType(f.Next(known))
+		if got := m.ElemAt(vector, uint64(3*stride)); got != 3 {
+			t.Errorf("%s: the offset of lane 3 is in lane %d", lane, got)
+		}
+	}
+}

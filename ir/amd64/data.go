@@ -105,8 +105,9 @@ func (im *image) put(m *ir.Module, c ir.Const, at uint64) {
 	case ir.ConstWide, ir.ConstBytes:
 		copy(im.bytes[at:], info.Data)
 	case ir.ConstAggregate, ir.ConstSplat:
-		if elem := m.Scalar(info.Type); elem != info.Type && m.BitSize(elem) != 8*m.SizeOf(elem) {
-			unsupported("vector with lanes of an odd width")
+		if info.Type.IsVector() && m.BitSize(m.Scalar(info.Type))%8 != 0 {
+			im.putPackedLanes(m, c, at)
+			return
 		}
 		for i := range m.NumElems(info.Type) {
 			im.put(m, m.ConstElem(c, i), at+m.OffsetOf(info.Type, i))
@@ -116,6 +117,23 @@ func (im *image) put(m *ir.Module, c ir.Const, at uint64) {
 			im.putBits(uint64(e.offset), at, m.StoreSize(info.Type))
 		} else {
 			im.refs = append(im.refs, imageRef{at, c})
+		}
+	}
+}
+
+// putPackedLanes writes a vector whose lanes are no whole bytes, each in the bits after the last.
+func (im *image) putPackedLanes(m *ir.Module, c ir.Const, at uint64) {
+	t := m.ConstInfo(c).Type
+	width := m.BitSize(m.Scalar(t))
+	for i := range m.NumElems(t) {
+		lane := imageOf(m, m.ConstElem(c, i))
+		if len(lane.refs) > 0 {
+			unsupported(oddExpression)
+		}
+		for from := range width {
+			bit := lane.bytes[from/8] >> (from % 8) & 1
+			to := i*width + from
+			im.bytes[at+to/8] |= bit << (to % 8)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func Plain(m *ir.Module, t ir.Type) bool {
 
 // IsLane reports whether a part at an offset is exactly one element of the vector type whole.
 func IsLane(m *ir.Module, whole, part ir.Type, offset int64) bool {
-	return whole.IsVector() && m.Scalar(whole) == part && m.BitSize(part) == 8*m.SizeOf(part) && offset%Size(m, part) == 0
+	return whole.IsVector() && m.Scalar(whole) == part && m.BitSize(part)%8 == 0 && offset%Size(m, part) == 0
 }
 
 // Extract returns what a load of a t would find at an offset within the stored

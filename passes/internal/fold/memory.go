@@ -161,7 +161,7 @@ func read(f *ir.Func, t ir.Type, c ir.Const, offset uint64, depth int) ir.Value 
 // hasByteElements reports whether the elements of t lie at their [ir.Module.OffsetOf]:
 // those of a vector are packed bit to bit.
 func hasByteElements(m *ir.Module, t ir.Type) bool {
-	return t.IsAggregate() || t.IsVector() && m.BitSize(m.Scalar(t)) == 8*m.SizeOf(m.Scalar(t))
+	return t.IsAggregate() || t.IsVector() && m.BitSize(m.Scalar(t))%8 == 0
 }
 
 // innermost descends to the smallest part of c that holds all of a t at offset.
