@@ -20,6 +20,7 @@ import (
 // A Generator compiles functions. The zero Generator is ready, keeps its
 // memory from one function to the next, and belongs to one goroutine.
 type Generator struct {
+	queries  queryFolder
 	selector selector
 	backend  mach.Backend
 }
@@ -50,7 +51,7 @@ func (g *Generator) Compile(f *ir.Func) (Code, error) {
 
 func (g *Generator) compile(f *ir.Func) (out mach.Output, err error) {
 	defer catchUnsupported(&err)
-	g.selector.run(f)
+	g.selector.run(g.queries.fold(f))
 	out, ok := g.backend.Assemble(&g.selector.out)
 	if !ok {
 		unsupported(hugeFrame)

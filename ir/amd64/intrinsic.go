@@ -28,13 +28,6 @@ func (s *selector) builtIn(v ir.Value) {
 		if t != ir.I1 || !s.isFused(v) {
 			s.bind(v, s.partsOf(args[0]))
 		}
-	case ir.IsConstant:
-		s.bindOne(v, immediate(0))
-		if op := f.Op(args[0]); op == ir.OpInt || op == ir.OpFloat || op == ir.OpZero {
-			s.bindOne(v, immediate(1))
-		}
-	case ir.ObjectSize:
-		s.bind(v, s.intConstant(t, s.part(args[1]).Value()&1-1).parts)
 	case ir.TypeIDFor:
 		if !f.IsConst(args[0]) {
 			unsupported("intrinsic " + id.String())
