@@ -57,8 +57,11 @@ func (q *sizeQuery) bytesAfter(p ir.Value, offset int64) (left uint64, known boo
 		return q.boundAmong(f.Args(p), offset)
 	}
 	size, start, known := q.object(p)
-	within := uint64(start + offset) // an address before the object wraps, and so is past its end
-	return size - min(size, within), known
+	within := start + offset
+	if within < 0 {
+		return 0, false
+	}
+	return size - min(size, uint64(within)), known
 }
 
 func (q *sizeQuery) boundAmong(pointers []ir.Value, offset int64) (bound uint64, known bool) {
