@@ -51,6 +51,7 @@ const (
 	StructRet
 	SwiftErrorArg
 	InAllocaArg
+	Sanitized // by a sanitizer that watches loads or lifetimes
 )
 
 var factNames = map[string]Facts{
@@ -61,6 +62,8 @@ var factNames = map[string]Facts{
 	"nocapture": NoCapture, "nonnull": NonNull, "noundef": NoUndef, "returned": Returned, "zeroext": ZeroExt,
 	"signext": SignExt, "inreg": InReg, "immarg": ImmArg, "byval": ByVal, "sret": StructRet,
 	"swifterror": SwiftErrorArg, "inalloca": InAllocaArg, "preallocated": InAllocaArg,
+	"sanitize_address": Sanitized, "sanitize_hwaddress": Sanitized, "sanitize_memory": Sanitized,
+	"sanitize_memtag": Sanitized, "sanitize_thread": Sanitized,
 }
 
 // Memory is the set of accesses that an instruction or function may make.
@@ -112,6 +115,12 @@ func (s *AttrSet) Find(name string) (Attr, bool) {
 		return s.expanded[i], true
 	}
 	return Attr{}, false
+}
+
+// Enables reports whether a string attribute, named with its quotes, has the value "true".
+func (s *AttrSet) Enables(name string) bool {
+	attr, _ := s.Find(name)
+	return attr.Arg == `="true"`
 }
 
 // AttrSet describes a.

@@ -21,6 +21,8 @@ type dataLayout struct {
 	codeSpace  uint32
 	nativeInts []int
 
+	nonIntegral []uint32 // address spaces
+
 	// Answers for the commonest types, kept out of the maps.
 	smallInts [129]uint64
 	pointer   pointerLayout
@@ -55,7 +57,10 @@ func parseDataLayout(text string) (dataLayout, error) {
 
 // apply takes in one part of the layout string, and reports whether it is well formed.
 func (d *dataLayout) apply(spec string) bool {
-	if !strings.ContainsRune("ifvapnP", rune(spec[0])) || strings.HasPrefix(spec, "ni:") {
+	if spaces, ok := strings.CutPrefix(spec, "ni:"); ok {
+		return d.addNonIntegral(spaces)
+	}
+	if !strings.ContainsRune("ifvapnP", rune(spec[0])) {
 		d.bigEndian = spec == "E" || d.bigEndian && spec != "e"
 		return strings.ContainsRune("eEmSAGFns", rune(spec[0]))
 	}
@@ -87,11 +92,26 @@ func (d *dataLayout) apply(spec string) bool {
 			p.indexBits = n[4]
 		}
 		d.pointers[uint32(n[0])] = p
+		if spec[1] == 'u' || spec[1] == 'e' { // its bits are unstable, or it has state outside them
+			d.nonIntegral = append(d.nonIntegral, uint32(n[0]))
+		}
 	default:
 		if !aligned(1) {
 			return false
 		}
 		map[byte]map[int]uint64{'i': d.ints, 'f': d.floats, 'v': d.vectors}[spec[0]][n[0]] = uint64(n[1] / 8)
+	}
+	return true
+}
+
+// addNonIntegral takes in a list such as "1:2", and reports whether it is well formed.
+func (d *dataLayout) addNonIntegral(spaces string) bool {
+	for field := range strings.SplitSeq(spaces, ":") {
+		space, err := strconv.ParseUint(field, 10, 24)
+		if err != nil || space == 0 {
+			return false
+		}
+		d.nonIntegral = append(d.nonIntegral, uint32(space))
 	}
 	return true
 }
@@ -142,6 +162,7 @@ type layout struct {
 	bits, align uint64
 	offsets     []uint64
 	fixed       bool
+	nonIntegral bool
 }
 
 // HasFixedSize reports whether t can be in memory with a size known here.
@@ -151,6 +172,15 @@ func (m *Module) HasFixedSize(t Type) bool {
 		return m.layoutOf(t).fixed
 	}
 	return t.IsInt() || t.IsFloat() || t.IsPtr()
+}
+
+// HoldsNonIntegral reports whether t is or contains a pointer that the data layout calls
+// non-integral. A collector may move its object, so it must not be handled as bytes or as an integer.
+func (m *Module) HoldsNonIntegral(t Type) bool {
+	if t.derived() {
+		return m.layoutOf(t).nonIntegral
+	}
+	return t.IsPtr() && slices.Contains(m.layout.nonIntegral, t.AddrSpace())
 }
 
 // BitSize returns the number of bits that a value of type t has.
@@ -229,10 +259,12 @@ func (m *Module) layoutOf(t Type) *layout {
 	case KindVector:
 		l.bits, l.fixed = info.Len*m.BitSize(info.Elem), !info.Scalable
 		l.align = listedOrNatural(m.layout.vectors, l.bits)
+		l.nonIntegral = m.HoldsNonIntegral(info.Elem)
 	case KindArray:
 		var overflow uint64
 		overflow, l.bits = bits.Mul64(info.Len, 8*m.SizeOf(info.Elem))
 		l.align, l.fixed = m.AlignOf(info.Elem), m.HasFixedSize(info.Elem) && overflow == 0
+		l.nonIntegral = m.HoldsNonIntegral(info.Elem)
 	case KindStruct:
 		m.layOutStruct(info, l)
 	}
@@ -252,6 +284,7 @@ func (m *Module) layOutStruct(info *TypeInfo, l *layout) {
 		l.offsets[i] = size
 		size += m.SizeOf(field)
 		l.fixed = l.fixed && m.HasFixedSize(field)
+		l.nonIntegral = l.nonIntegral || m.HoldsNonIntegral(field)
 	}
 	l.bits = 8 * alignUp(size, l.align)
 	if !info.Packed {

@@ -34,6 +34,11 @@ func TestSelection(t *testing.T) {
 		{"a test joins its branch", "void @f(ptr %p) { %x = load i32, ptr %p ; %m = and i32 %x, 4 ; %k = icmp eq i32 %m, 0 ; br i1 %k, label %a, label %b ; a: ; store i8 0, ptr %p ; br label %b ; b: ; ret void }", "f60704 7503 c60700 c3"},
 		{"an unused shift leaves rcx alone", "i64 @f(i64 %a, i64 %n) { %x = shl i64 %a, %n ; %y = add i64 %x, 1 ; ret i64 %a }", "488bc7 c3"},
 		{"a tail call is a jump", "void @f() { tail call void @f() ; ret void }", "e900000000"},
+		{"unless those are disabled", `void @f() "disable-tail-calls"="true" { tail call void @f() ; ret void }`, "50 e800000000 415b c3"},
+		{"a leaf uses the red zone", "void @f() { %p = alloca i8 ; store volatile i8 0, ptr %p ; ret void }", "c64424f800 c3"},
+		{"unless there is none", "void @f() noredzone { %p = alloca i8 ; store volatile i8 0, ptr %p ; ret void }", "50 c6042400 415b c3"},
+		{"a copy without SSE", "void @f(ptr %p, ptr %q) noimplicitfloat { call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 16, i1 false) ; ret void }", "488b0e 488b4608 48890f 48894708 c3"},
+		{"a fill without SSE", "void @f(ptr %p) noimplicitfloat { call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 16, i1 false) ; ret void }", "48c70700000000 48c7470800000000 c3"},
 		{"an empty loop", "void @f() { br label %a ; a: ; br label %a }", "ebfe"},
 		{"no function is empty", "void @f() { unreachable }", "0f0b"},
 	} {
@@ -41,6 +46,30 @@ func TestSelection(t *testing.T) {
 		if got := fmt.Sprintf("%x", compile(t, new(amd64.Generator), f).Bytes); got != strings.ReplaceAll(c.want, " ", "") {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestNoJumpTables(t *testing.T) {
+	const cases = 12
+	var arms, blocks strings.Builder
+	for i := range cases {
+		fmt.Fprintf(&arms, "i32 %d, label %%c%[1]d\n", i)
+		fmt.Fprintf(&blocks, "c%d: ret i32 %d\n", i, i*i)
+	}
+	driver := tempFile(t, "main.c", []byte(`#include <stdio.h>
+int f(int);
+int main(void) { for (int i = -1; i < 13; i++) printf("%d ", f(i)); }`))
+	for _, forbidden := range []bool{false, true} {
+		const format = `define i32 @f(i32 %%x) "no-jump-tables"="%t" { switch i32 %%x, label %%other [%s] %s other: ret i32 -1 }`
+		written := object(t, parse(t, fmt.Appendf(nil, format, forbidden, &arms, &blocks)), 1)
+		file, err := elf.NewFile(bytes.NewReader(written))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if size := file.Section(".rodata").Size; (size == 0) != forbidden {
+			t.Errorf("with no-jump-tables=%t, the tables take %d bytes", forbidden, size)
+		}
+		expectOutput(t, "it", "-1 0 1 4 9 16 25 36 49 64 81 100 121 -1 ", run(t, "gcc", written, driver))
 	}
 }
 

@@ -158,6 +158,9 @@ func (s *selector) tailCall(v ir.Value) bool {
 	if f.Flags(v)&(ir.Tail|ir.MustTail) == 0 || s.isBuiltIn(v) {
 		return false
 	}
+	if !f.Has(v, ir.MustTail) && f.Attrs().Enables(`"disable-tail-calls"`) {
+		return false
+	}
 	if !s.canJumpTo(v) {
 		if f.Has(v, ir.MustTail) {
 			unsupported("musttail call that needs the stack")

@@ -140,10 +140,19 @@ func (s *selector) copyExactly(to, from x86.Operand, size uint8) {
 // maxInlineBytes is the most that is copied or filled without calling the C library.
 const maxInlineBytes = 64
 
+// widestChunk returns the most bytes that one move of a copy or fill may take.
+// Kernels do not save the SSE registers, and forbid their use for that.
+func (s *selector) widestChunk() uint8 {
+	if _, forbidden := s.f.Attrs().Find("noimplicitfloat"); forbidden {
+		return 8
+	}
+	return 16
+}
+
 // nextChunk returns the widest move that covers bytes from done on, of a total
 // of size. It may start earlier, and move some bytes twice.
-func nextChunk(done, size int64) leaf {
-	l := leaf{offset: int32(done), size: 16}
+func nextChunk(done, size int64, widest uint8) leaf {
+	l := leaf{offset: int32(done), size: widest}
 	for int64(l.size) > size || int64(l.size) >= 2*(size-done) {
 		l.size /= 2
 	}
@@ -160,10 +169,10 @@ func (s *selector) copyBytes(to, from part, size int64, mayOverlap bool) {
 		s.callMemory(copyFunction(mayOverlap), to, s.scalar(ir.Ptr, from), immediate(size))
 		return
 	}
-	var chunks [maxInlineBytes/16 + 1]leaf
-	n := 0
+	var chunks [maxInlineBytes / 8]leaf
+	n, widest := 0, s.widestChunk()
 	for done := int64(0); done < size; n++ {
-		chunks[n] = nextChunk(done, size)
+		chunks[n] = nextChunk(done, size, widest)
 		done = chunks[n].end()
 	}
 	loaded, dst := s.loadLeaves(s.memoryAt(from), chunks[:n], 0), s.memoryAt(to)
@@ -185,17 +194,18 @@ func (s *selector) fillBytes(to, fill part, size int64) {
 		return
 	}
 	pattern, dst := uint64(uint8(fill.Value()))*0x0101010101010101, s.memoryAt(to)
-	wide := immediate(0)
-	if size >= 16 {
+	wide, widest := immediate(0), s.widestChunk()
+	usesSSE := size >= 16 && widest == 16
+	if usesSSE {
 		if pattern != 0 {
 			wide = s.splatBits(pattern, 8)
 		}
 		wide = inReg(s.reg(mach.SSE, wide, 16))
 	}
 	for done := int64(0); done < size; {
-		l := nextChunk(done, size)
+		l := nextChunk(done, size, widest)
 		switch {
-		case size >= 16 && l.size >= 4:
+		case usesSSE && l.size >= 4:
 			l.kind = vectorLeaf
 			s.storeLeaf(dst.Plus(l.offset), wide, l, 0)
 		default:

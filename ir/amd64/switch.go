@@ -79,7 +79,7 @@ func (s *selector) search(d dispatch, cases []caseRange, depth int) {
 	switch {
 	case n < minTableCases:
 		s.testEach(d, cases)
-	case uint64(cases[n-1].high-cases[0].low) < uint64(maxTableSpan*n):
+	case uint64(cases[n-1].high-cases[0].low) < uint64(maxTableSpan*n) && !s.f.Attrs().Enables(`"no-jump-tables"`):
 		s.jumpThroughTable(d, cases)
 	default:
 		split := n / 2

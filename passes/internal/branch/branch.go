@@ -48,6 +48,12 @@ func identical(f *ir.Func, v, w ir.Value) bool {
 	return sameOperation(f, v, w) && slices.Equal(f.Args(v), f.Args(w))
 }
 
+// keepsBranches reports whether f is built for a fuzzer, which steers by the branches that are taken.
+func keepsBranches(f *ir.Func) bool {
+	_, fuzzed := f.Attrs().Find("optforfuzzing")
+	return fuzzed
+}
+
 // slowCost is the cost of an instruction that takes many cycles; most cost 1.
 const slowCost = 4
 

@@ -71,7 +71,7 @@ func returnsArgument(f *ir.Func, call, v ir.Value) bool {
 // trace follows the pointers into the frame. It reports false if no call can do without the frame.
 func (fr *frame) trace() bool {
 	f := fr.f
-	if attr, _ := f.Attrs().Find(`"disable-tail-calls"`); attr.Arg == `="true"` {
+	if f.Attrs().Enables(`"disable-tail-calls"`) {
 		return false
 	}
 	fr.inside, fr.escaped = reuse.Zeroed(fr.inside, f.NumValues()), reuse.Zeroed(fr.escaped, f.NumBlocks())

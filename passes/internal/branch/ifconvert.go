@@ -28,6 +28,9 @@ var IfConvert = pass.Info{
 // grown. A head that is left straight may complete an arm of the branch above it.
 func ifConvert(c *pass.Context) {
 	f := c.Func
+	if keepsBranches(f) {
+		return
+	}
 	for _, b := range reachable(c) {
 		for f.HasBlock(b) && convert(c, b) {
 			if f.Op(f.Last(b)) == ir.OpBr && edit.IsPrivate(f, b) {

@@ -28,6 +28,9 @@ var MergeBranches = pass.Info{
 
 func mergeBranches(c *pass.Context) {
 	f := c.Func
+	if keepsBranches(f) {
+		return
+	}
 	for _, b := range reachable(c) {
 		for f.HasBlock(b) && f.Op(f.Last(b)) == ir.OpCondBr {
 			if !mergeNext(c, b, 0) && !mergeNext(c, b, 1) {

@@ -63,12 +63,16 @@ func (c *combiner) noOverflow(in *inst) ir.Value {
 	return f.Before(in.v).InsertValue(f.Zero(in.typ), result, 0)
 }
 
-// assume(true) says nothing, and nor does a lifetime that ends where it starts.
+// assume(true) says nothing, and nor does a lifetime that ends where it starts,
+// except to a sanitizer, which then reports any later access.
 func (c *combiner) needlessMarker(in *inst) ir.Value {
 	f, previous := c.f, c.f.Prev(in.v)
 	switch id := f.Intrinsic(in.v); {
 	case id == ir.Assume && f.IsInt(in.x, 1) && f.NumArgs(in.v) == 2:
 	case id == ir.LifetimeEnd && f.Intrinsic(previous) == ir.LifetimeStart && f.LifetimeSlot(previous) == f.LifetimeSlot(in.v):
+		if f.Attrs().Has(ir.Sanitized) {
+			return 0
+		}
 		c.erase(previous)
 	default:
 		return 0

@@ -34,6 +34,8 @@ func Inst(f *ir.Func, v ir.Value, args []ir.Value) ir.Value {
 		return gep(f, v, args)
 	case op == ir.OpLoad && !f.IsOrdered(v):
 		return loadAddress(f, t, args[0])
+	case f.Intrinsic(v) == ir.Sqrt && f.CallPromises(v).Has(ir.StrictFP):
+		return 0 // it rounds in a mode that is not known here, and may raise a flag
 	case op == ir.OpCall:
 		return Intrinsic(f, f.Intrinsic(v), t, args[:len(args)-1])
 	case op == ir.OpExtractValue:

@@ -83,11 +83,14 @@ func (p *memop) isBlockWrite() bool {
 	f, m, x := p.Func, p.Func.Module, p.Func.Arg(p.store, 0)
 	target, ok := p.ring.progressionOf(f.Pointer(p.store), 0)
 	if p.stride = target.step; !ok || !m.HasFixedSize(f.Type(x)) || p.stride == 0 ||
-		m.BitSize(f.Type(x)) != 8*uint64(max(p.stride, -p.stride)) || !mayCallBlockOps(f) {
+		m.BitSize(f.Type(x)) != 8*uint64(max(p.stride, -p.stride)) || m.HoldsNonIntegral(f.Type(x)) {
 		return false
 	}
 	if p.load == 0 {
-		return !p.ring.holds(x) && repeatedByte(f, x) != 0
+		return !p.ring.holds(x) && repeatedByte(f, x) != 0 && mayCall(f, "memset")
+	}
+	if !mayCall(f, "memcpy") || !mayCall(f, "memmove") {
+		return false
 	}
 	if source, ok := p.ring.progressionOf(f.Pointer(p.load), 0); !ok || source.step != p.stride || f.Type(x).IsPtr() && f.Type(x) != ir.Ptr {
 		return false
@@ -100,14 +103,12 @@ func (p *memop) isBlockWrite() bool {
 	return !p.aliases.MayAlias(&to, &from)
 }
 
-// mayCallBlockOps is false of a function that may be how memset or memmove is implemented.
-func mayCallBlockOps(f *ir.Func) bool {
-	for _, attr := range []string{`"no-builtins"`, `"no-builtin-memset"`, `"no-builtin-memmove"`} {
-		if _, found := f.Attrs().Find(attr); found {
-			return false
-		}
-	}
-	return !slices.Contains([]string{"memset", "memcpy", "memmove"}, f.Name())
+// mayCall reports whether f may gain a call of a block operation of the C library.
+// It may not if its attributes say so, or if it may be how those are implemented.
+func mayCall(f *ir.Func, name string) bool {
+	_, none := f.Attrs().Find(`"no-builtins"`)
+	_, notThis := f.Attrs().Find(`"no-builtin-` + name + `"`)
+	return !none && !notThis && !slices.Contains([]string{"memset", "memcpy", "memmove"}, f.Name())
 }
 
 // repeatedByte returns the i8 that every byte of x is, or 0.

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/internal/scratch"
@@ -55,6 +57,9 @@ func (p *partialSROA) Run(c *pass.Context) {
 		if f.BlockOf(slot) != f.Entry() || !u.collect(f, slot) || u.size > maxDelayedSize || len(u.escapes) == 0 || len(u.accesses) == 0 {
 			continue
 		}
+		if p.holdsNonIntegral(slot) {
+			continue
+		}
 		if p.budget -= f.NumBlocks(); p.budget < 0 {
 			break
 		}
@@ -93,6 +98,12 @@ func (p *partialSROA) number() bool {
 // precedes compares two instructions of one block. One that is new is the jump of a split edge.
 func (p *partialSROA) precedes(v, w ir.Value) bool {
 	return v != w && !p.f.Op(v).IsTerminator() && (p.f.Op(w).IsTerminator() || p.position[v] < p.position[w])
+}
+
+// holdsNonIntegral reports whether building the slot, which is a memcpy, would copy such a pointer as bytes.
+func (p *partialSROA) holdsNonIntegral(slot ir.Value) bool {
+	m := p.f.Module
+	return m.HoldsNonIntegral(p.f.ElemType(slot)) || slices.ContainsFunc(p.uses.accesses, func(a access) bool { return m.HoldsNonIntegral(a.typ) })
 }
 
 // trace finds the state of each block.

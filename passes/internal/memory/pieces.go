@@ -171,10 +171,15 @@ func (p *piece) chooseCopyType(f *ir.Func, slot ir.Value) bool {
 	if p.size() > wordSize {
 		return false
 	}
-	p.kind, p.typ = scalar, bytewise.Int(p.size())
-	if t := declaredAt(f.Module, f.ElemType(slot), p.span); t.IsPtr() {
-		p.typ = t
+	t := declaredAt(f.Module, f.ElemType(slot), p.span)
+	switch {
+	case t.IsPtr():
+	case f.Module.HoldsNonIntegral(f.ElemType(slot)):
+		return false
+	default:
+		t = bytewise.Int(p.size())
 	}
+	p.kind, p.typ = scalar, t
 	return true
 }
 

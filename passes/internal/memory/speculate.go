@@ -14,6 +14,9 @@ const maxSpeculated = 16
 // only loaded from. Each becomes a choice among loads, where all are safe.
 func (s *splitter) speculateLoads() bool {
 	f := s.f
+	if f.Attrs().Has(ir.Sanitized) {
+		return false // it would report a load that the program never makes
+	}
 	s.parts = s.parts[:0]
 	for _, use := range s.uses.escapes {
 		if !canSpeculate(f, f.User(use)) {

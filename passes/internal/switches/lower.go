@@ -76,12 +76,17 @@ func (p *lowerer) formFor(arms []arm) pass.Rewrite {
 		return loweredCascade
 	case span(arms) < maskBits && runs >= maxCascade && len(targets(arms)) < min(runs-1, maxBitTargets+1):
 		return loweredBitTest
-	case len(arms) >= p.Option(minTable) && isDense(arms):
+	case p.fillsTable(len(arms)) && isDense(arms):
 		return loweredTable
 	case runs <= maxCascade:
 		return loweredCascade
 	}
 	return loweredTree
+}
+
+// fillsTable reports whether so many dense cases become a jump table.
+func (p *lowerer) fillsTable(cases int) bool {
+	return cases >= p.Option(minTable) && allowsTables(p.Func)
 }
 
 // runLength returns how many of the first arms are consecutive and share a destination.
@@ -192,7 +197,7 @@ func (p *lowerer) tieTables() {
 			n++
 		}
 		for i := 1; i < n; i++ {
-			arms[i].tied = n >= p.Option(minTable)
+			arms[i].tied = p.fillsTable(n)
 		}
 		arms = arms[n:]
 	}

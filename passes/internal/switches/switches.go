@@ -74,3 +74,6 @@ func removeTerminator(f *ir.Func, b ir.Block) {
 	f.MakeUnreachable(b)
 	f.Erase(f.Last(b))
 }
+
+// allowsTables reports whether a switch of f may become a table, of jumps or of values.
+func allowsTables(f *ir.Func) bool { return !f.Attrs().Enables(`"no-jump-tables"`) }

@@ -137,7 +137,7 @@ func isLinear(f *ir.Func, table []ir.Value) bool {
 	return true
 }
 
-// pays reports whether the empty blocks that go make up for the instructions that come.
+// pays reports whether the empty blocks that go make up for the instructions that come, and those are allowed.
 func (p *tabulator) pays(b ir.Block) bool {
 	f, cost := p.Func, 0
 	if p.arms[0].value != 0 {
@@ -147,7 +147,11 @@ func (p *tabulator) pays(b ir.Block) bool {
 		cost += 2
 	}
 	for i := range p.phis {
-		cost += lookupCost[p.formOf(p.table(i))]
+		form := p.formOf(p.table(i))
+		if form == tableValue && !allowsTables(f) {
+			return false
+		}
+		cost += lookupCost[form]
 	}
 	for _, a := range p.arms {
 		if f.Op(f.First(a.to)) == ir.OpBr && f.Preds(a.to)[0] == (ir.Edge{Block: b, Index: int32(a.succ)}) {

@@ -58,7 +58,7 @@ func (b *Backend) layOutFrame() bool {
 	switch {
 	case f.FramePointer:
 		b.frameBase = x86.At(x86.RBP, int32(8-pushed-size))
-	case !b.makesCalls && size <= redZone:
+	case !b.makesCalls && !f.NoRedZone && size <= redZone:
 		b.frameBase.Disp, b.frame.Size = int32(-size), 0
 	}
 	for i := range f.slots {

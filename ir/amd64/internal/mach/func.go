@@ -59,6 +59,7 @@ type Func struct {
 	Outgoing     int64 // bytes of stack arguments that its calls need
 	FramePointer bool  // the stack pointer moves, so rbp must hold the frame
 	ReturnsTwice bool  // it calls setjmp or the like, so stack slots cannot be shared
+	NoRedZone    bool  // an interrupt may overwrite what lies below the stack pointer
 
 	blocks  []block
 	order   []Label

@@ -99,3 +99,15 @@ a:
 join:
   ret void
 }
+
+; unchanged
+define i32 @fuzzed(i1 %c, i32 %x) optforfuzzing {
+entry:
+  br i1 %c, label %arm, label %join
+arm:
+  %y = add i32 %x, 1
+  br label %join
+join:
+  %r = phi i32 [ %y, %arm ], [ %x, %entry ]
+  ret i32 %r
+}

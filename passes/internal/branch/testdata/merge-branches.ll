@@ -67,3 +67,15 @@ yes:
 no:
   ret i32 0
 }
+
+; unchanged
+define i32 @fuzzed(i1 %c, i1 %d) optforfuzzing {
+entry:
+  br i1 %c, label %second, label %no
+second:
+  br i1 %d, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 0
+}

@@ -83,3 +83,18 @@ define i64 @not_string_length() {
   %r = call i64 @strlen(ptr @text) nobuiltin
   ret i64 %r
 }
+
+; unchanged
+define void @sanitized_lifetime(ptr %out) sanitize_address {
+  %slot = alloca i32
+  store ptr %slot, ptr %out
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}
+
+; unchanged
+define double @strict_root() strictfp {
+  %r = call double @llvm.sqrt.f64(double 2.0) strictfp
+  ret double %r
+}

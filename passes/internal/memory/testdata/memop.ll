@@ -292,3 +292,50 @@ body:
 done:
   ret i64 %i
 }
+
+; unchanged
+define void @memcpy_forbidden(ptr noalias %to, ptr noalias %from) "no-builtin-memcpy" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds i32, ptr %to, i64 %i
+  %q = getelementptr inbounds i32, ptr %from, i64 %i
+  %x = load i32, ptr %q
+  store i32 %x, ptr %p
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 5
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; unchanged
+define void @memset_forbidden(ptr noalias %to, ptr noalias %from) "no-builtin-memset" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds i32, ptr %to, i64 %i
+  store i32 zeroinitializer, ptr %p
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 5
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; fires: fill-loop
+define void @only_memcpy_forbidden(ptr noalias %to, ptr noalias %from) "no-builtin-memcpy" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds i32, ptr %to, i64 %i
+  store i32 zeroinitializer, ptr %p
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 5
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

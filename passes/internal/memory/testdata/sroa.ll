@@ -263,3 +263,12 @@ define i64 @collected_pointer_is_no_integer(ptr addrspace(1) %p) {
   %v = load i64, ptr %s
   ret i64 %v
 }
+
+; unchanged
+define i32 @sanitized(i1 %c, ptr dereferenceable(4) %shared) sanitize_thread {
+  %own = alloca i32
+  store i32 1, ptr %own
+  %p = select i1 %c, ptr %own, ptr %shared
+  %v = load i32, ptr %p
+  ret i32 %v
+}

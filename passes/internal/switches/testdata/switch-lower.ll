@@ -53,3 +53,23 @@ c:
 d:
   ret i32 3
 }
+
+; fires: search-tree
+; never: jump-table
+define i64 @table_forbidden(i32 %x) "no-jump-tables"="true" {
+entry:
+  switch i32 %x, label %out [ i32 0, label %a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %e ]
+a:
+  br label %out
+b:
+  br label %out
+c:
+  br label %out
+d:
+  br label %out
+e:
+  br label %out
+out:
+  %r = phi i64 [ 0, %entry ], [ 9, %a ], [ 2, %b ], [ 7, %c ], [ 4, %d ], [ 1, %e ]
+  ret i64 %r
+}

@@ -140,3 +140,41 @@ out:
   %r = phi i32 [ 7, %c0 ], [ 3, %c1 ], [ 9, %c2 ], [ 1, %c3 ], [ 2, %c4 ], [ 0, %other ]
   ret i32 %r
 }
+
+; unchanged
+define i64 @table_forbidden(i32 %x) "no-jump-tables"="true" {
+entry:
+  switch i32 %x, label %out [ i32 0, label %a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %e ]
+a:
+  br label %out
+b:
+  br label %out
+c:
+  br label %out
+d:
+  br label %out
+e:
+  br label %out
+out:
+  %r = phi i64 [ 0, %entry ], [ 9, %a ], [ 2, %b ], [ 7, %c ], [ 4, %d ], [ 1, %e ]
+  ret i64 %r
+}
+
+; fires: linear
+define i64 @needs_no_table(i32 %x) "no-jump-tables"="true" {
+entry:
+  switch i32 %x, label %out [ i32 0, label %a i32 1, label %b i32 2, label %c i32 3, label %d i32 4, label %e ]
+a:
+  br label %out
+b:
+  br label %out
+c:
+  br label %out
+d:
+  br label %out
+e:
+  br label %out
+out:
+  %r = phi i64 [ 0, %entry ], [ 3, %a ], [ 5, %b ], [ 7, %c ], [ 9, %d ], [ 11, %e ]
+  ret i64 %r
+}
