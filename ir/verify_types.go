@@ -246,6 +246,8 @@ func (f *Func) callRule(v Value) string {
 		return f.runtimeRule(v)
 	case id == NotIntrinsic:
 		return ""
+	case Memcpy <= id && id <= Memset && m.matchesForm(oldBlockOps, fn):
+		return "of " + id.String() + " has a form that is older than LLVM 7, which LLVM's `opt -S` upgrades"
 	case !m.matchesForm(intrinsicTable[id].form, fn):
 		return "of " + id.String() + " has the wrong type"
 	case f.IsLifetime(v) && n == 1:
@@ -268,6 +270,9 @@ func (f *Func) callRule(v Value) string {
 //
 // A vector counts as its element.
 type form string
+
+// oldBlockOps are the forms that memcpy, memmove and memset had before LLVM 7.
+const oldBlockOps form = "vppiib|vpiiib"
 
 func (m *Module) matchesForm(forms form, fn *TypeInfo) bool {
 	for letters := range strings.SplitSeq(string(forms), "|") {

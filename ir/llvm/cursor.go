@@ -10,10 +10,16 @@ import (
 // since returns the source from an offset to the end of the previous token.
 func (s *scanner) since(start int) string { return s.src[start:s.previous] }
 
-// symbol returns the name that a global, type or label token has in the IR.
+// emptyName stands for the name "" of a type or a comdat, which in the IR would mean that there is none.
+var emptyName = ir.NumberedName(`""`)
+
+// symbol returns the name that a global, comdat, type or label token has in the IR.
 func (t *token) symbol() string {
-	if t.numeric {
+	switch {
+	case t.numeric:
 		return ir.NumberedName(t.text)
+	case t.text == "":
+		return emptyName
 	}
 	return t.text
 }

@@ -111,6 +111,13 @@ type keywordTable [1 << keywordBits]*keyword
 // hashStep packs a word of up to eight bytes exactly, so that most need no comparison.
 func hashStep(hash uint64, c byte) uint64 { return bits.RotateLeft64(hash, 8) ^ uint64(c) }
 
+func hashOf(word string) (hash uint64) {
+	for i := range len(word) {
+		hash = hashStep(hash, word[i])
+	}
+	return hash
+}
+
 func (t *keywordTable) slot(word string, hash uint64) **keyword {
 	for i := hash * 0x9E3779B97F4A7C15 >> (64 - keywordBits); ; i++ {
 		slot := &t[i%uint64(len(t))]
@@ -121,10 +128,7 @@ func (t *keywordTable) slot(word string, hash uint64) **keyword {
 }
 
 func (t *keywordTable) entry(word string) *keyword {
-	var hash uint64
-	for i := range len(word) {
-		hash = hashStep(hash, word[i])
-	}
+	hash := hashOf(word)
 	slot := t.slot(word, hash)
 	if *slot == nil {
 		*slot = &keyword{text: word, hash: hash}

@@ -118,13 +118,10 @@ func (r *Reader) parseBlock() {
 
 // parseStatement reads one instruction, and reports whether it ends the block.
 func (r *Reader) parseStatement() bool {
-	result := name{number: r.nextNumber, start: r.start, numeric: true}
-	if r.kind == tLocal {
-		result = nameOf(&r.token)
-	}
-	v := r.readKnownLine(result.written)
+	result, assigned := r.definedName(tLocal), r.kind == tLocal
+	v := r.readKnownLine(assigned)
 	if v == 0 {
-		v = r.readNewLine(result.written)
+		v = r.readNewLine(assigned)
 	}
 	f := r.f
 	if v != 0 && f.Type(v) != ir.Void {

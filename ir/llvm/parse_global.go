@@ -1,6 +1,9 @@
 package llvm
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/optbench/optbench/ir"
 )
 
@@ -17,8 +20,7 @@ func (p *moduleParser) parseGlobalHead() globalHead {
 	var head globalHead
 	nameAt := p.start
 	if p.kind == tGlobal {
-		info.Name = p.symbol()
-		p.next()
+		info.Name = p.takeGlobalName()
 		p.expect('=')
 		head.declared = p.isWord("external") || p.isWord(string(ir.ExternWeak))
 		p.parseVarHead(&info)
@@ -31,6 +33,20 @@ func (p *moduleParser) parseGlobalHead() globalHead {
 	head.global, head.resume = p.m.AddGlobal(info), p.previous
 	p.file.globals[info.Name] = head.global
 	return head
+}
+
+// takeGlobalName reads the name in a definition or declaration. An empty one stands for the next number.
+func (p *moduleParser) takeGlobalName() string {
+	name := p.symbol()
+	switch {
+	case p.numeric:
+		p.nextGlobal = p.number + 1
+	case name == emptyName:
+		name = ir.NumberedName(strconv.FormatUint(p.nextGlobal, 10))
+		p.nextGlobal++
+	}
+	p.next()
+	return name
 }
 
 func (p *moduleParser) parseLinkage(info *ir.GlobalInfo) {
@@ -88,8 +104,11 @@ func (p *moduleParser) parseFuncHead(info *ir.GlobalInfo) (nameAt, paramsAt int)
 	resultAt := p.start
 	result := p.parseType()
 	p.checkResultType(resultAt, result)
-	nameAt, info.Name = p.start, p.symbol()
-	p.take(tGlobal, "the function's name")
+	if p.kind != tGlobal {
+		p.failExpected("the function's name")
+	}
+	nameAt = p.start
+	info.Name = p.takeGlobalName()
 
 	paramsAt = p.start
 	base := len(p.types)
@@ -100,9 +119,27 @@ func (p *moduleParser) parseFuncHead(info *ir.GlobalInfo) (nameAt, paramsAt int)
 	sig.Type = p.m.FuncType(result, p.popTypes(base), variadic)
 	info.UnnamedAddr = p.parseUnnamedAddr()
 	info.AddrSpace = p.parseAddrSpace(p.m.CodeAddrSpace())
-	sig.Func = p.parseAttrs(onFunction)
+	sig.Func = p.parseFuncAttrs(info)
 	info.Sig = p.m.InternSig(sig)
 	return nameAt, paramsAt
+}
+
+// parseFuncAttrs reads the attributes of a function, among which its alignment may stand anywhere.
+func (p *moduleParser) parseFuncAttrs(info *ir.GlobalInfo) ir.Attrs {
+	attrs := p.parseAttrs(onFunction)
+	if !p.isWord("align") {
+		return attrs
+	}
+	list := slices.Clone(p.m.AttrSet(attrs).List)
+	for p.acceptWord("align") {
+		inParentheses := p.accept('(')
+		info.Align = p.parseAlignValue()
+		if inParentheses {
+			p.expect(')')
+		}
+		list = append(list, p.parseAttrList(onFunction)...)
+	}
+	return p.m.InternAttrs(list...)
 }
 
 // parseParams calls param for each parameter, with the scanner at its name if it has one.
@@ -162,10 +199,14 @@ func (p *moduleParser) parseClause(info *ir.GlobalInfo) {
 	case "section":
 		info.Section = p.take(tString, "the section's name")
 	case "align":
-		info.Align = p.parseAlignValue()
+		align := p.parseAlignValue()
+		if info.Kind != ir.GlobalFunc || info.Align == 0 { // one among a function's attributes overrides this
+			info.Align = align
+		}
 	case "comdat":
 		if info.Comdat = info.Name; p.accept('(') {
-			info.Comdat = p.take(tComdat, "a comdat")
+			info.Comdat = p.symbol()
+			p.take(tComdat, "a comdat")
 			p.expect(')')
 		}
 		if !p.file.comdats[info.Comdat] {

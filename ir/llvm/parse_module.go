@@ -12,6 +12,8 @@ import (
 type moduleParser struct {
 	parser
 	typeDefs, groups, globalDefs, mdDefs, others []statement
+
+	nextGlobal uint64 // the number of the next global without a name
 }
 
 // A statement runs from its first token to the first token of the next.
@@ -149,7 +151,8 @@ func (p *moduleParser) parseOther() {
 	}
 	switch {
 	case p.kind == tComdat:
-		name := p.take(tComdat, "")
+		name := p.symbol()
+		p.next()
 		p.expect('=')
 		p.expectWord("comdat")
 		p.file.comdats[name] = true

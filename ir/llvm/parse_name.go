@@ -16,13 +16,19 @@ type name struct {
 
 func nameOf(t *token) name { return name{t.text, t.number, t.start, t.numeric, true} }
 
-// takeName reads a name of kind k, or returns the number that stands for a missing one.
-func (r *Reader) takeName(k kind) name {
-	if r.kind != k {
+// definedName returns the name that the token at hand gives to a value or block,
+// if it is of kind k. The next number stands for a missing or empty one.
+func (r *Reader) definedName(k kind) name {
+	if r.kind != k || r.text == "" {
 		return name{number: r.nextNumber, start: r.start, numeric: true}
 	}
-	n := nameOf(&r.token)
-	r.next()
+	return nameOf(&r.token)
+}
+
+// takeName is [Reader.definedName], and moves past the name if there is one.
+func (r *Reader) takeName(k kind) name {
+	n := r.definedName(k)
+	r.accept(k)
 	return n
 }
 
@@ -131,5 +137,7 @@ func (r *Reader) parseBlockRef() ir.Block {
 
 func (r *Reader) takeUse() name {
 	r.lines.localUses = append(r.lines.localUses, r.start)
-	return r.takeName(tLocal)
+	n := nameOf(&r.token)
+	r.next()
+	return n
 }

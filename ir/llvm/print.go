@@ -97,13 +97,9 @@ func PrintTexts(w io.Writer, m *ir.Module, texts []Text) error {
 	}
 	out := sink{w: w, p: p}
 	p.header()
-	for _, kind := range [...]ir.GlobalKind{ir.GlobalVar, ir.GlobalAlias, ir.GlobalIFunc, ir.GlobalFunc} {
-		for g, info := range m.Globals() {
-			if info.Kind == kind && !info.OnDemand {
-				p.global(g, definitions[g])
-				out.flush(flushSize)
-			}
-		}
+	for _, g := range printOrder(m) {
+		p.global(g, definitions[g])
+		out.flush(flushSize)
 	}
 	p.usedOnDemand()
 	p.attrGroups()
@@ -114,6 +110,29 @@ func PrintTexts(w io.Writer, m *ir.Module, texts []Text) error {
 	}
 	out.flush(0)
 	return out.err
+}
+
+// printOrder lists the globals by kind. Those without a name keep their order
+// among themselves, since LLVM wants their numbers to rise.
+func printOrder(m *ir.Module) []ir.Global {
+	var order, numbered []ir.Global
+	var places []int // of the numbered, in order
+	for _, kind := range [...]ir.GlobalKind{ir.GlobalVar, ir.GlobalAlias, ir.GlobalIFunc, ir.GlobalFunc} {
+		for g, info := range m.Globals() {
+			if info.Kind != kind || info.OnDemand {
+				continue
+			}
+			if ir.DisplayName(info.Name) != info.Name {
+				numbered, places = append(numbered, g), append(places, len(order))
+			}
+			order = append(order, g)
+		}
+	}
+	slices.Sort(numbered)
+	for i, g := range numbered {
+		order[places[i]] = g
+	}
+	return order
 }
 
 const flushSize = 256 << 10

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/internal/testenv"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -91,6 +92,31 @@ func TestOtherSpellings(t *testing.T) {
 				test.want = test.src
 			}
 			requireSameText(t, bytes.TrimSpace(mustPrint(t, mustParse(t, "t.ll", []byte(test.src)))), []byte(test.want))
+		})
+	}
+}
+
+// LLVM prints none of these, so the test is that it reads each as it reads what is printed here.
+func TestLooseSpellingsReadAsInLLVM(t *testing.T) {
+	as, dis := testenv.LLVM(t, "llvm-as"), testenv.LLVM(t, "llvm-dis")
+	canonical := func(t *testing.T, src []byte) []byte { return testenv.Run(t, testenv.Run(t, src, as), dis) }
+	for name, src := range map[string]string{
+		"alignment first":      `define void @f() align 8 nounwind "a"="b" prefix <{i64}><{i64 1}> { ret void }`,
+		"alignment between":    `declare void @f() cold align(32) #0 section "s" partition "p" gc "shadow-stack" attributes #0 = { nounwind }`,
+		"several alignments":   `declare void @f() align 16 cold align 8 section "s" align 4`,
+		"empty global names":   `@"" = global i8 1 @4 = global ptr @5 @"" = global ptr @6 define void @""() { ret void }`,
+		"numbers across kinds": `declare void @""() @"" = global ptr @0 @"" = alias i8, ptr @1`,
+		"empty local names":    "define i8 @f(i8 %\"\") {\n\"\":\n%\"\" = add i8 %0, 1\n%\"\" = add i8 %2, 1\n%\"\" = call void @g()\nret i8 %3\n}\ndeclare void @g()",
+		"empty type name":      `%"" = type { i8 } @g = global %"" { i8 1 }`,
+		"empty comdat name":    `$"" = comdat any @g = global i8 0, comdat($"")`,
+		"lengths":              `@a = global [2x [10x <vscale x 2x i8>*]] zeroinitializer @v = global <2x i8> <i8-1,i8 2>`,
+		"integer types":        `@a = global i1true @b = global i24zeroinitializer @c = global i8u0x10`,
+		"floats":               `@a = global [2 x double] [double-1.5e+1,double 2.]@b = global double 1.e2declare void @f() @c = global half 0xH3C00module asm "nop"`,
+		"numbers and words":    "define cc10i32 @f(i8, ptr) #0cold {\n%3 = zext i8 %0to i32\n%4 = zext i8 %0to i32\n%5 = sext i8 -1to i32\nstore i8 0, ptr %1, align 1, !a !0ret i32%4\n}\n!0 = !{}attributes #0 = { nounwind }",
+		"labels":               `define void @f() { br label %"2x" 2x: br label %-1 -1: br label %i8x i8x: br label %$1a $1a: br label %a.b a.b: ret void }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			requireSameText(t, canonical(t, mustPrint(t, mustParse(t, "t.ll", []byte(src)))), canonical(t, []byte(src)))
 		})
 	}
 }

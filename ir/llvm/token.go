@@ -46,16 +46,20 @@ type scanner struct {
 }
 
 const (
-	nameByte = 1 << iota
+	nameByte     = 1 << iota
+	onlyNameByte // in names and labels, but not in keywords
 	digitByte
+	hexByte
 	spaceByte
 )
 
 var byteClass = func() (class [256]uint8) {
 	for bits, members := range map[uint8]string{
-		nameByte:  "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._$",
-		digitByte: "0123456789",
-		spaceByte: " \t\r\n\f\v",
+		nameByte:     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._$",
+		onlyNameByte: "-.$",
+		digitByte:    "0123456789",
+		hexByte:      "0123456789abcdefABCDEF",
+		spaceByte:    " \t\r\n\f\v",
 	} {
 		for _, c := range members {
 			class[c] |= bits
@@ -110,9 +114,33 @@ func (s *scanner) scanWord(start int) {
 		hash = hashStep(hash, src[i])
 	}
 	s.kind, s.text, s.pos = tWord, src[start:i], i
-	if !s.endLabel() {
-		s.word = findKeyword(s.text, hash)
+	if s.endLabel() {
+		return
 	}
+	s.word = findKeyword(s.text, hash)
+	if s.word == &noKeyword {
+		s.cutWord()
+	}
+}
+
+// cutWord gives back the end of a word, if that is another token, as in i8-1 and i1true.
+func (s *scanner) cutWord() {
+	text, n := s.text, 0
+	switch {
+	case text[0] == 'i' && digitsEnd(text, 1) > 1:
+		n = digitsEnd(text, 1)
+	case strings.HasPrefix(text, "cc") && digitsEnd(text, 2) > 2:
+		n = digitsEnd(text, 2)
+	default:
+		for n < len(text) && byteClass[text[n]]&onlyNameByte == 0 {
+			n++
+		}
+	}
+	if n == len(text) {
+		return
+	}
+	s.text, s.pos = text[:n], s.start+n
+	s.word = findKeyword(s.text, hashOf(s.text))
 }
 
 // endLabel makes the token a label if a colon follows it.
@@ -127,19 +155,29 @@ func (s *scanner) endLabel() bool {
 
 const saturated = 1<<64 - 1
 
-// nameRun returns the end of the name bytes from start on, and their value if all are digits.
+// runEnd returns the end of the bytes of a class, from i on.
+func runEnd(src string, i int, class uint8) int {
+	for i < len(src) && byteClass[src[i]]&class != 0 {
+		i++
+	}
+	return i
+}
+
+func digitsEnd(src string, i int) int { return runEnd(src, i, digitByte) }
+
+// nameRun returns the end of the name that begins at start. One that begins
+// with a digit is a number, and ends with its digits, as in %0to.
 func nameRun(src string, start int) (end int, number uint64, numeric bool) {
 	for end = start; end < len(src) && src[end]-'0' < 10; end++ {
 		number = number*10 + uint64(src[end]-'0')
 	}
-	digits := end - start
-	for end < len(src) && byteClass[src[end]]&nameByte != 0 {
-		end++
+	if end == start {
+		return runEnd(src, start, nameByte), 0, false
 	}
-	if digits > 19 {
-		number, _ = strconv.ParseUint(src[start:start+digits], 10, 64) // saturates on overflow
+	if end-start > 19 {
+		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
 	}
-	return end, number, digits > 0 && digits == end-start
+	return end, number, true
 }
 
 func (s *scanner) scanRun(start int) {
@@ -150,8 +188,9 @@ func (s *scanner) scanRun(start int) {
 func (s *scanner) scanName(k kind, i int) {
 	s.kind = k
 	if i < len(s.src) && s.src[i] == '"' {
-		if s.scanString(i); s.text == "" || strings.Contains(s.text, "\x00") {
-			s.fail("a name cannot be empty or hold a NUL")
+		s.scanString(i)
+		if strings.Contains(s.text, "\x00") {
+			s.fail("a name cannot hold a NUL")
 		}
 		return
 	}
@@ -163,7 +202,7 @@ func (s *scanner) scanName(k kind, i int) {
 func (s *scanner) scanMetadata(i int) {
 	s.scanRun(i)
 	for s.pos < len(s.src) && s.src[s.pos] == '\\' {
-		s.scanRun(s.pos + 1)
+		s.pos = runEnd(s.src, s.pos+1, nameByte)
 		s.text, s.numeric = s.src[i:s.pos], false
 	}
 	switch {
@@ -183,8 +222,8 @@ func (s *scanner) scanOther(i int) {
 		s.scanString(i)
 		s.endLabel()
 	case c == '$':
-		if s.scanName(tComdat, i+1); s.endLabel() {
-			s.text, s.numeric = "$"+s.text, false
+		if !s.scanLabel(i) {
+			s.scanName(tComdat, i+1)
 		}
 	case c == '^':
 		s.scanName(tSummary, i+1)
@@ -199,30 +238,70 @@ func (s *scanner) scanOther(i int) {
 	}
 }
 
+// scanLabel reads a label that is no number, if one begins at start.
+func (s *scanner) scanLabel(start int) bool {
+	s.pos = runEnd(s.src, start, nameByte)
+	s.text, s.numeric = s.src[start:s.pos], false
+	return s.endLabel()
+}
+
 // scanNumber reads what starts with a digit, a sign or a dot, labels included.
 func (s *scanner) scanNumber(start int) {
-	src := s.src
-	signed := src[start] == '-' || src[start] == '+'
-	if signed {
-		s.scanRun(start + 1)
-	} else {
-		s.scanRun(start)
+	src, digits := s.src, start
+	if src[start] == '-' || src[start] == '+' {
+		digits++
 	}
-	if !s.numeric && s.pos < len(src) && src[s.pos] == '+' { // the sign of an exponent
-		s.scanRun(s.pos + 1)
-		s.numeric = false
+	end, number, numeric := nameRun(src, digits)
+	goesOn := end < len(src) && byteClass[src[end]]&nameByte != 0
+	if numeric && goesOn {
+		if s.scanLabel(start) {
+			return
+		}
+		// What is no part of the number is the next token, as in [2x i8].
+		if last := floatEnd(src, digits, end); last > end {
+			end, numeric = last, false
+		}
 	}
-	s.text = src[start:s.pos]
+	s.pos, s.text, s.number, s.numeric = end, src[start:end], number, numeric
 	switch {
 	case s.endLabel():
-		s.numeric = s.numeric && !signed
-	case s.numeric:
+		s.numeric = numeric && digits == start
+	case numeric:
 		s.kind = tInt
 	case s.text == "...":
 		s.kind = tEllipsis
 	default:
 		s.kind = tNumber
 	}
+}
+
+// floatEnd returns the end of the float whose first digits lie from start to i, or i if there is none.
+func floatEnd(src string, start, i int) int {
+	isOneOf := func(at int, set string) bool { return at < len(src) && strings.IndexByte(set, src[at]) >= 0 }
+	if strings.HasPrefix(src[start:], "0x") {
+		digits := i + len("x")
+		if isOneOf(digits, "HRKLM") {
+			digits++
+		}
+		if end := runEnd(src, digits, hexByte); end > digits {
+			return end
+		}
+	}
+	if src[i] != '.' {
+		return i
+	}
+	end := digitsEnd(src, i+1)
+	if !isOneOf(end, "eE") {
+		return end
+	}
+	exponent := end + 1
+	if isOneOf(exponent, "+-") {
+		exponent++
+	}
+	if last := digitsEnd(src, exponent); last > exponent {
+		return last
+	}
+	return end
 }
 
 func (s *scanner) scanString(quote int) {
