@@ -4,17 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/internal/textfile"
+	"github.com/optbench/optbench/workloads/internal/bitcode"
 )
 
 // MaxModuleBytes is the most text that one module may have, once unpacked.
@@ -45,8 +42,8 @@ type decoder struct{ limit int64 }
 
 func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
 	data, err := d.unpack(r, size)
-	if err == nil && isBitcode(data) {
-		data, err = d.disassemble(data)
+	if err == nil && bitcode.Is(data) {
+		data, _, err = d.disassemble(data)
 	}
 	if err == nil {
 		data, err = textfile.Decode(data)
@@ -58,10 +55,6 @@ func (d decoder) named(name string, r io.Reader, size int64) ([]byte, error) {
 }
 
 func hasMagic(data []byte, magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
-
-func isBitcode(data []byte) bool {
-	return hasMagic(data, "BC\xC0\xDE") || hasMagic(data, "\xDE\xC0\x17\x0B")
-}
 
 func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 	data, err := d.readAll("reading", r, size)
@@ -134,49 +127,6 @@ func (d decoder) readAll(doing string, r io.Reader, size int64) ([]byte, error) 
 
 func (d decoder) overLimit() error {
 	return fmt.Errorf("the module is over the limit of %d MiB; split it, with llvm-split for instance", d.limit>>20)
-}
-
-func (d decoder) disassemble(bitcode []byte) ([]byte, error) {
-	var failures []error
-	for _, program := range disassemblers() {
-		text, err := d.disassembleWith(program, bitcode)
-		if err == nil {
-			return text, nil
-		}
-		failures = append(failures, err)
-	}
-	if len(failures) == 0 {
-		return nil, errors.New("this is bitcode, which needs llvm-dis: put it on PATH, or name it in LLVM_DIS")
-	}
-	return nil, errors.Join(failures...)
-}
-
-func (d decoder) disassembleWith(program string, bitcode []byte) ([]byte, error) {
-	reader, writer := io.Pipe()
-	defer func() { _ = reader.Close() }() // which ends a program that has more to say
-	go func() {
-		command := process.Command{Words: []string{program, "-o", "-", "-"}, Stdin: bytes.NewReader(bitcode), Stdout: writer}
-		writer.CloseWithError(command.Run(context.Background()))
-	}()
-	return d.readAll(program, reader, 0)
-}
-
-// disassemblers returns the programs to try. The default one may be too old
-// for the bitcode, and the newest reads that of every earlier version.
-func disassemblers() (programs []string) {
-	if program := os.Getenv("LLVM_DIS"); program != "" {
-		return []string{program}
-	}
-	if program, err := process.Find("", "llvm-dis"); err == nil {
-		programs = append(programs, program)
-	}
-	const newest, oldest = 40, 14
-	for version := newest; version >= oldest; version-- {
-		if program, err := process.Find("", "llvm-dis-"+strconv.Itoa(version)); err == nil {
-			return append(programs, program)
-		}
-	}
-	return programs
 }
 
 // withNewlines undoes other line ends. A carriage return by itself may be part

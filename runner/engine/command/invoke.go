@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -91,6 +92,9 @@ func (e *Engine) compile(ctx context.Context, m protocol.Module, options []strin
 	case o.Overflow:
 		o.status = store.Invalid
 	case o.Failure != "":
+		if err := checkDialect(m, folder.Hide(o.Output)); err != nil {
+			return o, err
+		}
 		o.status = store.Crash
 	default:
 		err := read(folder.Path(outFile))
@@ -101,4 +105,21 @@ func (e *Engine) compile(ctx context.Context, m protocol.Module, options []strin
 		o.status, o.Failure = store.Invalid, folder.Hide(err.Error())
 	}
 	return o, cmp.Or(ctx.Err(), folder.CheckRoom(o.Message()))
+}
+
+// refusal matches what LLVM's tools say of an input that they cannot parse or verify.
+var refusal = regexp.MustCompile(`(?:\b` + regexp.QuoteMeta(inFile) + `|<stdin>| -)(?::\d+:\d+)?: error: .*`)
+
+// checkDialect returns an error if a command has refused the text that was made
+// of bitcode. That text is optbench's choice, so the command is not to blame.
+func checkDialect(m protocol.Module, printed string) error {
+	complaint := strings.TrimSpace(refusal.FindString(printed))
+	if complaint == "" {
+		return nil
+	}
+	origin := workloads.DescribeBitcode(m.Path)
+	if origin == "" {
+		return nil
+	}
+	return fmt.Errorf("the module is %s, and the command cannot read that text (%s); set LLVM_DIS to the llvm-dis of the command's own LLVM", origin, complaint)
 }
