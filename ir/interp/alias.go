@@ -18,7 +18,7 @@ type pastAccess struct {
 
 // noteAccess ends a recording in which two accesses overlap although their
 // metadata says that they cannot, and one of them writes.
-func (m *machine) noteAccess(w *word, bytes uint8, class accessClass, write bool, pointer cell) {
+func (m *memory) noteAccess(w *word, bytes uint8, class accessClass, write bool, pointer cell) {
 	var own *pastAccess
 	for i := w.accesses; i != 0; i = m.accesses[i].next {
 		past := &m.accesses[i]

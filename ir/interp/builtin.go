@@ -42,10 +42,10 @@ func runtimeName(b ir.Builtin) string {
 	return "@" + runtimePrefix + b.String()
 }
 
-func (m *machine) builtin(b ir.Builtin) cell { return m.pointerTo(newObjectID(classRuntime, int(b))) }
+func (m *heap) builtin(b ir.Builtin) cell { return m.pointerTo(newObjectID(classRuntime, int(b))) }
 
 // builtinAt returns which of the runtime's classes and objects lies at an address, or 0.
-func (m *machine) builtinAt(address uint64) ir.Builtin {
+func (m *heap) builtinAt(address uint64) ir.Builtin {
 	id := objectID(address >> m.shift)
 	if id.class() != classRuntime || id.index() >= int(errorVariable) || address != m.base(id) {
 		return 0
@@ -53,12 +53,12 @@ func (m *machine) builtinAt(address uint64) ir.Builtin {
 	return ir.Builtin(id.index())
 }
 
-func (m *machine) runtimeObject(id objectID) *object {
+func (m *heap) runtimeObject(id objectID) *object {
 	o := &m.runtime[id.index()]
-	if o.run == m.run {
+	if o.run == m.serial {
 		return o
 	}
-	*o = object{run: m.run, low: ir.CountOffset, high: wordBytes, align: heapAlign, public: true, immutable: true, backing: backing{kind: backedByRuntime}}
+	*o = object{run: m.serial, low: ir.CountOffset, high: wordBytes, align: heapAlign, public: true, immutable: true, backing: backing{kind: backedByRuntime}}
 	switch b := ir.Builtin(id.index()); {
 	case b == errorVariable:
 		o.immutable, o.backing = false, backing{backedByWorld, 0, id}
@@ -69,7 +69,7 @@ func (m *machine) runtimeObject(id objectID) *object {
 }
 
 // runtimeWord returns what one of the runtime's constant objects holds at an address.
-func (m *machine) runtimeWord(address uint64) cell {
+func (m *heap) runtimeWord(address uint64) cell {
 	id := objectID(address >> m.shift)
 	switch b, offset := ir.Builtin(id.index()), address-m.base(id); {
 	case !b.IsClass():
@@ -97,19 +97,19 @@ func classOfBuiltin(b ir.Builtin) ir.Builtin {
 }
 
 // boolean returns True or False.
-func (m *machine) boolean(condition cell) cell {
+func (m *memory) boolean(condition cell) cell {
 	c := pick(condition, m.builtin(ir.TrueObject), m.builtin(ir.FalseObject), m.pointerBits())
 	c.from = condition.from
 	return c
 }
 
 // pointerAt gives an address that was put aside its provenance again.
-func (m *machine) pointerAt(address uint64) cell {
+func (m *heap) pointerAt(address uint64) cell {
 	return cell{bits: address, object: m.objectAt(address)}
 }
 
 // field reads a word of an object.
-func (m *machine) field(x cell, offset int64, t ir.Type) cell {
+func (m *memory) field(x cell, offset int64, t ir.Type) cell {
 	var z [1]cell
 	m.effort++
 	m.load(advance(x, uint64(offset)), m.unit.shape(t), 1, noAnnotation, z[:])
@@ -117,14 +117,14 @@ func (m *machine) field(x cell, offset int64, t ir.Type) cell {
 }
 
 // fixedField reads a word of an object that never changes.
-func (m *machine) fixedField(x cell, offset int64, t ir.Type) cell {
+func (m *memory) fixedField(x cell, offset int64, t ir.Type) cell {
 	var z [1]cell
 	m.effort++
 	m.readFixed(advance(x, uint64(offset)), m.unit.shape(t), z[:])
 	return z[0]
 }
 
-func (m *machine) setField(x cell, offset int64, t ir.Type, value cell) {
+func (m *memory) setField(x cell, offset int64, t ir.Type, value cell) {
 	m.effort++
 	m.store(advance(x, uint64(offset)), m.unit.shape(t), 1, accessClass{}, []cell{value})
 }

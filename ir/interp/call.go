@@ -43,7 +43,7 @@ type target struct {
 }
 
 // A model stands in for a function whose meaning is known.
-type model func(m *machine, result, args []cell)
+type model func(m *library, result, args []cell)
 
 func (m *machine) compileCall(p *program, in *inst) action {
 	f, v := p.f, in.value
@@ -260,7 +260,7 @@ func (m *machine) callFrom(p *program, in *inst, site *callSite) (unwound bool) 
 	case site.builtin:
 		m.intrinsic(p, in, site, z)
 	case site.model != nil:
-		site.model(m, z, m.args)
+		site.model(&m.library, z, m.args)
 	case site.body != nil:
 		m.checkTailCall(p, in, site)
 		if m.invoke(m.programOf(site.body), m.args) {

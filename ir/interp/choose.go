@@ -6,6 +6,13 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
+// The world makes up what a function needs from outside, as the search would have it.
+type world struct {
+	search
+	wantedShape uint64
+	improvised  wordTable // what a replay has made up
+}
+
 // A choiceID indexes the choices of a trace. 0 is none.
 type choiceID uint16
 
@@ -50,13 +57,8 @@ const (
 	aliasing              // calm, but pointers often lead to the same objects
 )
 
-func (m *machine) random() uint64 {
-	m.noise = scramble(m.noise, 1)
-	return m.noise
-}
-
 // nextKey seeds the choice that the current instruction is about to make.
-func (m *machine) nextKey() (choiceKey, *override) {
+func (m *world) nextKey() (choiceKey, *override) {
 	if len(m.trace.choices) == math.MaxUint16 {
 		m.stop(ending{kind: endExhausted, reason: "it reads too much"})
 	}
@@ -73,14 +75,14 @@ func (m *machine) nextKey() (choiceKey, *override) {
 	return key, nil
 }
 
-func (m *machine) commit(c choice) cell {
+func (m *world) commit(c choice) cell {
 	c.value.from = choiceID(len(m.trace.choices))
 	m.trace.choices = append(m.trace.choices, c)
 	return c.value
 }
 
 // choose makes up a value that keeps a promise.
-func (m *machine) choose(l leaf, p *promise, where origin) cell {
+func (m *world) choose(l leaf, p *promise, where origin) cell {
 	key, forced := m.nextKey()
 	var c cell
 	switch {
@@ -103,11 +105,11 @@ func (m *machine) choose(l leaf, p *promise, where origin) cell {
 	return m.commit(choice{key: key, leaf: l, value: c, origin: where, nonNull: p.Has(ir.NonNull)})
 }
 
-func (m *machine) daring() bool {
+func (m *search) daring() bool {
 	return m.input.style == wild && m.random()%4 != 0 || m.input.style == mixed && m.random()%4 == 0
 }
 
-func (m *machine) chooseInteger(l leaf, p *promise) uint64 {
+func (m *search) chooseInteger(l leaf, p *promise) uint64 {
 	var x uint64
 	switch r := m.random(); {
 	case m.daring():
@@ -130,7 +132,7 @@ func (m *machine) chooseInteger(l leaf, p *promise) uint64 {
 	return x
 }
 
-func (m *machine) daringInteger(width uint8) uint64 {
+func (m *search) daringInteger(width uint8) uint64 {
 	r := m.random()
 	nearby := r>>8%3 - 1
 	switch r % 8 {
@@ -155,7 +157,7 @@ var specialFloats = [...]float64{
 	math.MaxFloat32, math.MaxFloat64, math.SmallestNonzeroFloat32, math.SmallestNonzeroFloat64, 1 << 31, -1 << 63, 1<<53 + 2,
 }
 
-func (m *machine) chooseFloat(l leaf, p *promise) uint64 {
+func (m *search) chooseFloat(l leaf, p *promise) uint64 {
 	r := m.random()
 	x := float64(int64(r>>8%48)-8) / 4
 	switch {
@@ -176,7 +178,7 @@ func (m *machine) chooseFloat(l leaf, p *promise) uint64 {
 	return (uint64(f.bias())+r>>8%4)<<f.exponentShift() | r>>16&3<<f.exponentShift()>>2 | r>>20&1*f.signMask()
 }
 
-func (m *machine) choosePointer(key choiceKey, p *promise, forced *override, where origin) cell {
+func (m *world) choosePointer(key choiceKey, p *promise, forced *override, where origin) cell {
 	nullable := !p.Has(ir.NonNull) && p.Dereferenceable == 0 && !p.Has(ir.ByVal)
 	var address uint64
 	if forced = m.favoured(key, where.place, forced); m.dynamic {
@@ -224,7 +226,7 @@ func isExclusive(p *promise) bool {
 	return p.Facts&(ir.NoAlias|ir.ByVal) != 0 || p.deadAtExit || p.deadUnwound
 }
 
-func (m *machine) freshPointer(p *promise, forced *override, where origin) cell {
+func (m *world) freshPointer(p *promise, forced *override, where origin) cell {
 	c := m.newMadeUp(!isExclusive(p))
 	o := &m.madeUp[c.object.index()]
 	o.madeBy = choiceID(len(m.trace.choices))
@@ -251,7 +253,7 @@ func (m *machine) chooseArguments(p *program) {
 }
 
 // chooseUnwinding decides whether a call throws.
-func (m *machine) chooseUnwinding(in *inst, matters bool) bool {
+func (m *world) chooseUnwinding(in *inst, matters bool) bool {
 	key, forced := m.nextKey()
 	unwinds := forced != nil && forced.value&1 != 0 || forced == nil && m.input.style == wild && m.random()%16 == 0
 	m.commit(choice{key: key, leaf: leaf{scalar: ir.I1, width: 1}, value: boolCell(unwinds, 0), origin: origin{inUnwinding, 0, uint32(m.events)}, compared: true})
@@ -267,7 +269,7 @@ func (m *machine) chooseUnwinding(in *inst, matters bool) bool {
 }
 
 // hasPrivateArgument reports whether the caller can see memory that callees cannot.
-func (m *machine) hasPrivateArgument() bool {
+func (m *world) hasPrivateArgument() bool {
 	for _, c := range m.trace.arguments {
 		if c.object.class() == classMadeUp && !m.madeUp[c.object.index()].public && !m.madeUp[c.object.index()].immutable {
 			return true

@@ -15,7 +15,7 @@ type wish struct {
 	exact bool
 }
 
-func (m *machine) wishFor(b ir.Builtin) wish { return wish{m.builtin(b), true} }
+func (m *memory) wishFor(b ir.Builtin) wish { return wish{m.builtin(b), true} }
 
 // These bound the walks over a hierarchy, which a malformed module may make endless.
 const (
@@ -23,7 +23,7 @@ const (
 	maxMembers   = 1024
 )
 
-func (m *machine) worldType(x cell, w wish) cell {
+func (m *memory) worldType(x cell, w wish) cell {
 	address := x.bits - wordBytes
 	if class, known := m.settled(address, typeEpoch); known {
 		return class
@@ -50,12 +50,12 @@ func (m *machine) worldType(x cell, w wish) cell {
 }
 
 // noteHandedOut notes a constant whose address the other module need not share.
-func (m *machine) noteHandedOut(c cell) {
+func (m *heap) noteHandedOut(c cell) {
 	m.aliasedLocal = m.aliasedLocal || m.recording && c.object.class() == classLiteral && m.symbols.info(m.side, c.object).UnnamedAddr != ""
 }
 
 // layOut gives a made-up object that nothing has read the contents of a class's instances.
-func (m *machine) layOut(id objectID, layout ir.Builtin) {
+func (m *heap) layOut(id objectID, layout ir.Builtin) {
 	o := m.object(id)
 	o.layout, o.reachedLow, o.reachedHigh = layout, 0, o.high
 	if layout != ir.ListClass && layout != ir.RecordClass && layout != valueArray {
@@ -64,7 +64,7 @@ func (m *machine) layOut(id objectID, layout ir.Builtin) {
 	}
 }
 
-func (m *machine) chooseClass(forced *override, w wish) cell {
+func (m *memory) chooseClass(forced *override, w wish) cell {
 	subclassOdds := uint64(2)
 	if m.builtinAt(w.class.bits) != 0 {
 		subclassOdds = 8
@@ -85,7 +85,7 @@ func (m *machine) chooseClass(forced *override, w wish) cell {
 	return m.subclassOf(w.class)
 }
 
-func (m *machine) mayBeClass(address uint64) bool {
+func (m *memory) mayBeClass(address uint64) bool {
 	id := m.objectAt(address)
 	return id.isSymbol() || m.builtinAt(address).IsClass() || id.class() == classMadeUp && m.object(id).layout == ir.TypeClass
 }
@@ -94,7 +94,7 @@ var commonClasses = [...]ir.Builtin{
 	ir.IntClass, ir.IntClass, ir.FloatClass, ir.FloatClass, ir.StringClass, ir.TupleClass, ir.ListClass, ir.RecordClass,
 }
 
-func (m *machine) anyClass() cell {
+func (m *memory) anyClass() cell {
 	var class cell
 	switch r := m.random(); {
 	case r%8 == 0 || !m.dynamic && len(m.classes) == 0:
@@ -112,7 +112,7 @@ func (m *machine) anyClass() cell {
 
 // subclassOf returns a listed subclass where the hierarchy is closed, and an
 // unknown one where it is open. A class that can have none is its own.
-func (m *machine) subclassOf(class cell) cell {
+func (m *memory) subclassOf(class cell) cell {
 	for range maxAncestors {
 		members, closed := m.membersOf(class)
 		switch {
@@ -129,7 +129,7 @@ func (m *machine) subclassOf(class cell) cell {
 }
 
 // membersOf returns the subclasses of a class or the tables of a protocol, until it is called again.
-func (m *machine) membersOf(class cell) (members []cell, closed bool) {
+func (m *memory) membersOf(class cell) (members []cell, closed bool) {
 	if b := m.builtinAt(class.bits); b != 0 {
 		return nil, !b.IsOpen()
 	}
@@ -150,7 +150,7 @@ func (m *machine) membersOf(class cell) (members []cell, closed bool) {
 }
 
 // newClass makes up a class that overrides every method.
-func (m *machine) newClass(parent cell) cell {
+func (m *memory) newClass(parent cell) cell {
 	class := m.newMadeUp(true)
 	m.layOut(class.object, ir.TypeClass)
 	if parent.bits != 0 {
@@ -164,7 +164,7 @@ func (m *machine) newClass(parent cell) cell {
 }
 
 // classField reads a word of a class. One whose contents are not known becomes a root of an open hierarchy.
-func (m *machine) classField(class cell, offset int64, t ir.Type) cell {
+func (m *memory) classField(class cell, offset int64, t ir.Type) cell {
 	if o := m.locate(class, 0); o.backing.kind == backedByWorld && o.layout == 0 && o.reachedEpoch == 0 && m.offset(class) == 0 {
 		if class.object.class() == classMadeUp {
 			m.layOut(class.object, ir.TypeClass)
@@ -176,7 +176,7 @@ func (m *machine) classField(class cell, offset int64, t ir.Type) cell {
 }
 
 // ancestor returns the first of class and its superclasses that is wanted, or null.
-func (m *machine) ancestor(class cell, wanted func(address uint64) bool) cell {
+func (m *memory) ancestor(class cell, wanted func(address uint64) bool) cell {
 	for range maxAncestors {
 		if m.definiteAddress(class) == 0 || wanted(class.bits) {
 			return class
@@ -188,19 +188,19 @@ func (m *machine) ancestor(class cell, wanted func(address uint64) bool) cell {
 }
 
 // layoutOf returns the runtime's class whose layout the instances of class have, or 0.
-func (m *machine) layoutOf(class cell) ir.Builtin {
+func (m *memory) layoutOf(class cell) ir.Builtin {
 	if !m.dynamic { // and the type word need not be a class at all
 		return m.builtinAt(class.bits)
 	}
 	return m.builtinAt(m.ancestor(class, func(address uint64) bool { return m.builtinAt(address) != 0 }).bits)
 }
 
-func (m *machine) isSubclass(class, of cell) bool {
+func (m *memory) isSubclass(class, of cell) bool {
 	return m.ancestor(class, func(address uint64) bool { return address == of.bits }).bits != 0
 }
 
 // isInstance is rt.isa. A test that is expected to pass also teaches later runs how to pass it.
-func (m *machine) isInstance(in *inst, x, class cell, mode ir.Mode, expected bool) bool {
+func (m *memory) isInstance(in *inst, x, class cell, mode ir.Mode, expected bool) bool {
 	test := typeTest{x: x, class: class, outcome: testNull}
 	if class.object.class() == classMadeUp {
 		m.classField(class, 0, ir.Ptr)
@@ -223,13 +223,13 @@ func (m *machine) isInstance(in *inst, x, class cell, mode ir.Mode, expected boo
 }
 
 // definiteAddress is definite for a pointer that is only tested for equality.
-func (m *machine) definiteAddress(pointer cell) uint64 {
+func (m *arithmetic) definiteAddress(pointer cell) uint64 {
 	pointer.object = 0
 	return m.definite(pointer)
 }
 
 // refine ends a run in which the front end's promise does not hold.
-func (m *machine) refine(in *inst, args []cell) {
+func (m *memory) refine(in *inst, args []cell) {
 	x, class, mode := args[0], args[len(args)-2], ir.Mode(args[len(args)-1].bits)
 	if len(args) == 3 && !m.isInstance(in, x, class, mode, true) || len(args) > 3 && !m.conforms(in, x, class, mode) {
 		m.undefined("a value is not of the class that it is refined to", cell{})
@@ -237,7 +237,7 @@ func (m *machine) refine(in *inst, args []cell) {
 }
 
 // conforms reports whether a table may be that of a protocol. While that is open, any may.
-func (m *machine) conforms(in *inst, table, protocol cell, mode ir.Mode) bool {
+func (m *memory) conforms(in *inst, table, protocol cell, mode ir.Mode) bool {
 	members, closed := m.membersOf(protocol)
 	found := slices.IndexFunc(members, func(member cell) bool { return member.bits == table.bits })
 	if m.recording {
@@ -250,7 +250,7 @@ func (m *machine) conforms(in *inst, table, protocol cell, mode ir.Mode) bool {
 }
 
 // followKeyPath returns the address of the field that a path leads to.
-func (m *machine) followKeyPath(root, path cell) cell {
+func (m *memory) followKeyPath(root, path cell) cell {
 	for {
 		m.spend(1)
 		offset := m.fixedField(path, 0, ir.I64)
@@ -264,7 +264,7 @@ func (m *machine) followKeyPath(root, path cell) cell {
 	}
 }
 
-func (m *machine) expectNull(often bool) {
+func (m *memory) expectNull(often bool) {
 	if m.recording {
 		m.site(m.at.site).nullTested = often
 	}

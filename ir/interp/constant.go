@@ -10,20 +10,8 @@ import (
 // maxConstantDepth bounds the nesting of constant expressions and aliases.
 const maxConstantDepth = 64
 
-// undefCell returns a value of which no bit is specified.
-func (m *machine) undefCell(width uint8, salt uint64) cell {
-	if m.recording {
-		return cell{open: ones(width)}
-	}
-	noise := scramble(m.seed, salt)
-	if m.seed&3 == 0 { // one replay in four has the values that are likeliest in practice
-		noise = -(noise & 1)
-	}
-	return cell{bits: noise & ones(width)}
-}
-
 // constant works out the value of c, and reports whether it could.
-func (m *machine) constant(s side, c ir.Const, into []cell, depth int) bool {
+func (m *memory) constant(s side, c ir.Const, into []cell, depth int) bool {
 	u := m.symbols.units[s]
 	info := u.ConstInfo(c)
 	shape := u.shape(info.Type)
@@ -70,7 +58,7 @@ func (m *machine) constant(s side, c ir.Const, into []cell, depth int) bool {
 }
 
 // blockAddress is a value that only indirectbr can use: see [machine.indirectTarget].
-func (m *machine) blockAddress(label string) cell {
+func (m *memory) blockAddress(label string) cell {
 	address := hashText(label)>>33 | 1
 	if m.labels == nil {
 		m.labels = map[uint64]string{}
@@ -79,7 +67,7 @@ func (m *machine) blockAddress(label string) cell {
 	return cell{bits: address}
 }
 
-func (m *machine) addressOf(s side, g ir.Global, into []cell, depth int) bool {
+func (m *memory) addressOf(s side, g ir.Global, into []cell, depth int) bool {
 	if info := m.symbols.units[s].GlobalInfo(g); info.Kind == ir.GlobalAlias && !info.IsInterposable() {
 		return m.constant(s, info.Init, into, depth+1)
 	}
@@ -92,7 +80,7 @@ func (m *machine) addressOf(s side, g ir.Global, into []cell, depth int) bool {
 	return m.fits(id)
 }
 
-func (m *machine) constantExpr(s side, c ir.Const, into []cell, depth int) bool {
+func (m *memory) constantExpr(s side, c ir.Const, into []cell, depth int) bool {
 	u := m.symbols.units[s]
 	info := u.ConstInfo(c)
 	if g, offset, ok := u.ConstAddress(c); ok {
@@ -126,7 +114,7 @@ func (m *machine) constantExpr(s side, c ir.Const, into []cell, depth int) bool 
 }
 
 // initialWord returns a word of the initialiser of a global.
-func (m *machine) initialWord(s side, address uint64) word {
+func (m *memory) initialWord(s side, address uint64) word {
 	id := objectID(address >> m.shift)
 	s, g := m.symbols.resolve(s, id)
 	w := word{address: address}
@@ -136,7 +124,7 @@ func (m *machine) initialWord(s side, address uint64) word {
 
 // paint writes what falls within w of a constant that starts at an offset from it.
 // Padding is zero, as in an object file.
-func (m *machine) paint(s side, w *word, c ir.Const, start int64) {
+func (m *memory) paint(s side, w *word, c ir.Const, start int64) {
 	u := m.symbols.units[s]
 	info := u.ConstInfo(c)
 	size, wordSize := int64(u.StoreSize(info.Type)), int64(m.wordSize)
@@ -164,7 +152,7 @@ func (m *machine) paint(s side, w *word, c ir.Const, start int64) {
 	}
 }
 
-func (m *machine) paintValue(s side, w *word, c ir.Const, start int64) {
+func (m *memory) paintValue(s side, w *word, c ir.Const, start int64) {
 	u := m.symbols.units[s]
 	shape := u.shape(u.ConstInfo(c).Type)
 	if shape == nil || shape.bitPacked {
@@ -187,7 +175,7 @@ const maxLiteralWords = 512
 
 // sameConstant reports whether two objects are constants that an optimiser may
 // merge or rename. Each is given with its side. Deep down, all are alike.
-func (m *machine) sameConstant(sa side, a objectID, sb side, b objectID, depth int) bool {
+func (m *memory) sameConstant(sa side, a objectID, sb side, b objectID, depth int) bool {
 	if !a.isSymbol() || !b.isSymbol() {
 		return false
 	}
@@ -214,7 +202,7 @@ func (m *machine) sameConstant(sa side, a objectID, sb side, b objectID, depth i
 }
 
 // anyUndefIn reports whether a word of an initialiser has bits left open.
-func (m *machine) anyUndefIn(s side, id objectID, offset uint64) bool {
+func (m *memory) anyUndefIn(s side, id objectID, offset uint64) bool {
 	defer func(was bool) { m.recording = was }(m.recording)
 	m.recording = true
 	return m.initialWord(s, m.base(id)+offset).open != 0

@@ -22,7 +22,7 @@ func lacksIdentity(class ir.Builtin) bool {
 }
 
 // valueClass returns the class of c if that has no identity, and else 0. c may be anything.
-func (m *machine) valueClass(c cell) ir.Builtin {
+func (m *observer) valueClass(c cell) ir.Builtin {
 	if !c.defined() || c.object == 0 || c.object.class() == classRuntime {
 		return 0
 	}
@@ -41,7 +41,7 @@ func (m *machine) valueClass(c cell) ir.Builtin {
 	return 0
 }
 
-func (m *machine) contentsOf(x cell, class ir.Builtin) contents {
+func (m *observer) contentsOf(x cell, class ir.Builtin) contents {
 	c := contents{class: class, temporary: m.object(x.object).onStack}
 	switch class {
 	case ir.IntClass:
@@ -54,12 +54,12 @@ func (m *machine) contentsOf(x cell, class ir.Builtin) contents {
 	return c
 }
 
-func (m *machine) isOwnValue(c cell) bool {
+func (m *observer) isOwnValue(c cell) bool {
 	return m.dynamic && c.object.class() == classLocal && m.valueClass(c) != 0
 }
 
 // recordContents returns what stands for a value in the trace.
-func (m *machine) recordContents(x cell, kept bool) cell {
+func (m *observer) recordContents(x cell, kept bool) cell {
 	t := m.trace
 	t.contents = append(t.contents, m.contentsOf(x, m.valueClass(x)))
 	o := m.object(x.object)
@@ -68,7 +68,7 @@ func (m *machine) recordContents(x cell, kept bool) cell {
 }
 
 // isKept reports whether the outside may hold on to a value of the current event.
-func (m *machine) isKept(x cell) bool {
+func (m *observer) isKept(x cell) bool {
 	lent := false
 	for _, ref := range m.references {
 		if ref.pointer.bits == x.bits {
@@ -81,7 +81,7 @@ func (m *machine) isKept(x cell) bool {
 }
 
 // sameContents reports whether got can stand for a value.
-func (m *machine) sameContents(want contents, got cell) bool {
+func (m *observer) sameContents(want contents, got cell) bool {
 	if m.valueClass(got) != want.class {
 		return false
 	}
@@ -96,7 +96,7 @@ func (m *machine) sameContents(want contents, got cell) bool {
 }
 
 // sameValue reports whether two different pointers are to one value, the first of them made up or constant.
-func (m *machine) sameValue(want, got cell) bool {
+func (m *observer) sameValue(want, got cell) bool {
 	if !m.dynamic || want.object == 0 || m.valueClass(got) == 0 {
 		return false
 	}
@@ -105,7 +105,7 @@ func (m *machine) sameValue(want, got cell) bool {
 }
 
 // identityIsOpen reports whether it is unspecified if x and y have the same address.
-func (m *machine) identityIsOpen(x, y cell) bool {
+func (m *observer) identityIsOpen(x, y cell) bool {
 	if x.object.class() == classRuntime || y.object.class() == classRuntime || x.object == 0 || y.object == 0 {
 		return false
 	}
@@ -121,12 +121,12 @@ func (m *machine) identityIsOpen(x, y cell) bool {
 }
 
 // valueFingerprint returns what both functions will agree on about a value without identity.
-func (m *machine) valueFingerprint(x cell, class ir.Builtin) uint64 {
+func (m *observer) valueFingerprint(x cell, class ir.Builtin) uint64 {
 	c := m.contentsOf(x, class)
 	return scramble(m.fingerprint(c.number), hashText(c.text)+uint64(class))
 }
 
-func (m *machine) describeContents(c contents) string {
+func (m *observer) describeContents(c contents) string {
 	var text string
 	switch c.class {
 	case ir.IntClass:
@@ -143,7 +143,7 @@ func (m *machine) describeContents(c contents) string {
 }
 
 // textOf returns the bytes of a String.
-func (m *machine) textOf(s cell) string {
+func (m *observer) textOf(s cell) string {
 	n := m.length(m.field(s, 0, ir.I64))
 	text := make([]byte, 0, n+wordBytes)
 	for done := uint64(0); done < n; done += wordBytes {
@@ -178,7 +178,7 @@ func (m *machine) concat(s, t cell) cell {
 }
 
 // consume ends a String that rt.append has used. One that the world made up may have come from rt.concat too.
-func (m *machine) consume(s cell) {
+func (m *observer) consume(s cell) {
 	switch o := m.object(s.object); {
 	case s.object.class() == classMadeUp && (m.recording || o.reusable):
 		o.dead, o.reusable = true, true

@@ -50,7 +50,7 @@ func countIn(counts []count, id objectID) count {
 }
 
 // countOf returns the count of x until the next call, or nil if x is not counted.
-func (m *machine) countOf(x cell) *count {
+func (m *observer) countOf(x cell) *count {
 	if m.definiteAddress(x) == 0 || x.object.isSymbol() || x.object != hollow && x.object.class() == classRuntime {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (m *machine) countOf(x cell) *count {
 }
 
 // isLast reports whether just one reference to the object is left.
-func (m *machine) isLast(c *count) bool {
+func (m *observer) isLast(c *count) bool {
 	var others int32
 	switch r := scramble(m.seed, uint64(m.epoch)); {
 	case c.id.class() == classMadeUp:
@@ -80,13 +80,13 @@ func (m *machine) isLast(c *count) bool {
 	return c.held == 0 && others <= c.dropped
 }
 
-func (m *machine) retain(x cell) {
+func (m *observer) retain(x cell) {
 	if c := m.countOf(x); c != nil {
 		c.held++
 	}
 }
 
-func (m *machine) release(x cell) {
+func (m *observer) release(x cell) {
 	switch c := m.countOf(x); {
 	case c == nil:
 	case c.held > 0:
@@ -99,13 +99,13 @@ func (m *machine) release(x cell) {
 	}
 }
 
-func (m *machine) unique(x cell) cell {
+func (m *observer) unique(x cell) cell {
 	c := m.countOf(x)
 	return boolCell(c != nil && m.isLast(c), 0)
 }
 
 // destroy makes an event of the deinit, if there is one, and ends the object.
-func (m *machine) destroy(x cell) {
+func (m *observer) destroy(x cell) {
 	if class := m.typeOf(x, wish{}); m.definiteAddress(class) != 0 && m.builtinAt(class.bits) == 0 {
 		if deinit := m.classField(class, ir.DeinitOffset, ir.Ptr); m.definiteAddress(deinit) != 0 {
 			m.values = append(m.values[:0], x)
@@ -127,14 +127,14 @@ func (m *machine) destroy(x cell) {
 }
 
 // depend ties the whole object of a value to its base.
-func (m *machine) depend(value, base cell) {
+func (m *observer) depend(value, base cell) {
 	l, d := &m.ledger, dependent{value.object, base.object}
 	if m.spend(len(l.dependents) / 4); d.value != 0 && !d.value.isSymbol() && !slices.Contains(l.dependents, d) {
 		l.dependents = append(l.dependents, d)
 	}
 }
 
-func (m *machine) checkNotExpired(pointer cell) {
+func (m *heap) checkNotExpired(pointer cell) {
 	if m.spend(len(m.ledger.expired) / 4); slices.Contains(m.ledger.expired, pointer.object) {
 		m.undefined("a value is used after the object that it depends on has gone", pointer)
 	}
@@ -159,7 +159,7 @@ func (e *event) seesCounts() bool {
 	return e.isExit() || (e.kind == eventCall || e.kind == eventDeinit) && e.memory&ir.ReadsHidden != 0
 }
 
-func (m *machine) recordCounts(e *event) {
+func (m *observer) recordCounts(e *event) {
 	if !e.seesCounts() {
 		return
 	}
@@ -176,7 +176,7 @@ func (m *machine) recordCounts(e *event) {
 }
 
 // survivors counts the objects with an identity that the function has made on the heap and not freed.
-func (m *machine) survivors() (n int) {
+func (m *observer) survivors() (n int) {
 	for i := range m.locals {
 		if o := &m.locals[i]; o.typed && !o.onStack && !o.dead && !lacksIdentity(o.layout) {
 			n++
@@ -186,7 +186,7 @@ func (m *machine) survivors() (n int) {
 }
 
 // compareCounts looks at the world's objects, and at those of the function that the event exposes.
-func (m *machine) compareCounts(e *event) {
+func (m *observer) compareCounts(e *event) {
 	if !e.seesCounts() {
 		return
 	}
@@ -208,7 +208,7 @@ func (m *machine) compareCounts(e *event) {
 	}
 }
 
-func (m *machine) compareCount(e *event, want, got count) {
+func (m *observer) compareCount(e *event, want, got count) {
 	switch {
 	case e.isExit() && want.change() != got.change():
 		m.differ("when the original %s, it has changed the count of %s by %d, but the optimised function by %d",

@@ -9,7 +9,7 @@ import (
 
 // The text here names no value or block, because it is cached by a hash that ignores their names.
 
-func (m *machine) objectName(s side, id objectID) string {
+func (m *observer) objectName(s side, id objectID) string {
 	switch id.class() {
 	case classMadeUp:
 		return fmt.Sprintf("object%d", id.index()+1)
@@ -32,14 +32,14 @@ func (m *machine) objectName(s side, id objectID) string {
 	return string(ir.AppendName([]byte("@"), m.symbols.info(s, id).Name))
 }
 
-func (m *machine) describePointer(s side, id objectID, offset int64) string {
+func (m *observer) describePointer(s side, id objectID, offset int64) string {
 	if offset == 0 {
 		return m.objectName(s, id)
 	}
 	return fmt.Sprintf("%s%+d", m.objectName(s, id), offset)
 }
 
-func (m *machine) describeCell(s side, c cell, l leaf) string {
+func (m *observer) describeCell(s side, c cell, l leaf) string {
 	id := c.object
 	if id.class() == classContents {
 		return m.describeContents(m.trace.contents[id.index()])
@@ -79,11 +79,11 @@ func (m *machine) describeCell(s side, c cell, l leaf) string {
 	return fmt.Sprintf("%#x", c.bits)
 }
 
-func (m *machine) describeWord(s side, c cell) string {
+func (m *observer) describeWord(s side, c cell) string {
 	return m.describeCell(s, c, leaf{width: m.pointerBits()})
 }
 
-func (m *machine) describeWanted(e *event) string {
+func (m *observer) describeWanted(e *event) string {
 	return m.describeEvent(original, e, cut(m.trace.values, e.values))
 }
 
@@ -98,10 +98,10 @@ func joinSome(parts []string) string {
 }
 
 // leavesOf returns the types of an event's values, as far as they are known.
-func (m *machine) leavesOf(s side, e *event) (leaves []leaf) {
+func (m *observer) leavesOf(e *event) (leaves []leaf) {
 	switch p := e.program; e.kind {
 	case eventReturn:
-		return m.roots[s].unit.shape(m.roots[s].f.ResultType()).leaves
+		return p.unit.shape(p.f.ResultType()).leaves
 	case eventCall:
 		leaves = append(leaves, leaf{scalar: ir.Ptr, width: m.pointerBits()})
 		for _, arg := range cut(p.args, p.calls[e.in.list.start].args) {
@@ -114,8 +114,8 @@ func (m *machine) leavesOf(s side, e *event) (leaves []leaf) {
 	return leaves
 }
 
-func (m *machine) describeEvent(s side, e *event, values []cell) string {
-	leaves, parts := m.leavesOf(s, e), make([]string, len(values))
+func (m *observer) describeEvent(s side, e *event, values []cell) string {
+	leaves, parts := m.leavesOf(e), make([]string, len(values))
 	for i, c := range values {
 		l := intLeaf
 		if i < len(leaves) {
@@ -175,7 +175,7 @@ func describeAccess(e *event, values []cell, parts []string) string {
 }
 
 // describeInput lists the choices of a trace up to the event that a replay has come to.
-func (m *machine) describeInput() string {
+func (m *observer) describeInput() string {
 	var arguments, world []string
 	for i, c := range m.trace.choices[1:] {
 		value, o := m.describeCell(original, c.value, c.leaf), c.origin
@@ -214,7 +214,7 @@ func (m *machine) describeInput() string {
 	return text
 }
 
-func (m *machine) describeClass(class cell, name string) string {
+func (m *observer) describeClass(class cell, name string) string {
 	if class.object.class() != classMadeUp {
 		return name
 	}
@@ -225,7 +225,7 @@ func (m *machine) describeClass(class cell, name string) string {
 }
 
 // describeEnding says how a replay failed.
-func (m *machine) describeEnding(end ending) string {
+func (m *observer) describeEnding(end ending) string {
 	want := m.describeWanted(&m.trace.events[m.events])
 	switch end.kind {
 	case endUndefined:

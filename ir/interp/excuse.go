@@ -10,12 +10,13 @@ import (
 // A reliance is what a run has supposed about things that an optimiser may know better.
 type reliance struct {
 	callees       []objectID
+	usedLabel     bool // the address of a block was taken
 	usedInternal  bool // it touched a variable that no other module can name
 	matchedCallee bool // a replay's latest event went to the right callee
 	aliasedLocal  bool // the world handed it the address of such a global
 }
 
-func (m *machine) noteCallee(id objectID) {
+func (m *heap) noteCallee(id objectID) {
 	if id.isSymbol() {
 		if o := m.symbolObject(id); !o.called {
 			o.called, m.callees = true, append(m.callees, id)
@@ -95,7 +96,7 @@ func (m *machine) excuseCallee(id objectID, acrossFunctions bool) string {
 		}
 	case twoModules && (recounted || m.followCalls) && m.isRewritable(before.Name, id):
 		doubt = "which the optimiser may rewrite"
-	case twoModules && library[before.Name].model == nil && !strings.HasPrefix(before.Name, "llvm.") && !m.sameDeclaration(id, before, after):
+	case twoModules && libraryFuncs[before.Name].model == nil && !strings.HasPrefix(before.Name, "llvm.") && !m.sameDeclaration(id, before, after):
 		doubt = "to which the optimiser gave other attributes"
 	}
 	if doubt == "" {
@@ -137,7 +138,7 @@ func (m *machine) isRewritable(name string, id objectID) bool {
 		})
 	}
 	_, isMath := mathFuncs[strings.TrimSuffix(name, "l")]
-	return rewritten[name] || library[name].loose || isMath && strings.HasSuffix(name, "l") && name != "ceil" ||
+	return rewritten[name] || libraryFuncs[name].loose || isMath && strings.HasSuffix(name, "l") && name != "ceil" ||
 		strings.HasPrefix(name, "__") && strings.HasSuffix(name, "_chk")
 }
 

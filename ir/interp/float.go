@@ -66,7 +66,7 @@ func (facts floatFacts) broken(flags ir.Flags) bool {
 const inexactFlags = ir.Reassoc | ir.AllowReciprocal | ir.Contract | ir.ApproxFunc
 
 // finish marks what is unspecified in the result z of arithmetic.
-func (m *machine) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) {
+func (m *arithmetic) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) {
 	isNaN := floatClass(t, z)&classNaN != 0
 	facts = facts.and(t, z)
 	facts.open = m.recording && (facts.open || flags&inexactFlags != 0 || isNaN && len(z) > 1)
@@ -84,7 +84,7 @@ func (m *machine) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) 
 }
 
 // pass applies the flags of an operation that only moves bits, such as select.
-func (m *machine) pass(t ir.Type, flags ir.Flags, z []cell) {
+func (m *arithmetic) pass(t ir.Type, flags ir.Flags, z []cell) {
 	if flags == 0 {
 		return
 	}
@@ -97,7 +97,7 @@ func (m *machine) pass(t ir.Type, flags ir.Flags, z []cell) {
 	}
 }
 
-func (m *machine) floatBinary(op ir.Op, flags ir.Flags, t ir.Type, z, x, y []cell) {
+func (m *arithmetic) floatBinary(op ir.Op, flags ir.Flags, t ir.Type, z, x, y []cell) {
 	facts := floatFacts{}.and(t, x).and(t, y)
 	switch {
 	case isNative(t):
@@ -110,7 +110,7 @@ func (m *machine) floatBinary(op ir.Op, flags ir.Flags, t ir.Type, z, x, y []cel
 	m.finish(t, flags, facts, z)
 }
 
-func (m *machine) floatCompare(p ir.Pred, flags ir.Flags, t ir.Type, x, y []cell) cell {
+func (m *arithmetic) floatCompare(p ir.Pred, flags ir.Flags, t ir.Type, x, y []cell) cell {
 	facts := floatFacts{}.and(t, x).and(t, y)
 	holds := p.IfUnordered()
 	switch {
@@ -128,7 +128,7 @@ func (m *machine) floatCompare(p ir.Pred, flags ir.Flags, t ir.Type, x, y []cell
 	return c
 }
 
-func (m *machine) convertFloat(flags ir.Flags, from, to ir.Type, z, x []cell) {
+func (m *arithmetic) convertFloat(flags ir.Flags, from, to ir.Type, z, x []cell) {
 	if isNative(from) && isNative(to) {
 		z[0] = fromNative(to, toNative(from, x[0]))
 	} else {
@@ -137,7 +137,7 @@ func (m *machine) convertFloat(flags ir.Flags, from, to ir.Type, z, x []cell) {
 	m.finish(to, flags, floatFacts{}.and(from, x), z)
 }
 
-func (m *machine) intToFloat(isSigned bool, flags ir.Flags, from, to ir.Type, z, x []cell) {
+func (m *arithmetic) intToFloat(isSigned bool, flags ir.Flags, from, to ir.Type, z, x []cell) {
 	const exactInDouble = 1 << 53
 	if c := x[0]; len(x) == 1 && c.plain() && isNative(to) && c.bits < min(exactInDouble, signBit(uint8(from.Bits()))) {
 		z[0] = fromNative(to, float64(c.bits))
@@ -150,7 +150,7 @@ func (m *machine) intToFloat(isSigned bool, flags ir.Flags, from, to ir.Type, z,
 	m.finish(to, 0, floatFacts{open: n.open, poison: poison, from: n.from}, z)
 }
 
-func (m *machine) floatToInt(isSigned, saturate bool, from, to ir.Type, z, x []cell) {
+func (m *arithmetic) floatToInt(isSigned, saturate bool, from, to ir.Type, z, x []cell) {
 	facts := floatFacts{}.and(from, x)
 	if isNative(from) && len(z) == 1 && !facts.open {
 		if f := toNative(from, x[0]); f >= 0 && f < float64(signBit(uint8(to.Bits()))) {
@@ -204,7 +204,7 @@ var floatIntrinsics = [...]floatFunc{
 	ir.MinNum: {ignoringNaN(lesser), true}, ir.MaxNum: {ignoringNaN(larger), true}, ir.Minimum: {lesser, true}, ir.Maximum: {larger, true},
 }
 
-func (m *machine) applyFloat(f floatFunc, flags ir.Flags, t ir.Type, z, x, y []cell) {
+func (m *arithmetic) applyFloat(f floatFunc, flags ir.Flags, t ir.Type, z, x, y []cell) {
 	if !isNative(t) {
 		m.giveUp("a mathematical function is not supported at this width")
 	}
@@ -215,7 +215,7 @@ func (m *machine) applyFloat(f floatFunc, flags ir.Flags, t ir.Type, z, x, y []c
 }
 
 // floatIntrinsic is one lane of an intrinsic from floats to a float.
-func (m *machine) floatIntrinsic(id ir.Intrinsic, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
+func (m *arithmetic) floatIntrinsic(id ir.Intrinsic, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
 	switch id {
 	case ir.FAbs, ir.CopySign:
 		last, sign := len(z)-1, formatOf(t).signMask()
@@ -244,7 +244,7 @@ func (m *machine) floatIntrinsic(id ir.Intrinsic, flags ir.Flags, t ir.Type, z, 
 }
 
 // multiplyAdd leaves the result open if fusing is optional and would change it.
-func (m *machine) multiplyAdd(mustFuse bool, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
+func (m *arithmetic) multiplyAdd(mustFuse bool, flags ir.Flags, t ir.Type, z, x, y, addend []cell) {
 	facts := floatFacts{}.and(t, x).and(t, y).and(t, addend)
 	var fusedCells, product [2]cell
 	fused := fusedCells[:len(z)]

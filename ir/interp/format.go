@@ -118,7 +118,7 @@ func fromNative(t ir.Type, x float64) cell {
 }
 
 // decode returns the value of a float of any format, or nil for a NaN.
-func (m *machine) decode(t ir.Type, x []cell) *big.Float {
+func (m *arithmetic) decode(t ir.Type, x []cell) *big.Float {
 	f, class := formatOf(t), floatClass(t, x)
 	if class&classNaN != 0 {
 		return nil

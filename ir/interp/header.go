@@ -6,7 +6,7 @@ import "github.com/optbench/optbench/ir"
 // all the memory that it can reach, but never that word.
 
 // head gives a new object its type word.
-func (m *machine) head(pointer, class cell) cell {
+func (m *memory) head(pointer, class cell) cell {
 	o := m.object(pointer.object)
 	o.low, o.typed, o.typeWord = ir.CountOffset, class.defined(), class.bits
 	if b := m.builtinAt(class.bits); b.IsClass() {
@@ -16,12 +16,12 @@ func (m *machine) head(pointer, class cell) cell {
 }
 
 // hasWorldType reports whether it is for the world to say what class x has.
-func (m *machine) hasWorldType(x cell) bool {
+func (m *memory) hasWorldType(x cell) bool {
 	return m.offset(x) == 0 && (x.object.class() == classMadeUp || x.object.class() == classGlobal && m.object(x.object).low < 0)
 }
 
 // typeOf returns the type word of x. If the world has yet to choose it, that heeds the wish.
-func (m *machine) typeOf(x cell, w wish) cell {
+func (m *memory) typeOf(x cell, w wish) cell {
 	o := m.locate(x, 0)
 	switch b := m.builtinAt(x.bits); {
 	case o.dead:
@@ -39,7 +39,7 @@ func (m *machine) typeOf(x cell, w wish) cell {
 }
 
 // loadType serves a plain load of a type word, and reports whether the load is one.
-func (m *machine) loadType(pointer cell, s *shape, into []cell) bool {
+func (m *memory) loadType(pointer cell, s *shape, into []cell) bool {
 	x := advance(pointer, -ir.TypeOffset)
 	if !x.defined() || x.object == 0 || x.object == hollow || len(s.leaves) != 1 || s.size != m.wordSize {
 		return false
@@ -55,7 +55,7 @@ func (m *machine) loadType(pointer cell, s *shape, into []cell) bool {
 }
 
 // compareHeader holds an object of the optimised function to the type of the one that it stands for.
-func (m *machine) compareHeader(e *event, x *exposure, o *object) {
+func (m *observer) compareHeader(e *event, x *exposure, o *object) {
 	want, got := m.pointerAt(x.typeWord), m.pointerAt(o.typeWord)
 	if x.typed && o.typed && objectID(x.typeWord>>m.shift).class() != classLocal && !m.refines(want, got) {
 		m.differ("when the original %s, the type of %s is %s, but in the optimised function it is %s",
@@ -76,7 +76,7 @@ func (m *machine) makeTemp(in *inst, previous, pointer cell) cell {
 }
 
 // moveToHeap saves the temps that a frame state reaches from the end of their frame.
-func (m *machine) moveToHeap(x cell) {
+func (m *memory) moveToHeap(x cell) {
 	for work := []objectID{x.object}; len(work) > 0; {
 		id := work[len(work)-1]
 		work = work[:len(work)-1]
@@ -85,8 +85,8 @@ func (m *machine) moveToHeap(x cell) {
 		}
 		o := &m.locals[id.index()]
 		o.onStack, o.maker = false, 0
-		for i := o.written; i != 0; i = m.memory.words[i].next {
-			work = append(work, m.memory.words[i].object)
+		for i := o.written; i != 0; i = m.words.list[i].next {
+			work = append(work, m.words.list[i].object)
 		}
 	}
 }

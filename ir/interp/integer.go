@@ -6,13 +6,16 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
+// Arithmetic computes with cells. It needs the heap only for the bounds and alignment of what a pointer points into.
+type arithmetic struct{ heap }
+
 // binary is integer arithmetic of up to 64 bits.
-func (m *machine) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) cell {
+func (m *arithmetic) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) cell {
 	if ir.OpUDiv <= op && op <= ir.OpSRem {
 		m.checkDivision(op, width, x, y)
 	}
 	c := cell{from: max(x.from, y.from)}
-	c.bits, c.poison = arithmetic(op, flags, width, x.bits, y.bits)
+	c.bits, c.poison = integerResult(op, flags, width, x.bits, y.bits)
 	if x.plain() && y.plain() {
 		return c
 	}
@@ -31,7 +34,7 @@ func (m *machine) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) cell 
 	return c
 }
 
-func (m *machine) checkDivision(op ir.Op, width uint8, x, y cell) {
+func (m *arithmetic) checkDivision(op ir.Op, width uint8, x, y cell) {
 	if y = m.blur(y, width); y.poison || y.bits&^y.open == 0 {
 		m.undefined("division by zero", y)
 	}
@@ -41,7 +44,7 @@ func (m *machine) checkDivision(op ir.Op, width uint8, x, y cell) {
 	}
 }
 
-func arithmetic(op ir.Op, flags ir.Flags, width uint8, x, y uint64) (z uint64, poison bool) {
+func integerResult(op ir.Op, flags ir.Flags, width uint8, x, y uint64) (z uint64, poison bool) {
 	mask := ones(width)
 	switch op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul:
@@ -116,7 +119,7 @@ func openBits(op ir.Op, width uint8, x, y cell) uint64 {
 		return (either | -either) & ones(width) // carries go up
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		if y.open == 0 {
-			shifted, _ := arithmetic(op, 0, width, x.open, y.bits)
+			shifted, _ := integerResult(op, 0, width, x.open, y.bits)
 			return shifted
 		}
 	}
@@ -125,7 +128,7 @@ func openBits(op ir.Op, width uint8, x, y cell) uint64 {
 
 // addressArithmetic recognises what means the same wherever an object lies,
 // and returns the object that the result is an address in.
-func (m *machine) addressArithmetic(op ir.Op, x, y cell) (objectID, bool) {
+func (m *arithmetic) addressArithmetic(op ir.Op, x, y cell) (objectID, bool) {
 	if x.open|y.open != 0 {
 		return 0, false
 	}
@@ -145,7 +148,7 @@ func (m *machine) addressArithmetic(op ir.Op, x, y cell) (objectID, bool) {
 	return 0, false
 }
 
-func (m *machine) alignOf(id objectID) uint64 {
+func (m *arithmetic) alignOf(id objectID) uint64 {
 	if id.isSymbol() {
 		return max(1, m.symbols.info(m.side, id).Align)
 	}
@@ -153,7 +156,7 @@ func (m *machine) alignOf(id objectID) uint64 {
 }
 
 // blur turns the address of a movable object into a number with open bits.
-func (m *machine) blur(c cell, width uint8) cell {
+func (m *arithmetic) blur(c cell, width uint8) cell {
 	if m.recording && c.object.movable() {
 		c.open |= ones(width) &^ (m.alignOf(c.object) - 1)
 	}
@@ -162,7 +165,7 @@ func (m *machine) blur(c cell, width uint8) cell {
 }
 
 // addressBits turns a pointer into an integer of the same width.
-func (m *machine) addressBits(c cell) cell {
+func (m *arithmetic) addressBits(c cell) cell {
 	if m.recording && c.object == hollow {
 		m.giveUp("an address without provenance becomes an integer")
 	}
@@ -173,7 +176,7 @@ func (m *machine) addressBits(c cell) cell {
 }
 
 // intCast converts between integers and pointers of up to 64 bits.
-func (m *machine) intCast(op ir.Op, flags ir.Flags, from, to uint8, c cell) cell {
+func (m *arithmetic) intCast(op ir.Op, flags ir.Flags, from, to uint8, c cell) cell {
 	if c.object != 0 && op != ir.OpIntToPtr {
 		c = m.addressBits(c)
 	}
@@ -230,7 +233,7 @@ func (o order) satisfies(p ir.Pred) bool {
 }
 
 // compare is icmp on pointers, or on integers of up to 64 bits.
-func (m *machine) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) cell {
+func (m *arithmetic) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) cell {
 	c := boolCell(orderOf(p, width, x.bits, y.bits).satisfies(p), max(x.from, y.from))
 	c.poison = x.poison || y.poison || flags&ir.SameSign != 0 && (x.bits^y.bits|x.open|y.open)&signBit(width) != 0
 	if !m.recording {
@@ -249,15 +252,14 @@ func (m *machine) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) cel
 }
 
 // strays reports whether an address is so far from its movable object that it may be anywhere.
-func (m *machine) strays(c cell) bool {
+func (m *heap) strays(c cell) bool {
 	return c.object.movable() && magnitude(m.offset(c)) > uint64(m.reach())
 }
 
 // placementMatters reports whether a comparison of two addresses that are not
 // in one object depends on where the objects were put.
-func (m *machine) placementMatters(p ir.Pred, x, y cell) bool {
-	if x.object.isSymbol() && y.object.isSymbol() && x.object.class() == y.object.class() &&
-		m.symbols.info(m.side, x.object).UnnamedAddr != "" && m.sameConstant(m.side, x.object, m.side, y.object, 0) {
+func (m *arithmetic) placementMatters(p ir.Pred, x, y cell) bool {
+	if m.mayBeMerged(x.object, y.object) {
 		return true
 	}
 	if !x.object.movable() {
@@ -282,7 +284,7 @@ func pick(condition, x, y cell, width uint8) cell {
 }
 
 // freezeCell cannot say which value a recording gets, so that stays open.
-func (m *machine) freezeCell(c cell, width uint8) cell {
+func (m *arithmetic) freezeCell(c cell, width uint8) cell {
 	if c.poison {
 		return m.undefCell(width, uint64(m.steps))
 	}
@@ -297,7 +299,7 @@ type indexStep struct {
 	scale int64
 }
 
-func (m *machine) elementPointer(flags ir.Flags, pointer cell, steps []indexStep, regs []cell, lane int32) cell {
+func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexStep, regs []cell, lane int32) cell {
 	width := m.pointerBits()
 	for _, step := range steps {
 		offset, from, broken := uint64(step.scale)&ones(width), pointer.from, false
@@ -335,7 +337,7 @@ func (m *machine) elementPointer(flags ir.Flags, pointer cell, steps []indexStep
 }
 
 // inBounds reports whether a pointer is within its object, or just past it, before and after a step.
-func (m *machine) inBounds(pointer cell, step int64) bool {
+func (m *arithmetic) inBounds(pointer cell, step int64) bool {
 	if pointer.object == 0 || pointer.object == hollow {
 		return !m.recording && pointer.bits != 0 // something may be there
 	}
@@ -346,4 +348,16 @@ func (m *machine) inBounds(pointer cell, step int64) bool {
 	}
 	offset := m.offset(pointer)
 	return low <= offset && offset <= high && low-offset <= step && step <= high-offset
+}
+
+// definite returns a value that decides what happens next.
+func (m *arithmetic) definite(c cell) uint64 {
+	if !c.plain() {
+		if c = m.blur(c, 64); c.poison {
+			m.undefined("control depends on poison", c)
+		} else if c.open != 0 {
+			m.undefined("control depends on an unspecified value", c)
+		}
+	}
+	return c.bits
 }

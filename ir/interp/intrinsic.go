@@ -149,7 +149,7 @@ func classTest(t ir.Type, x []cell, classes uint16) cell {
 }
 
 // checkedArithmetic returns the overflow bit.
-func (m *machine) checkedArithmetic(id ir.Intrinsic, t ir.Type, z, x, y []cell) cell {
+func (m *arithmetic) checkedArithmetic(id ir.Intrinsic, t ir.Type, z, x, y []cell) cell {
 	op, isSigned := checkedOp(id)
 	var overflow bool
 	if len(z) > 1 {
@@ -242,20 +242,20 @@ func otherIntrinsic(name string, u *unit, fn *ir.TypeInfo) model {
 		operation, _, _ := strings.Cut(rest, ".")
 		r, known := reductions[operation]
 		if width := u.narrowWidth(fn.Elem); known && width != 0 && len(fn.Fields) == 1 {
-			return func(m *machine, z, args []cell) { z[0] = r.apply(m, width, args) }
+			return func(m *library, z, args []cell) { z[0] = r.apply(&m.arithmetic, width, args) }
 		}
 		return nil
 	}
 	switch parts := strings.Split(name, "."); parts[1] {
 	case "invariant":
-		return func(m *machine, _, _ []cell) { m.giveUp("llvm.invariant is not supported") }
+		return func(m *library, _, _ []cell) { m.giveUp("llvm.invariant is not supported") }
 	case "donothing", "sideeffect", "dbg", "fake":
-		return func(*machine, []cell, []cell) {}
+		return func(*library, []cell, []cell) {}
 	case "launder", "strip", "ssa", "expect":
-		return func(_ *machine, z, args []cell) { copy(z, args) }
+		return func(_ *library, z, args []cell) { copy(z, args) }
 	case "memcpy", "memset":
 		if len(parts) > 2 && parts[2] == "inline" && hasForm(u, fn, "v"+map[string]string{"memcpy": "pp", "memset": "pi"}[parts[1]]+"ii") {
-			return library[parts[1]].model
+			return libraryFuncs[parts[1]].model
 		}
 	default:
 		return mathModel(u, parts[1], fn)
@@ -263,7 +263,7 @@ func otherIntrinsic(name string, u *unit, fn *ir.TypeInfo) model {
 	return nil
 }
 
-func (r reduction) apply(m *machine, width uint8, lanes []cell) cell {
+func (r reduction) apply(m *arithmetic, width uint8, lanes []cell) cell {
 	c := lanes[0]
 	for _, next := range lanes[1:] {
 		if r.op != 0 {

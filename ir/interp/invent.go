@@ -53,7 +53,7 @@ func (m *machine) learnOperation(p *program, in *inst) {
 	}
 }
 
-func (m *machine) learnConstant(c cell) {
+func (m *world) learnConstant(c cell) {
 	if c.object.class() != classRuntime || !m.recording {
 		return
 	}
@@ -78,7 +78,7 @@ func (m *machine) learnShapes(u *unit, shape ir.Object) {
 	}
 }
 
-func (m *machine) pointerLeaf() leaf { return leaf{scalar: ir.Ptr, width: m.pointerBits()} }
+func (m *world) pointerLeaf() leaf { return leaf{scalar: ir.Ptr, width: m.pointerBits()} }
 
 var (
 	intLeaf     = leaf{scalar: ir.I64, width: 64}
@@ -88,31 +88,31 @@ var (
 )
 
 // settled returns a word of the world, if it has been made up.
-func (m *machine) settled(address uint64, epoch uint32) (cell, bool) {
+func (m *world) settled(address uint64, epoch uint32) (cell, bool) {
 	table := &m.trace.world
 	i := table.find(address, epoch)
-	if i == 0 && !m.recording && len(m.improvised.words) > 1 {
+	if i == 0 && !m.recording && len(m.improvised.list) > 1 {
 		table = &m.improvised
 		i = table.find(address, epoch)
 	}
-	w := &table.words[i]
+	w := &table.list[i]
 	return cell{bits: w.bits, object: w.object, from: w.from[0]}, i != 0
 }
 
-func (m *machine) settle(address uint64, epoch uint32, c cell) cell {
+func (m *world) settle(address uint64, epoch uint32, c cell) cell {
 	table := &m.trace.world
 	if !m.recording {
-		if table = &m.improvised; len(table.words) == 0 {
+		if table = &m.improvised; len(table.list) == 0 {
 			table.reset()
 		}
 	}
 	i, _ := table.get(address, epoch)
-	table.words[i].bits, table.words[i].object, table.words[i].from[0] = c.bits, c.object, c.from
+	table.list[i].bits, table.list[i].object, table.list[i].from[0] = c.bits, c.object, c.from
 	return c
 }
 
 // beginChoice and endChoice enclose a choice that a replay may have to make too.
-func (m *machine) beginChoice(where origin) (choiceKey, *override) {
+func (m *world) beginChoice(where origin) (choiceKey, *override) {
 	if m.recording {
 		return m.nextKey()
 	}
@@ -120,7 +120,7 @@ func (m *machine) beginChoice(where origin) (choiceKey, *override) {
 	return choiceKey{}, nil
 }
 
-func (m *machine) endChoice(key choiceKey, l leaf, c cell, where origin) cell {
+func (m *world) endChoice(key choiceKey, l leaf, c cell, where origin) cell {
 	if c.from = 0; !m.recording {
 		return c
 	}
@@ -129,7 +129,7 @@ func (m *machine) endChoice(key choiceKey, l leaf, c cell, where origin) cell {
 
 // laidOutWord returns what the world holds in a word of an object that has a layout.
 // It must not read memory, since its caller is in the middle of that.
-func (m *machine) laidOutWord(w *word) word {
+func (m *world) laidOutWord(w *word) word {
 	c, known := m.settled(w.source, w.sourceEpoch)
 	if !known {
 		c = m.settle(w.source, w.sourceEpoch, m.inventWord(w.layout, origin{inMemory, w.source, w.sourceEpoch}))
@@ -137,7 +137,7 @@ func (m *machine) laidOutWord(w *word) word {
 	return word{bits: c.bits, object: c.object, from: [8]choiceID{c.from}}
 }
 
-func (m *machine) inventWord(layout ir.Builtin, where origin) cell {
+func (m *world) inventWord(layout ir.Builtin, where origin) cell {
 	id := objectID(where.where >> m.shift)
 	switch offset := where.where - m.base(id); {
 	case layout == foreignShape:
@@ -162,13 +162,13 @@ func (m *machine) inventWord(layout ir.Builtin, where origin) cell {
 }
 
 // note lists a pointer in the description of an input, although no other could have been chosen.
-func (m *machine) note(c cell, where origin) cell {
+func (m *world) note(c cell, where origin) cell {
 	key, _ := m.beginChoice(where)
 	m.endChoice(key, m.pointerLeaf(), c, where)
 	return c
 }
 
-func (m *machine) inventClassWord(id objectID, offset uint64) cell {
+func (m *world) inventClassWord(id objectID, offset uint64) cell {
 	switch offset {
 	case 0:
 		return m.pointerTo(id)
@@ -180,14 +180,14 @@ func (m *machine) inventClassWord(id objectID, offset uint64) cell {
 	return m.newMadeUp(true) // a method, or the deinit
 }
 
-func (m *machine) inventValue(where origin) cell {
+func (m *world) inventValue(where origin) cell {
 	if m.recording {
 		return m.choose(m.pointerLeaf(), someValue, where)
 	}
 	return m.newMadeUp(true)
 }
 
-func (m *machine) inventNumber(class ir.Builtin, where origin) cell {
+func (m *world) inventNumber(class ir.Builtin, where origin) cell {
 	key, forced := m.beginChoice(where)
 	l, r := intLeaf, m.random()
 	if class == ir.FloatClass {
@@ -219,7 +219,7 @@ func numberAs(l leaf, x float64) cell {
 	return cell{bits: uint64(int64(x)) & ones(l.width)}
 }
 
-func (m *machine) inventLength(class ir.Builtin, where origin) cell {
+func (m *world) inventLength(class ir.Builtin, where origin) cell {
 	const longest = 200
 	key, forced := m.beginChoice(where)
 	r := m.random()
@@ -234,7 +234,7 @@ func (m *machine) inventLength(class ir.Builtin, where origin) cell {
 }
 
 // inventShape prefers the shape that a guard is waiting for. A record that the function made has only so much room.
-func (m *machine) inventShape(record objectID, where origin) cell {
+func (m *world) inventShape(record objectID, where origin) cell {
 	key, forced := m.beginChoice(where)
 	wanted := m.wantedShape
 	switch r := m.random(); {
@@ -257,7 +257,7 @@ func (m *machine) inventShape(record objectID, where origin) cell {
 }
 
 // chooseSingleton sometimes makes a dynamic value None, True or False, which are known by their addresses.
-func (m *machine) chooseSingleton(forced *override) (cell, bool) {
+func (m *world) chooseSingleton(forced *override) (cell, bool) {
 	const calmDepth = 3
 	switch r := m.random(); {
 	case forced != nil && forced.kind == choiceBool:
@@ -271,7 +271,7 @@ func (m *machine) chooseSingleton(forced *override) (cell, bool) {
 }
 
 // mayBeObject reports whether a made-up pointer may lead to an address, where pointers are to objects with headers.
-func (m *machine) mayBeObject(id objectID, address uint64) bool {
+func (m *world) mayBeObject(id objectID, address uint64) bool {
 	switch o := m.object(id); id.class() {
 	case classMadeUp:
 		return address == m.base(id) && o.layout != valueArray && o.layout != foreignShape

@@ -67,7 +67,7 @@ func (m *machine) evaluate(p *program, in *inst) {
 	}
 }
 
-func (m *machine) evaluateLane(in *inst, from, to ir.Type, z, x, y []cell) {
+func (m *arithmetic) evaluateLane(in *inst, from, to ir.Type, z, x, y []cell) {
 	width, toWidth := m.unit.narrowWidth(from), m.unit.narrowWidth(to)
 	switch op := in.op; {
 	case op.IsIntBinary() && width != 0:
@@ -102,7 +102,7 @@ func (m *machine) evaluateLane(in *inst, from, to ir.Type, z, x, y []cell) {
 }
 
 // resizeWide keeps open bits apart where it can, since wide integers often stand for several fields.
-func (m *machine) resizeWide(in *inst, from, to int, z, x []cell) {
+func (m *arithmetic) resizeWide(in *inst, from, to int, z, x []cell) {
 	if in.flags != 0 || in.op == ir.OpSExt {
 		wideCast(in.op, in.flags, m.widen(x, from), to).narrow(z)
 		return
@@ -120,7 +120,7 @@ func (m *machine) resizeWide(in *inst, from, to int, z, x []cell) {
 }
 
 // laneIndex makes z poison if the index may be out of range.
-func (m *machine) laneIndex(index []cell, lanes int, z []cell) (int, bool) {
+func (m *arithmetic) laneIndex(index []cell, lanes int, z []cell) (int, bool) {
 	w := m.widen(index, 64*len(index))
 	if w.open || w.poison || w.n.Cmp(big.NewInt(int64(lanes))) >= 0 {
 		fill(z, cell{poison: true, from: w.from})
@@ -159,7 +159,7 @@ func (m *machine) selectLanes(p *program, in *inst, z []cell) {
 }
 
 // bitcast regroups bits, the lowest lane first.
-func (m *machine) bitcast(from, to *shape, z, x []cell) {
+func (m *arithmetic) bitcast(from, to *shape, z, x []cell) {
 	source, used := 0, uint8(0)
 	for i, l := range to.leaves {
 		var c cell

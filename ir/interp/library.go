@@ -7,6 +7,9 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
+// The library stands in for the functions whose meaning optimisers know. It works on memory and makes events, and runs no code.
+type library struct{ observer }
+
 // A libraryFunc is a function that optimisers know by name, and rewrite.
 type libraryFunc struct {
 	form  string // a letter for the result, then for each parameter: void, pointer, integer
@@ -18,52 +21,52 @@ type libraryFunc struct {
 	always bool
 }
 
-// library is filled in by init, because the models lead back to it.
-var library map[string]libraryFunc
+// libraryFuncs is filled in by init, because the models lead back to it.
+var libraryFuncs map[string]libraryFunc
 
 func init() {
-	malloc := func(m *machine, z, args []cell) { z[0] = m.allocate(args[0], backedByUndef) }
-	free := func(m *machine, _, args []cell) { m.free(args[0]) }
-	library = map[string]libraryFunc{
-		"strlen":  {form: "ip", model: func(m *machine, z, args []cell) { z[0] = m.stringLength(args[0], math.MaxUint64) }},
-		"strnlen": {form: "ipi", model: func(m *machine, z, args []cell) { z[0] = m.stringLength(args[0], m.definite(args[1])) }},
-		"strcmp":  {form: "ipp", loose: true, model: func(m *machine, z, args []cell) { z[0] = m.compareBytes(args, math.MaxUint64, true) }},
-		"strncmp": {form: "ippi", loose: true, model: func(m *machine, z, args []cell) { z[0] = m.compareBytes(args, m.definite(args[2]), true) }},
-		"memcmp":  {form: "ippi", loose: true, model: (*machine).memcmp},
-		"bcmp":    {form: "ippi", loose: true, model: (*machine).memcmp},
-		"memchr":  {form: "ppii", model: func(m *machine, z, args []cell) { z[0] = m.findByte(args, m.definite(args[2]), false, false) }},
-		"strchr":  {form: "ppi", model: func(m *machine, z, args []cell) { z[0] = m.findByte(args, math.MaxUint64, true, false) }},
-		"strrchr": {form: "ppi", model: func(m *machine, z, args []cell) { z[0] = m.findByte(args, math.MaxUint64, true, true) }},
-		"strspn":  {form: "ipp", model: func(m *machine, z, args []cell) { z[0] = m.spanOf(args, true) }},
-		"strcspn": {form: "ipp", model: func(m *machine, z, args []cell) { z[0] = m.spanOf(args, false) }},
-		"strcpy":  {form: "ppp", model: func(m *machine, z, args []cell) { m.copyString(args[0], args[1]); z[0] = args[0] }},
-		"stpcpy":  {form: "ppp", model: func(m *machine, z, args []cell) { z[0] = m.copyString(args[0], args[1]) }},
-		"strcat": {form: "ppp", model: func(m *machine, z, args []cell) {
+	malloc := func(m *library, z, args []cell) { z[0] = m.allocate(args[0], backedByUndef) }
+	free := func(m *library, _, args []cell) { m.free(args[0]) }
+	libraryFuncs = map[string]libraryFunc{
+		"strlen":  {form: "ip", model: func(m *library, z, args []cell) { z[0] = m.stringLength(args[0], math.MaxUint64) }},
+		"strnlen": {form: "ipi", model: func(m *library, z, args []cell) { z[0] = m.stringLength(args[0], m.definite(args[1])) }},
+		"strcmp":  {form: "ipp", loose: true, model: func(m *library, z, args []cell) { z[0] = m.compareBytes(args, math.MaxUint64, true) }},
+		"strncmp": {form: "ippi", loose: true, model: func(m *library, z, args []cell) { z[0] = m.compareBytes(args, m.definite(args[2]), true) }},
+		"memcmp":  {form: "ippi", loose: true, model: (*library).memcmp},
+		"bcmp":    {form: "ippi", loose: true, model: (*library).memcmp},
+		"memchr":  {form: "ppii", model: func(m *library, z, args []cell) { z[0] = m.findByte(args, m.definite(args[2]), false, false) }},
+		"strchr":  {form: "ppi", model: func(m *library, z, args []cell) { z[0] = m.findByte(args, math.MaxUint64, true, false) }},
+		"strrchr": {form: "ppi", model: func(m *library, z, args []cell) { z[0] = m.findByte(args, math.MaxUint64, true, true) }},
+		"strspn":  {form: "ipp", model: func(m *library, z, args []cell) { z[0] = m.spanOf(args, true) }},
+		"strcspn": {form: "ipp", model: func(m *library, z, args []cell) { z[0] = m.spanOf(args, false) }},
+		"strcpy":  {form: "ppp", model: func(m *library, z, args []cell) { m.copyString(args[0], args[1]); z[0] = args[0] }},
+		"stpcpy":  {form: "ppp", model: func(m *library, z, args []cell) { z[0] = m.copyString(args[0], args[1]) }},
+		"strcat": {form: "ppp", model: func(m *library, z, args []cell) {
 			m.copyString(advance(args[0], m.stringLength(args[0], math.MaxUint64).bits), args[1])
 			z[0] = args[0]
 		}},
 		"memcpy":  {form: "pppi", model: copyModel(false)},
 		"memmove": {form: "pppi", model: copyModel(true)},
-		"memset": {form: "ppii", model: func(m *machine, z, args []cell) {
+		"memset": {form: "ppii", model: func(m *library, z, args []cell) {
 			m.setMemory(args[0], m.blur(args[1], 8), args[2], 1, noAnnotation)
 			copy(z, args)
 		}},
-		"abs": {form: "ii", model: (*machine).abs}, "labs": {form: "ii", model: (*machine).abs}, "llabs": {form: "ii", model: (*machine).abs},
+		"abs": {form: "ii", model: (*library).abs}, "labs": {form: "ii", model: (*library).abs}, "llabs": {form: "ii", model: (*library).abs},
 
 		"malloc":  {form: "pi", always: true, model: malloc},
-		"calloc":  {form: "pii", always: true, model: (*machine).calloc},
-		"realloc": {form: "ppi", always: true, model: func(m *machine, z, args []cell) { z[0] = m.reallocate(args[0], args[1]) }},
+		"calloc":  {form: "pii", always: true, model: (*library).calloc},
+		"realloc": {form: "ppi", always: true, model: func(m *library, z, args []cell) { z[0] = m.reallocate(args[0], args[1]) }},
 		"free":    {form: "vp", always: true, model: free},
 
-		ir.AllocSymbol: {form: "ppi", always: true, model: func(m *machine, z, args []cell) { z[0] = m.newZeroed(args[0], args[1]) }},
-		ir.FailSymbol:  {form: "vi", always: true, model: func(m *machine, _, args []cell) { m.leave(eventFail, args[0]) }},
+		ir.AllocSymbol: {form: "ppi", always: true, model: func(m *library, z, args []cell) { z[0] = m.newZeroed(args[0], args[1]) }},
+		ir.FailSymbol:  {form: "vi", always: true, model: func(m *library, _, args []cell) { m.leave(eventFail, args[0]) }},
 	}
 	for form, names := range map[string]string{
 		"pi": "_Znwm _Znam _Znwj _Znaj", "pip": "_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t",
 		"vp": "_ZdlPv _ZdaPv", "vpi": "_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			library[name] = libraryFunc{form: form, always: true, model: map[byte]model{'p': malloc, 'v': free}[form[0]]}
+			libraryFuncs[name] = libraryFunc{form: form, always: true, model: map[byte]model{'p': malloc, 'v': free}[form[0]]}
 		}
 	}
 }
@@ -101,11 +104,11 @@ func (u *unit) modelOf(g *ir.GlobalInfo, facts ir.Facts) model {
 	if strings.HasPrefix(g.Name, "llvm.") {
 		return otherIntrinsic(g.Name, u, fn)
 	}
-	if kind, ok := u.AttrSet(u.Signature(g.Sig).Func).Find("allockind"); ok && library[g.Name].model == nil {
+	if kind, ok := u.AttrSet(u.Signature(g.Sig).Func).Find("allockind"); ok && libraryFuncs[g.Name].model == nil {
 		size, _ := u.AttrSet(u.Signature(g.Sig).Func).Find("allocsize")
 		return allocatorModel(u, fn, kind.Arg, size.Arg)
 	}
-	switch known := library[g.Name]; {
+	switch known := libraryFuncs[g.Name]; {
 	case facts&ir.NoBuiltin != 0 && !known.always:
 		return nil
 	case known.model != nil && hasForm(u, fn, known.form):
@@ -125,15 +128,15 @@ func allocatorModel(u *unit, fn *ir.TypeInfo, kind, sizeArg string) model {
 	takesPointer := len(fn.Fields) > 0 && fn.Fields[0].IsPtr()
 	switch {
 	case strings.Contains(kind, "free") && takesPointer && fn.Elem == ir.Void:
-		return library["free"].model
+		return libraryFuncs["free"].model
 	case !fn.Elem.IsPtr() || sizeArg == "" || strings.Contains(sizeArg, ",") || size >= uint64(len(fn.Fields)):
 		return nil
 	case strings.Contains(kind, "realloc") && takesPointer:
-		return func(m *machine, z, args []cell) { z[0] = m.reallocate(args[0], args[size]) }
+		return func(m *library, z, args []cell) { z[0] = m.reallocate(args[0], args[size]) }
 	case strings.Contains(kind, "zeroed"):
-		return func(m *machine, z, args []cell) { z[0] = m.allocate(args[size], backedByZeros) }
+		return func(m *library, z, args []cell) { z[0] = m.allocate(args[size], backedByZeros) }
 	}
-	return func(m *machine, z, args []cell) { z[0] = m.allocate(args[size], backedByUndef) }
+	return func(m *library, z, args []cell) { z[0] = m.allocate(args[size], backedByUndef) }
 }
 
 var mathFuncs = func() map[string]floatFunc {
@@ -165,7 +168,7 @@ func mathModel(u *unit, name string, fn *ir.TypeInfo) model {
 	if second != t && u.narrowWidth(second) == 0 {
 		return nil
 	}
-	return func(m *machine, z, args []cell) {
+	return func(m *library, z, args []cell) {
 		y := [1]cell{args[len(args)-1]}
 		if second != t {
 			m.intToFloat(true, 0, second, t, y[:], args[1:])
@@ -179,13 +182,13 @@ func advance(pointer cell, n uint64) cell {
 	return pointer
 }
 
-func (m *machine) byteAt(pointer cell, i uint64) cell {
+func (m *library) byteAt(pointer cell, i uint64) cell {
 	c := m.loadInteger(pointer, i, 1)
 	m.definite(c)
 	return c
 }
 
-func (m *machine) stringLength(s cell, limit uint64) cell {
+func (m *library) stringLength(s cell, limit uint64) cell {
 	var n uint64
 	for n < limit && m.byteAt(s, n).bits != 0 {
 		n++
@@ -193,7 +196,7 @@ func (m *machine) stringLength(s cell, limit uint64) cell {
 	return cell{bits: n}
 }
 
-func (m *machine) compareBytes(args []cell, limit uint64, endAtZero bool) cell {
+func (m *library) compareBytes(args []cell, limit uint64, endAtZero bool) cell {
 	for i := range limit {
 		x, y := m.byteAt(args[0], i), m.byteAt(args[1], i)
 		if x.bits != y.bits {
@@ -207,7 +210,7 @@ func (m *machine) compareBytes(args []cell, limit uint64, endAtZero bool) cell {
 }
 
 // memcmp may read every byte, whatever the first ones hold.
-func (m *machine) memcmp(z, args []cell) {
+func (m *library) memcmp(z, args []cell) {
 	n := m.length(args[2])
 	for i := range n {
 		m.byteAt(args[0], i)
@@ -216,7 +219,7 @@ func (m *machine) memcmp(z, args []cell) {
 	z[0] = m.compareBytes(args, n, false)
 }
 
-func (m *machine) findByte(args []cell, limit uint64, endAtZero, last bool) (found cell) {
+func (m *library) findByte(args []cell, limit uint64, endAtZero, last bool) (found cell) {
 	wanted := m.definite(args[1]) & 0xFF
 	for i := range limit {
 		c := m.byteAt(args[0], i)
@@ -230,7 +233,7 @@ func (m *machine) findByte(args []cell, limit uint64, endAtZero, last bool) (fou
 	return found
 }
 
-func (m *machine) spanOf(args []cell, inSet bool) cell {
+func (m *library) spanOf(args []cell, inSet bool) cell {
 	var set [256]bool
 	for i := range m.stringLength(args[1], math.MaxUint64).bits {
 		set[m.byteAt(args[1], i).bits] = true
@@ -243,30 +246,30 @@ func (m *machine) spanOf(args []cell, inSet bool) cell {
 }
 
 // copyString returns the end of the copy.
-func (m *machine) copyString(to, from cell) cell {
+func (m *library) copyString(to, from cell) cell {
 	n := m.stringLength(from, math.MaxUint64).bits
 	m.copyMemory(to, from, cell{bits: n + 1}, 1, 1, false, noAnnotation)
 	return advance(to, n)
 }
 
 func copyModel(mayOverlap bool) model {
-	return func(m *machine, z, args []cell) {
+	return func(m *library, z, args []cell) {
 		m.copyMemory(args[0], args[1], args[2], 1, 1, mayOverlap, noAnnotation)
 		copy(z, args)
 	}
 }
 
-func (m *machine) abs(z, args []cell) {
+func (m *library) abs(z, args []cell) {
 	z[0] = integerIntrinsic(ir.Abs, m.at.to, m.blur(args[0], m.at.to), cell{bits: 1}, cell{})
 }
 
-func (m *machine) calloc(z, args []cell) {
+func (m *library) calloc(z, args []cell) {
 	size := m.binary(ir.OpMul, ir.NUW, m.pointerBits(), args[0], args[1])
 	z[0] = m.allocate(size, backedByZeros)
 }
 
 // free is an event only for memory that others know of, since an allocation that nobody sees may be left out.
-func (m *machine) free(pointer cell) {
+func (m *library) free(pointer cell) {
 	if pointer.defined() && pointer.bits == 0 {
 		return
 	}
@@ -283,7 +286,7 @@ func (m *machine) free(pointer cell) {
 // maxReallocated bounds what is carried over from a block whose size is not known, in bytes.
 const maxReallocated = 2048
 
-func (m *machine) reallocate(old, size cell) cell {
+func (m *library) reallocate(old, size cell) cell {
 	pointer := m.allocate(size, backedByUndef)
 	if old.defined() && old.bits == 0 {
 		return pointer

@@ -7,154 +7,48 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
-// A machine records runs of one function, and replays them on others.
+// A machine records runs of one function, and replays them on others. Its own
+// job is control: instructions, frames and calls. The rest is in the layers that it embeds.
 type machine struct {
-	addressSpace
-	explorer
-	vocabulary
+	library
 	provoker
-	symbols  symbolTable
 	roots    [2]program
 	followed [2]map[ir.Global]*program
-	labels   map[uint64]string // by the address that stands for the block
-
-	followCalls bool // run the bodies of callees
-	closedWorld bool // globals start from their initialisers, and nothing outside writes
-	usedLabel   bool // the address of a block was taken
 
 	// Of the current run.
-	side      side
-	recording bool
-	unit      *unit
-	trace     *trace
-	seed      uint64
-	run       uint32
-	program   *program
-	at        *inst
-	steps     int // instructions executed
-	effort    int // work beyond that, in the same unit
-	limit     int // on their sum
-	depth     int
-	events    int
-	exception exception
+	depth      int
+	exception  exception
+	frameStart int // the first local object of the running function
+	forwarded  int // stubs that are running
 
-	frameStart  int  // the first local object of the running function
-	resuming    int  // frames of bytecode that are running
-	deoptimised bool // a guard has failed
-	keeping     bool // the outside may hold on to the value that is being compared
-	forwarded   int  // stubs that are running
-	ledger      ledger
-	wantedShape uint64
-	runtime     [runtimeObjects]object
-	improvised  wordTable // what a replay has made up
 	conversions []conversion
 	converted   []cell
 
-	memory      wordTable
-	accesses    []pastAccess
-	locals      []object
-	madeUp      []object
-	stack       []objectID
-	dirty       []objectID // the public objects written in this epoch
-	escaped     []objectID // the other objects that callees can reach
-	twins       []twin     // in a replay, by the original's local object
-	epoch       uint32
-	generations uint32
-	reliance
-
 	// Scratch space.
-	args, values, result, saved, painted, staged, members []cell
-	references                                            []reference
-	fragments                                             []fragment
-	blockStarts                                           []int32
-}
-
-// An ending says why a run stopped. It travels by panic, from wherever that is found.
-type ending struct {
-	kind    endKind
-	reason  string
-	culprit choiceID // the choice to try otherwise
-	repair  overrideKind
-}
-
-type endKind uint8
-
-const (
-	endComplete endKind = iota
-	endUndefined
-	endExhausted
-	endUnknown // nothing can be said
-	endDiffers
-)
-
-func (m *machine) stop(e ending) { panic(e) }
-
-func (m *machine) giveUp(reason string) { m.stop(ending{kind: endUnknown, reason: reason}) }
-
-func (m *machine) undefined(reason string, culprit cell) {
-	m.stop(ending{kind: endUndefined, reason: reason, culprit: culprit.from})
-}
-
-func (m *machine) badPointer(pointer cell) {
-	reason := "memory is accessed through a pointer to no object"
-	if pointer.bits < 4096 {
-		reason = "memory is accessed through a null pointer"
-	}
-	m.stop(ending{kind: endUndefined, reason: reason, culprit: pointer.from, repair: choiceFresh})
-}
-
-// definite returns a value that decides what happens next.
-func (m *machine) definite(c cell) uint64 {
-	if !c.plain() {
-		if c = m.blur(c, 64); c.poison {
-			m.undefined("control depends on poison", c)
-		} else if c.open != 0 {
-			m.undefined("control depends on an unspecified value", c)
-		}
-	}
-	return c.bits
-}
-
-func (m *machine) spend(effort int) {
-	if m.effort += effort; m.steps+m.effort > m.limit {
-		m.stop(ending{kind: endExhausted, reason: "it runs for too long"})
-	}
+	args, result, saved, staged []cell
+	blockStarts                 []int32
 }
 
 func (m *machine) enter(s side) { m.side, m.recording, m.unit = s, s == original, m.symbols.units[s] }
 
 func (m *machine) resetRun(t *trace, limit int) {
-	m.run++
+	m.serial++
 	m.current.nth = 0
 	m.trace, m.seed, m.limit = t, t.seed, limit
 	m.steps, m.effort, m.depth, m.events, m.epoch, m.generations = 0, 0, 0, 0, 0, 0
 	m.program, m.at = &m.roots[m.side], &inst{}
-	m.memory.reset()
+	m.words.reset()
 	m.ledger.reset()
 	m.forwarded = 0
 	m.accesses = append(m.accesses[:0], pastAccess{})
 	m.locals, m.madeUp, m.stack, m.dirty, m.escaped = m.locals[:0], m.madeUp[:0], m.stack[:0], m.dirty[:0], m.escaped[:0]
 	m.saved, m.twins, m.conversions, m.converted = m.saved[:0], m.twins[:0], m.conversions[:0], m.converted[:0]
-	m.resuming, m.deoptimised, m.wantedShape, m.improvised.words = 0, false, 0, m.improvised.words[:0]
-	m.reliance = reliance{callees: m.callees[:0]}
+	m.resuming, m.deoptimised, m.wantedShape, m.improvised.list = 0, false, 0, m.improvised.list[:0]
+	m.reliance = reliance{callees: m.callees[:0], usedLabel: m.usedLabel}
 	m.roots[m.side].active = 0
 	for _, p := range m.followed[m.side] {
 		p.active = 0
 	}
-}
-
-// attempt runs body up to its ending.
-func (m *machine) attempt(body func()) (e ending) {
-	defer func() {
-		if r := recover(); r != nil {
-			var ok bool
-			if e, ok = r.(ending); !ok {
-				panic(r)
-			}
-		}
-	}()
-	body()
-	return e
 }
 
 // runRoot runs the function itself, on the trace's arguments.

@@ -6,14 +6,26 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
+// Memory is the contents of the heap's objects. What nobody has written, it asks the world for.
+type memory struct {
+	world
+	words    wordTable
+	accesses []pastAccess
+	labels   map[uint64]string // by the address that stands for the block
+
+	// Scratch space.
+	painted, members []cell
+	fragments        []fragment
+}
+
 // wordAt returns the word at an aligned address of o. It is good until the next call.
-func (m *machine) wordAt(o *object, address uint64) *word {
-	if w := &m.memory.words[o.lastWord]; w.address == address {
+func (m *memory) wordAt(o *object, address uint64) *word {
+	if w := &m.words.list[o.lastWord]; w.address == address {
 		return w
 	}
-	i, added := m.memory.get(address, o.generation)
+	i, added := m.words.get(address, o.generation)
 	o.lastWord = i
-	w := &m.memory.words[i]
+	w := &m.words.list[i]
 	if added {
 		m.back(w, m.side, o.backing)
 		w.layout = o.layout
@@ -22,7 +34,7 @@ func (m *machine) wordAt(o *object, address uint64) *word {
 }
 
 // back gives a blank word the contents that it has until it is written.
-func (m *machine) back(w *word, s side, b backing) {
+func (m *memory) back(w *word, s side, b backing) {
 	switch b.kind {
 	case backedByUndef:
 		c := m.undefCell(m.pointerBits(), w.address)
@@ -39,14 +51,14 @@ func (m *machine) back(w *word, s side, b backing) {
 	}
 }
 
-func (m *machine) markWritten(o *object, w *word) {
+func (m *memory) markWritten(o *object, w *word) {
 	if !w.written {
 		w.written, w.next, o.written = true, o.written, o.lastWord
 	}
 }
 
 // part returns size bytes from the middle of a value of whole bytes.
-func (m *machine) part(c cell, start, size, whole uint64) cell {
+func (m *memory) part(c cell, start, size, whole uint64) cell {
 	if size == whole {
 		return c
 	}
@@ -59,7 +71,7 @@ func (m *machine) part(c cell, start, size, whole uint64) cell {
 }
 
 // put writes a value into some bytes of a word.
-func (m *machine) put(w *word, start, size uint64, c cell) {
+func (m *memory) put(w *word, start, size uint64, c cell) {
 	bytes := byteMask(start, size)
 	mask := bitsOfBytes[bytes]
 	if size != m.wordSize {
@@ -81,7 +93,7 @@ func (m *machine) put(w *word, start, size uint64, c cell) {
 }
 
 // take reads some bytes of a word. If nothing has read them yet, they become a value that suits l and p.
-func (m *machine) take(w *word, start, size uint64, l leaf, p *promise) cell {
+func (m *memory) take(w *word, start, size uint64, l leaf, p *promise) cell {
 	bytes := byteMask(start, size)
 	if w.unread&bytes != 0 {
 		m.consultWorld(w, start, size, l, p)
@@ -96,7 +108,7 @@ func integerLeaf(size uint64) leaf {
 
 // consultWorld fills in unread bytes of w. A recording chooses those that the
 // world has not settled yet; to a replay they are noise.
-func (m *machine) consultWorld(w *word, start, size uint64, l leaf, p *promise) {
+func (m *memory) consultWorld(w *word, start, size uint64, l leaf, p *promise) {
 	world, bytes := &m.trace.world, byteMask(start, size)&w.unread
 	var source word
 	if w.layout != 0 {
@@ -104,21 +116,21 @@ func (m *machine) consultWorld(w *word, start, size uint64, l leaf, p *promise) 
 	} else if m.recording {
 		i, added := world.get(w.source, w.sourceEpoch)
 		if added {
-			world.words[i].unread = byteMask(0, m.wordSize)
-			world.words[i].bits = scramble(m.seed+uint64(w.sourceEpoch), w.source) & ones(m.pointerBits())
+			world.list[i].unread = byteMask(0, m.wordSize)
+			world.list[i].bits = scramble(m.seed+uint64(w.sourceEpoch), w.source) & ones(m.pointerBits())
 		}
-		if missing := world.words[i].unread & bytes; missing != 0 {
+		if missing := world.list[i].unread & bytes; missing != 0 {
 			if missing != byteMask(start, size) || size != l.size() {
 				start = uint64(bits.TrailingZeros8(missing))
 				size = uint64(bits.TrailingZeros8(^(missing >> start)))
 				l, p = integerLeaf(size), noPromise
 			}
-			m.put(&world.words[i], start, size, m.choose(l, p, origin{inMemory, w.source + start, w.sourceEpoch}))
-			world.words[i].unread &^= missing
+			m.put(&world.list[i], start, size, m.choose(l, p, origin{inMemory, w.source + start, w.sourceEpoch}))
+			world.list[i].unread &^= missing
 		}
-		source = world.words[i]
+		source = world.list[i]
 	} else if i := world.find(w.source, w.sourceEpoch); i != 0 {
-		source = world.words[i]
+		source = world.list[i]
 	} else {
 		source.bits = scramble(m.seed+uint64(w.sourceEpoch), w.source)
 	}
@@ -131,7 +143,7 @@ func (m *machine) consultWorld(w *word, start, size uint64, l leaf, p *promise) 
 }
 
 // loadLeaf reads one cell from an address that access has approved.
-func (m *machine) loadLeaf(o *object, pointer cell, l leaf, a *annotation) cell {
+func (m *memory) loadLeaf(o *object, pointer cell, l leaf, a *annotation) cell {
 	var c cell
 	address, size := pointer.bits+l.offset, l.size()
 	for done := uint64(0); done < size; {
@@ -172,7 +184,7 @@ func (m *machine) loadLeaf(o *object, pointer cell, l leaf, a *annotation) cell 
 	return c
 }
 
-func (m *machine) storeLeaf(o *object, pointer cell, l leaf, class accessClass, c cell) {
+func (m *memory) storeLeaf(o *object, pointer cell, l leaf, class accessClass, c cell) {
 	address, size := pointer.bits+l.offset, l.size()
 	for done := uint64(0); done < size; {
 		start := (address + done) & (m.wordSize - 1)
@@ -187,7 +199,7 @@ func (m *machine) storeLeaf(o *object, pointer cell, l leaf, class accessClass, 
 	}
 }
 
-func (m *machine) load(pointer cell, s *shape, align uint64, a *annotation, into []cell) {
+func (m *memory) load(pointer cell, s *shape, align uint64, a *annotation, into []cell) {
 	if s.size == 0 || m.offset(pointer) == ir.TypeOffset && m.loadType(pointer, s, into) {
 		return
 	}
@@ -214,7 +226,7 @@ func (m *machine) load(pointer cell, s *shape, align uint64, a *annotation, into
 	}
 }
 
-func (m *machine) store(pointer cell, s *shape, align uint64, class accessClass, value []cell) {
+func (m *memory) store(pointer cell, s *shape, align uint64, class accessClass, value []cell) {
 	if s.size == 0 {
 		return
 	}
@@ -229,7 +241,7 @@ func (m *machine) store(pointer cell, s *shape, align uint64, class accessClass,
 }
 
 // pad makes the padding of a stored aggregate undef.
-func (m *machine) pad(o *object, pointer cell, start, end uint64) {
+func (m *memory) pad(o *object, pointer cell, start, end uint64) {
 	for ; start < end; start += 8 {
 		l := integerLeaf(min(8, end-start))
 		l.offset = start
@@ -238,7 +250,7 @@ func (m *machine) pad(o *object, pointer cell, start, end uint64) {
 }
 
 // loadInteger reads size bytes, for a library function.
-func (m *machine) loadInteger(pointer cell, offset, size uint64) cell {
+func (m *memory) loadInteger(pointer cell, offset, size uint64) cell {
 	m.spend(1)
 	pointer.bits += offset
 	o := m.access(pointer, size, 1, false)
@@ -249,7 +261,7 @@ func (m *machine) loadInteger(pointer cell, offset, size uint64) cell {
 }
 
 // length returns the size of a block operation, and pays for it.
-func (m *machine) length(size cell) uint64 {
+func (m *memory) length(size cell) uint64 {
 	n := m.definite(size)
 	if n/m.wordSize > uint64(m.limit) {
 		m.stop(ending{kind: endExhausted, reason: "a block of memory is too large", culprit: size.from})
@@ -258,7 +270,7 @@ func (m *machine) length(size cell) uint64 {
 	return n
 }
 
-func (m *machine) setMemory(to, value, size cell, align uint64, a *annotation) {
+func (m *memory) setMemory(to, value, size cell, align uint64, a *annotation) {
 	if to.object.class() == classLocal && to.defined() && value.plain() && value.bits == 0 && size.plain() && a.fields == nil {
 		if o := m.object(to.object); m.offset(to) == 0 && int64(size.bits) == o.high && o.high > 64 {
 			m.renew(m.access(to, size.bits, align, true), backing{kind: backedByZeros})
@@ -286,7 +298,7 @@ type fragment struct {
 	start, size uint64
 }
 
-func (m *machine) copyMemory(to, from, size cell, toAlign, fromAlign uint64, mayOverlap bool, a *annotation) {
+func (m *memory) copyMemory(to, from, size cell, toAlign, fromAlign uint64, mayOverlap bool, a *annotation) {
 	n := m.length(size)
 	if n == 0 {
 		return
@@ -319,7 +331,7 @@ func (m *machine) copyMemory(to, from, size cell, toAlign, fromAlign uint64, may
 }
 
 // gather cuts n bytes into fragments that cross no word, here or at the target.
-func (m *machine) gather(from cell, target, n, align uint64, class accessClass) {
+func (m *memory) gather(from cell, target, n, align uint64, class accessClass) {
 	m.fragments = m.fragments[:0]
 	alive := m.access(from, n, align, false) != nil
 	for done := uint64(0); done < n; {
@@ -338,7 +350,7 @@ func (m *machine) gather(from cell, target, n, align uint64, class accessClass) 
 }
 
 // noteFields counts a block operation as an access of each field that its metadata lists.
-func (m *machine) noteFields(pointer cell, size uint64, a *annotation, write bool) {
+func (m *memory) noteFields(pointer cell, size uint64, a *annotation, write bool) {
 	if !m.recording {
 		return
 	}

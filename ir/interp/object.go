@@ -113,8 +113,27 @@ func (a addressSpace) pointerBits() uint8 { return uint8(8 * a.wordSize) }
 
 func (a addressSpace) fits(id objectID) bool { return uint64(id) < 1<<(a.pointerBits()-a.shift-1) }
 
+// A heap is the objects of a run: where they lie, and who can reach them. It holds none of their contents.
+type heap struct {
+	run
+	addressSpace
+	symbols symbolTable
+	runtime [runtimeObjects]object
+	locals  []object
+	madeUp  []object
+	stack   []objectID
+	dirty   []objectID // the public objects written in this epoch
+	ledger  ledger
+
+	epoch       uint32
+	generations uint32
+	followCalls bool // run the bodies of callees
+	closedWorld bool // globals start from their initialisers, and nothing outside writes
+	reliance
+}
+
 // objectAt returns the object that an address lies in or near, or 0.
-func (m *machine) objectAt(address uint64) objectID {
+func (m *heap) objectAt(address uint64) objectID {
 	id := objectID(address >> m.shift)
 	switch i := id.index(); {
 	case id.isSymbol() && i < len(m.symbols.list) && m.symbols.list[i].id == id,
@@ -129,7 +148,7 @@ func (m *machine) objectAt(address uint64) objectID {
 // provenanceOf is objectAt for an integer that becomes a pointer. The original
 // cannot guess the address of an object that it has to itself, and what it
 // guessed points to none in a replay either, whatever lies there then.
-func (m *machine) provenanceOf(address uint64) objectID {
+func (m *heap) provenanceOf(address uint64) objectID {
 	id := m.objectAt(address)
 	if !m.recording {
 		if m.trace.guessed[address] {
@@ -151,7 +170,7 @@ func (m *machine) provenanceOf(address uint64) objectID {
 }
 
 // object returns a pointer that is good until the next object of its class is made.
-func (m *machine) object(id objectID) *object {
+func (m *heap) object(id objectID) *object {
 	var o *object
 	switch id.class() {
 	case classLocal:
@@ -170,12 +189,12 @@ func (m *machine) object(id objectID) *object {
 }
 
 // renew replaces all the contents of an object at once.
-func (m *machine) renew(o *object, b backing) {
+func (m *heap) renew(o *object, b backing) {
 	m.generations++
 	o.backing, o.generation, o.written, o.lastWord = b, m.generations, 0, 0
 }
 
-func (m *machine) newLocal(size, align uint64, kind backingKind) cell {
+func (m *heap) newLocal(size, align uint64, kind backingKind) cell {
 	id := newObjectID(classLocal, len(m.locals))
 	if size > uint64(m.reach()) || !m.fits(id) {
 		m.giveUp("an allocation is too large")
@@ -184,7 +203,7 @@ func (m *machine) newLocal(size, align uint64, kind backingKind) cell {
 	return m.pointerTo(id)
 }
 
-func (m *machine) newMadeUp(public bool) cell {
+func (m *heap) newMadeUp(public bool) cell {
 	id := newObjectID(classMadeUp, len(m.madeUp))
 	if !m.fits(id) {
 		m.giveUp("there are too many objects")
@@ -194,7 +213,7 @@ func (m *machine) newMadeUp(public bool) cell {
 }
 
 // locate ends the run unless size bytes at the pointer are in bounds.
-func (m *machine) locate(pointer cell, size uint64) *object {
+func (m *heap) locate(pointer cell, size uint64) *object {
 	switch {
 	case !pointer.defined():
 		m.undefined("memory is accessed through an undefined pointer", pointer)
@@ -219,7 +238,7 @@ func (o *object) reach(low, high int64) {
 }
 
 // vouchFor is the effect of a promise that size bytes can be read.
-func (m *machine) vouchFor(pointer cell, size uint64) {
+func (m *heap) vouchFor(pointer cell, size uint64) {
 	if o := m.locate(pointer, size); o.dead && m.recording {
 		m.undefined("a dereferenceable pointer is dangling", pointer)
 	}
@@ -227,7 +246,7 @@ func (m *machine) vouchFor(pointer cell, size uint64) {
 
 // access is locate for an access that really happens. It returns nil for a
 // load of dead memory, which is harmless until its result is used.
-func (m *machine) access(pointer cell, size, align uint64, write bool) *object {
+func (m *heap) access(pointer cell, size, align uint64, write bool) *object {
 	o := m.locate(pointer, size)
 	if len(m.ledger.expired) > 0 {
 		m.checkNotExpired(pointer)
@@ -273,7 +292,7 @@ type frozenObject struct {
 }
 
 // freeze notes that the object behind the pointer never changes.
-func (m *machine) freeze(pointer cell) {
+func (m *heap) freeze(pointer cell) {
 	if !m.recording {
 		return
 	}
@@ -290,7 +309,7 @@ func (m *machine) freeze(pointer cell) {
 }
 
 // setLifetime applies a marker, unless that covers only part of a stack slot.
-func (m *machine) setLifetime(pointer cell, size int64, live bool) {
+func (m *heap) setLifetime(pointer cell, size int64, live bool) {
 	if !pointer.defined() || pointer.object.class() != classLocal || m.offset(pointer) != 0 {
 		return
 	}
@@ -320,7 +339,7 @@ func (m *machine) alloca(in *inst, regs []cell) cell {
 const startsDead = ir.Cleanup
 
 // popStack ends the stack slots of the frames that are being left.
-func (m *machine) popStack(depth int) {
+func (m *heap) popStack(depth int) {
 	for _, id := range m.stack[depth:] {
 		o := &m.locals[id.index()]
 		o.dead = o.dead || o.onStack // or else it has moved to the heap

@@ -219,7 +219,7 @@ func bitwise(o ir.Operator, width uint8, x, y uint64) uint64 {
 	if o >= ir.DynLeft {
 		y %= uint64(width)
 	}
-	z, _ := arithmetic(operatorForms[o].integer, 0, width, x, y)
+	z, _ := integerResult(operatorForms[o].integer, 0, width, x, y)
 	return z
 }
 

@@ -95,7 +95,7 @@ func (m *machine) modify(operation string, l leaf, old, operand cell) cell {
 	var z [1]cell
 	switch r, known := modifications[operation]; {
 	case known:
-		return r.apply(m, l.width, []cell{old, operand})
+		return r.apply(&m.arithmetic, l.width, []cell{old, operand})
 	case operation == "xchg":
 		return operand
 	case operation == "nand":

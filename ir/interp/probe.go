@@ -10,7 +10,7 @@ import (
 // wrongly. Probes ask for the inputs on which rewrites go wrong most.
 
 // probe suggests one input for a goal, which is kept whatever it reaches.
-func (m *machine) probe(goal int32, o override) {
+func (m *search) probe(goal int32, o override) {
 	if m.wants(goal) {
 		m.suggest(goal, toProbe, o)
 		m.goals[goal].tries = maxTries
@@ -22,7 +22,7 @@ var awkwardFloats = [...]float64{math.Copysign(0, -1), 0, math.NaN()}
 const floatProbes = len(awkwardFloats)
 
 // probeFloats asks for the operands on which identities of real numbers fail.
-func (m *machine) probeFloats(goal int32, x, y cell) {
+func (m *search) probeFloats(goal int32, x, y cell) {
 	if ch := &m.trace.choices[max(x.from, y.from)]; isNative(ch.leaf.scalar) {
 		for i, value := range awkwardFloats {
 			m.probe(goal+int32(i), override{key: ch.key, value: fromNative(ch.leaf.scalar, value).bits})
@@ -31,7 +31,7 @@ func (m *machine) probeFloats(goal int32, x, y cell) {
 }
 
 // probeProvenance makes two pointers equal that still cannot stand for each other, one way and then the other.
-func (m *machine) probeProvenance(c *comparison) {
+func (m *search) probeProvenance(c *comparison) {
 	goal := c.in.goal + 3
 	if c.in.op != ir.OpICmp || m.dynamic || !c.pred.IsEquality() || c.x.object.class() != classMadeUp || c.y.object.class() != classMadeUp ||
 		c.x.object == c.y.object || !m.wants(goal) {
@@ -53,7 +53,7 @@ func isProbed(op ir.Op) bool {
 }
 
 // probeOperand asks for an operand that is negative and odd.
-func (m *machine) probeOperand(p *program, in *inst, x cell) {
+func (m *search) probeOperand(p *program, in *inst, x cell) {
 	const wanted = ^uint64(0) - 6
 	switch {
 	case x.bits&signBit(in.width) != 0 && x.bits&1 != 0:
@@ -77,7 +77,7 @@ type touch struct {
 
 // probeAccess asks for an input on which an access meets one shortly before it, through
 // another pointer; and for one on which it is no more aligned than it says.
-func (m *machine) probeAccess(in *inst, pointer cell) {
+func (m *search) probeAccess(in *inst, pointer cell) {
 	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.followCalls || m.dynamic || !m.object(pointer.object).public {
 		return
 	}

@@ -50,7 +50,7 @@ type inst struct {
 	cells     int32 // of the result
 	list      span  // of steps, cases or calls
 	edges     int32 // where its successors start
-	site      int32 // see [explorer.sites]
+	site      int32 // see [findings.sites]
 	goal      int32 // the first of its own; 0 in a replay
 	value     ir.Value
 	size      uint64

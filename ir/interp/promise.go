@@ -142,7 +142,7 @@ func (p *promise) allows(c cell, l leaf) bool {
 }
 
 // enforce makes poison of a value that breaks its promise, or ends the run.
-func (m *machine) enforce(p *promise, s *shape, value []cell) {
+func (m *memory) enforce(p *promise, s *shape, value []cell) {
 	for i, l := range s.leaves {
 		c := &value[i]
 		if !p.allows(*c, l) || m.recording && p.ranges != nil && l.scalar.Bits() > 64 {

@@ -44,10 +44,10 @@ func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwo
 func (m *machine) outcome(key uint64) (w *word, added bool) {
 	world := &m.trace.world
 	if !m.recording {
-		return &world.words[world.find(key, pureEpoch)], false
+		return &world.list[world.find(key, pureEpoch)], false
 	}
 	i, added := world.get(key, pureEpoch)
-	return &world.words[i], added
+	return &world.list[i], added
 }
 
 func (m *machine) pureUnwinds(p *program, in *inst, key uint64) bool {
@@ -93,7 +93,7 @@ func (m *machine) pureKey() (key uint64) {
 const maxMovable = 1 << 20
 
 // fingerprint returns what both functions will agree on about a value.
-func (m *machine) fingerprint(c cell) uint64 {
+func (m *observer) fingerprint(c cell) uint64 {
 	if m.recording && !c.defined() {
 		m.stop(ending{kind: endUnknown, reason: "a pure function is given an unspecified value", culprit: c.from})
 	}

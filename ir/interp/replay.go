@@ -32,12 +32,12 @@ func (m *machine) replay(t *trace) ending {
 	return m.attempt(m.runRoot)
 }
 
-func (m *machine) differ(format string, args ...any) {
+func (m *observer) differ(format string, args ...any) {
 	m.stop(ending{kind: endDiffers, reason: fmt.Sprintf(format, args...)})
 }
 
 // expect compares an event of the optimised function with the next of the trace.
-func (m *machine) expect(got event) {
+func (m *observer) expect(got event) {
 	t := m.trace
 	want := &t.events[m.events]
 	values, exposures := cut(t.values, want.values), cut(t.exposures, want.exposures)
@@ -82,7 +82,7 @@ func (m *machine) expect(got event) {
 }
 
 // refines reports whether got is one of the values that want may be.
-func (m *machine) refines(want, got cell) bool {
+func (m *observer) refines(want, got cell) bool {
 	switch {
 	case want.poison:
 		return true
@@ -109,7 +109,7 @@ func (m *machine) refines(want, got cell) bool {
 }
 
 // pair reports whether a pointer of the replay can stand for one into a local object of the original.
-func (m *machine) pair(want, got cell) bool {
+func (m *observer) pair(want, got cell) bool {
 	tw, base := &m.twins[want.object.index()], got.bits-uint64(m.offset(want))
 	if tw.id != 0 {
 		return tw.base == base
@@ -137,7 +137,7 @@ func (m *machine) pair(want, got cell) bool {
 // sweptWords bounds how much of an object is compared where neither function wrote word by word.
 const sweptWords = 256
 
-func (m *machine) compareObject(e *event, x *exposure) {
+func (m *observer) compareObject(e *event, x *exposure) {
 	tw := twin{id: x.id, base: m.base(x.id), exact: true}
 	if x.id.class() == classLocal {
 		if tw = m.twins[x.id.index()]; tw.id == 0 {
@@ -172,13 +172,13 @@ func (m *machine) compareObject(e *event, x *exposure) {
 }
 
 // compareWritten looks at the words that only the optimised function has written.
-func (m *machine) compareWritten(e *event, x *exposure, tw twin) {
-	for i := m.object(tw.id).written; i != 0 && x.backing.kind != backedByUndef; i = m.memory.words[i].next {
-		m.compareUnwritten(e, x, tw, m.memory.words[i].address)
+func (m *observer) compareWritten(e *event, x *exposure, tw twin) {
+	for i := m.object(tw.id).written; i != 0 && x.backing.kind != backedByUndef; i = m.words.list[i].next {
+		m.compareUnwritten(e, x, tw, m.words.list[i].address)
 	}
 }
 
-func (m *machine) compareUnwritten(e *event, x *exposure, tw twin, address uint64) {
+func (m *observer) compareUnwritten(e *event, x *exposure, tw twin, address uint64) {
 	if m.wordAt(m.object(tw.id), address).compared != int32(m.events+1) {
 		want := word{address: address - tw.base + m.base(x.id), layout: m.object(tw.id).layout}
 		m.back(&want, original, x.backing)
@@ -186,7 +186,7 @@ func (m *machine) compareUnwritten(e *event, x *exposure, tw twin, address uint6
 	}
 }
 
-func (m *machine) compareWord(e *event, x *exposure, tw twin, want word) {
+func (m *observer) compareWord(e *event, x *exposure, tw twin, want word) {
 	offset := int64(want.address - m.base(x.id))
 	at := m.wordAt(m.object(tw.id), tw.base+uint64(offset))
 	at.compared = int32(m.events + 1)

@@ -161,20 +161,20 @@ func (m *machine) unbridge(in *inst, x cell) cell {
 	return x
 }
 
-func (m *machine) newZeroed(class, size cell) cell {
+func (m *library) newZeroed(class, size cell) cell {
 	return m.head(m.allocate(size, backedByZeros), class)
 }
 
 var fixedBytes = &annotation{promise: *noPromise, invariant: true}
 
-func (m *machine) readFixed(pointer cell, s *shape, into []cell) {
+func (m *memory) readFixed(pointer cell, s *shape, into []cell) {
 	if s.bitPacked {
 		m.giveUp("a box of bits is not supported")
 	}
 	m.load(pointer, s, 1, fixedBytes, into)
 }
 
-func (m *machine) allocate(size cell, kind backingKind) cell {
+func (m *library) allocate(size cell, kind backingKind) cell {
 	if m.definite(size) > uint64(m.reach()) {
 		m.stop(ending{kind: endUnknown, reason: "an allocation is too large", culprit: size.from})
 	}

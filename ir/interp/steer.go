@@ -28,7 +28,7 @@ const suggestingVisits = 3
 
 // noteComparison suggests inputs for the outcomes that have not been seen: less,
 // equal and greater each count, so that a bound that is off by one shows.
-func (m *machine) noteComparison(c comparison) {
+func (m *search) noteComparison(c comparison) {
 	outcome := c.outcome()
 	m.reachGoal(c.in.goal + int32(outcome))
 	if c.x.from|c.y.from == 0 || m.dynamic && m.isNeverNull(&c) {
@@ -64,7 +64,7 @@ func (m *machine) noteComparison(c comparison) {
 
 // solve changes one choice so that a comparison is likely to come out as wanted.
 // It supposes that the operand moves as the choice does; later attempts suppose otherwise.
-func (m *machine) solve(c *comparison, want order, attempt uint8) (override, bool) {
+func (m *search) solve(c *comparison, want order, attempt uint8) (override, bool) {
 	moved, fixed, operand := c.x, c.y, 0
 	if c.x.from == 0 || c.y.from != 0 && (c.y.from > c.x.from) == (attempt != 1) {
 		moved, fixed, operand, want = c.y, c.x, 1, greater-want
@@ -131,12 +131,12 @@ func undo(f *ir.Func, v ir.Value, value, delta uint64, anyChange bool) uint64 {
 }
 
 // noteBranch serves a condition that no comparison made, such as a flag that was loaded.
-func (m *machine) noteBranch(in *inst, condition cell, succ int32) {
+func (m *search) noteBranch(in *inst, condition cell, succ int32) {
 	m.noteCondition(in.goal, m.program.f.Op(m.program.f.Arg(in.value, 0)), condition, succ)
 }
 
 // noteCondition has two goals from first, and op is what made the condition.
-func (m *machine) noteCondition(first int32, op ir.Op, condition cell, succ int32) {
+func (m *search) noteCondition(first int32, op ir.Op, condition cell, succ int32) {
 	m.reachGoal(first + succ)
 	other := first + 1 - succ
 	if condition.from == 0 {
@@ -157,7 +157,7 @@ func (m *machine) noteCondition(first int32, op ir.Op, condition cell, succ int3
 	}
 }
 
-func (m *machine) noteSwitch(p *program, in *inst, succ int32) {
+func (m *search) noteSwitch(p *program, in *inst, succ int32) {
 	m.reachGoal(in.goal + succ)
 	c := comparison{in, p, ir.EQ, in.width, p.regs[in.a], cell{}}
 	site, cases := m.site(in.site), cut(p.cases, in.list)
@@ -180,7 +180,7 @@ func (m *machine) noteSwitch(p *program, in *inst, succ int32) {
 	}
 }
 
-func (m *machine) noteFloatComparison(in *inst, t ir.Type, x, y cell) {
+func (m *search) noteFloatComparison(in *inst, t ir.Type, x, y cell) {
 	a, b := toNative(t, x), toNative(t, y)
 	for o, holds := range [...]bool{a < b, a == b, a > b} {
 		if holds {
@@ -200,7 +200,7 @@ func (m *machine) noteFloatComparison(in *inst, t ir.Type, x, y cell) {
 }
 
 // repair queues a variant of an input that ended badly.
-func (m *machine) repair(end ending) {
+func (m *search) repair(end ending) {
 	if m.input.repairs >= maxRepairs {
 		return
 	}
@@ -214,7 +214,7 @@ func (m *machine) repair(end ending) {
 	m.queues[toRepair] = append(m.queues[toRepair], next)
 }
 
-func (m *machine) remedy(end ending) (override, bool) {
+func (m *search) remedy(end ending) (override, bool) {
 	attempt := m.input.repairs % maxTries
 	if end.culprit != 0 {
 		ch := &m.trace.choices[end.culprit]

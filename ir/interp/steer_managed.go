@@ -29,7 +29,7 @@ func habitOf(key choiceKey, p place) habit {
 
 // favour makes an override the usual choice from now on. A function with many
 // guards in a row would otherwise spend its budget on passing them again.
-func (m *machine) favour(o override, p place) {
+func (m *search) favour(o override, p place) {
 	if m.input.style == aliasing { // two guards may be at odds over one object
 		return
 	}
@@ -41,7 +41,7 @@ func (m *machine) favour(o override, p place) {
 	}
 }
 
-func (m *machine) favoured(key choiceKey, p place, forced *override) *override {
+func (m *search) favoured(key choiceKey, p place, forced *override) *override {
 	if forced != nil || m.favourites == nil || !m.recording || m.daring() && m.random()%8 == 0 {
 		return forced
 	}
@@ -69,7 +69,7 @@ type typeTest struct {
 }
 
 // noteClassTest suggests inputs for the other outcomes.
-func (m *machine) noteClassTest(in *inst, t *typeTest, mode ir.Mode, expected bool) {
+func (m *search) noteClassTest(in *inst, t *typeTest, mode ir.Mode, expected bool) {
 	first := in.goal + goalProbe
 	m.reachGoal(first + int32(t.outcome))
 	if expected && !t.outcome.passes(mode) {
@@ -97,7 +97,7 @@ func (m *machine) noteClassTest(in *inst, t *typeTest, mode ir.Mode, expected bo
 }
 
 // solveClass changes the class of a made-up object, or else which object it is.
-func (m *machine) solveClass(t *typeTest, want testOutcome) (o override, p place, ok bool) {
+func (m *search) solveClass(t *typeTest, want testOutcome) (o override, p place, ok bool) {
 	pointer, class := &m.trace.choices[t.x.from], &m.trace.choices[t.actual.from]
 	o, p = override{key: pointer.key}, pointer.origin.place
 	chosen := pointer.leaf.scalar.IsPtr() && pointer.value.bits == t.x.bits
@@ -120,7 +120,7 @@ func (m *machine) solveClass(t *typeTest, want testOutcome) (o override, p place
 }
 
 // noteConformance asks for each of the first few tables of a closed protocol.
-func (m *machine) noteConformance(in *inst, table cell, members []cell, found int, mode ir.Mode) {
+func (m *search) noteConformance(in *inst, table cell, members []cell, found int, mode ir.Mode) {
 	const most = goalClass - goalProbe
 	if 0 <= found && found < most {
 		m.reachGoal(in.goal + goalProbe + int32(found))
@@ -141,13 +141,13 @@ func (m *machine) noteConformance(in *inst, table cell, members []cell, found in
 }
 
 // isNeverNull reports whether c tests for null what no input makes null. Dynamic code does so at every step.
-func (m *machine) isNeverNull(c *comparison) bool {
+func (m *search) isNeverNull(c *comparison) bool {
 	ch := &m.trace.choices[c.x.from]
 	return c.x.object != 0 && c.y == (cell{}) && (ch.nonNull || ch.value.bits != c.x.bits || ch.origin.place == inClass)
 }
 
 // noteIdentityGuard teaches later runs the address that a failed guard compared with.
-func (m *machine) noteIdentityGuard(p *program, in *inst) {
+func (m *search) noteIdentityGuard(p *program, in *inst) {
 	if c := &m.latest; c.in != nil && c.program == p && c.in.value == p.f.Arg(in.value, 1) && c.pred == ir.EQ {
 		ch := &m.trace.choices[max(c.x.from, c.y.from)]
 		if o, ok := m.solve(c, equal, 0); ok && ch.leaf.scalar.IsPtr() && (c.x.from == 0 || c.y.from == 0) {
@@ -157,7 +157,7 @@ func (m *machine) noteIdentityGuard(p *program, in *inst) {
 }
 
 // aim suggests an input on which the numbers that x and y follow from are the two given.
-func (m *machine) aim(goal int32, p priority, x, y cell, numbers [2]float64) {
+func (m *search) aim(goal int32, p priority, x, y cell, numbers [2]float64) {
 	if !m.wants(goal) {
 		return
 	}
@@ -195,7 +195,7 @@ var awkwardOperands = [...][][2]float64{
 }
 
 // noteInt32 asks for operands that pass the checks, and for several that do not.
-func (m *machine) noteInt32(in *inst, x, y cell, passed bool) {
+func (m *search) noteInt32(in *inst, x, y cell, passed bool) {
 	awkward := awkwardOperands[in.op-ir.OpInt32Add]
 	if passed {
 		m.reachGoal(in.goal + goalPass)
@@ -210,7 +210,7 @@ func (m *machine) noteInt32(in *inst, x, y cell, passed bool) {
 // awkwardNumbers are where the forms of an operator for one class most often go wrong.
 var awkwardNumbers = [...][2]float64{{-7, 2}, {7, -2}, {0, 0}, {math.MinInt64 + 1024, -1}, {math.Inf(1), math.Inf(1)}, {-3, 65}, {negativeZero, negativeZero}, {math.NaN(), 1}}
 
-func (m *machine) probeNumbers(x, y cell, float bool) {
+func (m *search) probeNumbers(x, y cell, float bool) {
 	const forIntegers = 6
 	if !m.recording || m.resuming > 0 {
 		return
@@ -223,7 +223,7 @@ func (m *machine) probeNumbers(x, y cell, float bool) {
 }
 
 // probeClasses asks for other classes of the operands that no guard has looked at.
-func (m *machine) probeClasses(args []cell) {
+func (m *memory) probeClasses(args []cell) {
 	for i, x := range args[:min(len(args), 2)] {
 		class, _ := m.settled(x.bits-wordBytes, typeEpoch)
 		if ch := &m.trace.choices[class.from]; class.from != 0 && ch.key.site == m.at.site {
@@ -238,7 +238,7 @@ func (m *machine) probeClasses(args []cell) {
 }
 
 // steerBy lets a comparison within an operation suggest inputs, and returns its answer.
-func (m *machine) steerBy(pred ir.Pred, x, y cell) cell {
+func (m *search) steerBy(pred ir.Pred, x, y cell) cell {
 	if m.recording {
 		m.noteComparison(comparison{m.at, m.program, pred, 64, x, y})
 	}

@@ -119,15 +119,15 @@ func (t *symbolTable) info(s side, id objectID) *ir.GlobalInfo {
 	return t.units[s].GlobalInfo(g)
 }
 
-func (m *machine) symbolObject(id objectID) *object {
+func (m *heap) symbolObject(id objectID) *object {
 	o := &m.symbols.list[id.index()].object
-	if o.run == m.run {
+	if o.run == m.serial {
 		return o
 	}
 	s, global := m.symbols.resolve(m.side, id)
 	u := m.symbols.units[s]
 	g := u.GlobalInfo(global)
-	*o = object{run: m.run, high: m.reach(), public: true, immutable: g.Constant, backing: backing{backedByWorld, 0, id}}
+	*o = object{run: m.serial, high: m.reach(), public: true, immutable: g.Constant, backing: backing{backedByWorld, 0, id}}
 	if g.Kind == ir.GlobalVar && !g.IsDeclaration() && !g.IsInterposable() && u.HasFixedSize(g.ValueType) {
 		o.high = min(o.high, int64(u.SizeOf(g.ValueType)))
 	} else {
@@ -140,4 +140,17 @@ func (m *machine) symbolObject(id objectID) *object {
 		m.usedInternal = true
 	}
 	return o
+}
+
+// mayBeMerged reports whether two objects are constants that an optimiser may give one address.
+func (m *heap) mayBeMerged(a, b objectID) bool {
+	if !a.isSymbol() || !b.isSymbol() {
+		return false
+	}
+	x, y := m.symbols.info(m.side, a), m.symbols.info(m.side, b)
+	if !x.HasKnownContents() || !y.HasKnownContents() || x.UnnamedAddr+y.UnnamedAddr == "" {
+		return false
+	}
+	// Those that point at others may become equal when these are merged.
+	return x.Init == y.Init || (x.ValueType == y.ValueType && m.unit.ConstInfo(x.Init).Kind == ir.ConstAggregate)
 }

@@ -29,12 +29,12 @@ type word struct {
 
 // A wordTable is sparse memory. Index 0 means none.
 type wordTable struct {
-	words []word
+	list  []word
 	slots []int32
 }
 
 func (t *wordTable) reset() {
-	t.words = append(t.words[:0], word{})
+	t.list = append(t.list[:0], word{})
 	t.slots = reuse.Zeroed(t.slots, 64)
 }
 
@@ -42,7 +42,7 @@ func (t *wordTable) slot(address uint64, generation uint32) *int32 {
 	mask := uint64(len(t.slots) - 1)
 	for i := (address ^ address>>29 + uint64(generation)<<13) * 0x9E3779B97F4A7C15 >> 36; ; i++ {
 		slot := &t.slots[i&mask]
-		if w := &t.words[*slot]; *slot == 0 || w.address == address && w.generation == generation {
+		if w := &t.list[*slot]; *slot == 0 || w.address == address && w.generation == generation {
 			return slot
 		}
 	}
@@ -58,13 +58,13 @@ func (t *wordTable) get(address uint64, generation uint32) (index int32, added b
 	if *slot != 0 {
 		return *slot, false
 	}
-	index = int32(len(t.words))
+	index = int32(len(t.list))
 	*slot = index
-	t.words = append(t.words, word{address: address, generation: generation})
-	if 2*len(t.words) > len(t.slots) {
+	t.list = append(t.list, word{address: address, generation: generation})
+	if 2*len(t.list) > len(t.slots) {
 		t.slots = reuse.Zeroed(t.slots, 4*len(t.slots))
-		for i := 1; i < len(t.words); i++ {
-			*t.slot(t.words[i].address, t.words[i].generation) = int32(i)
+		for i := 1; i < len(t.list); i++ {
+			*t.slot(t.list[i].address, t.list[i].generation) = int32(i)
 		}
 	}
 	return index, true

@@ -2,6 +2,19 @@ package interp
 
 import "github.com/optbench/optbench/ir"
 
+// An observer sees what the outside can. It records the original's events, and holds the optimised function to them.
+type observer struct {
+	memory
+	escaped     []objectID // the objects that callees can reach, beside the public ones
+	twins       []twin     // in a replay, by the original's local object
+	deoptimised bool       // a guard has failed
+	keeping     bool       // the outside may hold on to the value that is being compared
+
+	// Of the event that is about to happen.
+	values     []cell
+	references []reference
+}
+
 // A trace is one run of the original: the world that it met, and what it did there.
 type trace struct {
 	seed      uint64
@@ -107,7 +120,7 @@ type reference struct {
 }
 
 // interact records or replays an event with the values and references of m.
-func (m *machine) interact(e event) *event {
+func (m *observer) interact(e event) *event {
 	m.spend(8)
 	e.program, e.in = m.program, m.at
 	if m.recording {
@@ -129,13 +142,13 @@ func (m *machine) interact(e event) *event {
 }
 
 // announce is an event that hands out no references.
-func (m *machine) announce(e event, values ...cell) {
+func (m *observer) announce(e event, values ...cell) {
 	m.values, m.references = append(m.values[:0], values...), m.references[:0]
 	m.interact(e)
 }
 
 // leave ends the run with its last event.
-func (m *machine) leave(kind eventKind, values ...cell) {
+func (m *observer) leave(kind eventKind, values ...cell) {
 	e := event{kind: kind, memory: ir.ReadsOther}
 	if kind == eventTrap {
 		e.memory = ir.NoMemory
@@ -145,7 +158,7 @@ func (m *machine) leave(kind eventKind, values ...cell) {
 	}
 }
 
-func (m *machine) record(e event) {
+func (m *observer) record(e event) {
 	t := m.trace
 	first, firstValue := len(t.exposures), len(t.values)
 	readsAll, writesAll := e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
@@ -187,7 +200,7 @@ func (m *machine) record(e event) {
 }
 
 // outsideView drops what an optimiser need not keep of a pointer.
-func (m *machine) outsideView(c cell) cell {
+func (m *observer) outsideView(c cell) cell {
 	if c.object.class() == classLocal && (c.open != 0 || m.object(c.object).dead) {
 		return cell{poison: true}
 	}
@@ -200,7 +213,7 @@ func (o *object) seenAfter(exit eventKind) bool {
 }
 
 // exposeShared lists what a callee can reach without being handed it.
-func (m *machine) exposeShared(e *event, first int) {
+func (m *observer) exposeShared(e *event, first int) {
 	kept := m.escaped[:0]
 	for _, id := range m.escaped {
 		if o := m.object(id); o.escaped && !o.dead {
@@ -224,7 +237,7 @@ func (m *machine) exposeShared(e *event, first int) {
 }
 
 // expose adds the object behind a pointer to the event whose exposures start at first.
-func (m *machine) expose(e *event, first int, pointer cell, escapes bool) *exposure {
+func (m *observer) expose(e *event, first int, pointer cell, escapes bool) *exposure {
 	id, t := pointer.object, m.trace
 	if !pointer.defined() || id == 0 || id == hollow {
 		return nil
@@ -252,7 +265,7 @@ func (m *machine) expose(e *event, first int, pointer cell, escapes bool) *expos
 }
 
 // snapshot notes what has been written to an exposed object, and exposes what that points at.
-func (m *machine) snapshot(e *event, first, index int) {
+func (m *observer) snapshot(e *event, first, index int) {
 	t := m.trace
 	x := &t.exposures[index]
 	o := m.object(x.id)
@@ -263,8 +276,8 @@ func (m *machine) snapshot(e *event, first, index int) {
 		return
 	}
 	start := len(t.words)
-	for i := o.written; i != 0; i = m.memory.words[i].next {
-		w := m.memory.words[i]
+	for i := o.written; i != 0; i = m.words.list[i].next {
+		w := m.words.list[i]
 		if c := (cell{bits: w.bits, open: w.open, object: w.object, poison: w.poison != 0}); m.isOwnValue(c) {
 			w.bits, w.object = 0, m.recordContents(c, t.exposures[index].isShared()).object
 			t.words = append(t.words, w)
@@ -288,7 +301,7 @@ func (m *machine) snapshot(e *event, first, index int) {
 }
 
 // disturb carries out what the outside writes during an event: all that it may.
-func (m *machine) disturb(e *event) {
+func (m *observer) disturb(e *event) {
 	if m.closedWorld {
 		return
 	}

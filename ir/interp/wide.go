@@ -14,7 +14,7 @@ type wide struct {
 	from         choiceID
 }
 
-func (m *machine) widen(cells []cell, width int) wide {
+func (m *arithmetic) widen(cells []cell, width int) wide {
 	w := wide{n: new(big.Int), width: width}
 	for i := len(cells) - 1; i >= 0; i-- {
 		c := m.blur(cells[i], 64)
@@ -91,7 +91,7 @@ func overflows(op ir.Op, x, y wide, isSigned bool) bool {
 	return x.with(z, y).as(isSigned).Cmp(z) != 0
 }
 
-func (m *machine) wideBinary(op ir.Op, flags ir.Flags, x, y wide) wide {
+func (m *arithmetic) wideBinary(op ir.Op, flags ir.Flags, x, y wide) wide {
 	isSigned := op == ir.OpSDiv || op == ir.OpSRem || op == ir.OpAShr
 	shifts := ir.OpShl <= op && op <= ir.OpAShr
 	switch {
@@ -145,7 +145,7 @@ func clampTo(n *big.Int, width int, isSigned bool) *big.Int {
 }
 
 // wideIntrinsic is [machine.integerIntrinsic] above 64 bits.
-func (m *machine) wideIntrinsic(id ir.Intrinsic, x, y, amount wide) wide {
+func (m *arithmetic) wideIntrinsic(id ir.Intrinsic, x, y, amount wide) wide {
 	z, poison := new(big.Int), false
 	switch id {
 	case ir.Abs:
