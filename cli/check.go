@@ -23,6 +23,7 @@ import (
 
 type checkOptions struct {
 	functions []string
+	exports   []string
 	verbose   bool
 	jobs      int
 }
@@ -33,14 +34,16 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check BEFORE.ll AFTER.ll",
 		Short: "Test that optimised functions behave as the originals do",
 		Long: `Runs each function of BEFORE, and the one with its name in AFTER, on made-up
-inputs. This is testing, not proof. It exits 1 if any function differs, 3 if
-none got a verdict, and else 0. One of the files may be - for standard input.`,
+inputs, and compares what the two modules export. This is testing, not proof.
+It exits 1 if anything differs, 3 if no function got a verdict, and else 0.
+One of the files may be - for standard input.`,
 		Example: `  optbench check in.ll out.ll
   opt -S -passes=instcombine in.ll | optbench check in.ll -`,
 		Args: arguments(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return check(args[0], args[1], o) },
 	}
 	cmd.Flags().StringArrayVarP(&o.functions, "function", "f", nil, "check only the function `NAME`; may be repeated")
+	cmd.Flags().StringSliceVar(&o.exports, "exports", nil, "only the symbols in this `LIST` need stay visible to other modules")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "give every function's verdict")
 	jobsFlag(cmd, &o.jobs)
 	return cmd
@@ -64,12 +67,13 @@ func check(beforePath, afterPath string, o checkOptions) error {
 		return fmt.Errorf("%s: %w", beforePath, err)
 	}
 	out := bufio.NewWriter(os.Stdout)
-	verdicts := writeVerdicts(out, funcs, checkFuncs(funcs, after, jobs), o.verbose)
+	findings := withLosses(checkFuncs(funcs, after, jobs), interp.Losses(before, after, o.exports), o.functions)
+	verdicts := writeVerdicts(out, findings, o.verbose)
 	switch err := out.Flush(); {
 	case err != nil:
 		return err
 	case verdicts[interp.Differs] > 0:
-		return exitError{exitFinding, fmt.Errorf("behaviour differs in %d of %d functions", verdicts[interp.Differs], len(funcs))}
+		return exitError{exitFinding, fmt.Errorf("behaviour differs in %d of %d functions", verdicts[interp.Differs], len(findings))}
 	case verdicts[interp.Same] == 0:
 		return exitError{exitUnjudged, errors.New("no function got a verdict")}
 	}
@@ -102,36 +106,62 @@ func namedFuncs(m *ir.Module, names []string) ([]*ir.Func, error) {
 	return slices.DeleteFunc(funcs, func(f *ir.Func) bool { return !slices.Contains(names, f.Name()) }), nil
 }
 
-func checkFuncs(funcs []*ir.Func, after *ir.Module, jobs int) []interp.Result {
-	results := make([]interp.Result, len(funcs))
+// A finding is what was found of one symbol.
+type finding struct {
+	symbol  string
+	removed bool // the second module does not define it
+	interp.Result
+}
+
+func checkFuncs(funcs []*ir.Func, after *ir.Module, jobs int) []finding {
+	findings := make([]finding, len(funcs))
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(jobs, len(funcs)) {
 		workers.Go(func() {
 			checker := interp.Checker{FollowCalls: true}
 			for i := next.Add(1) - 1; i < int64(len(funcs)); i = next.Add(1) - 1 {
-				results[i].Reason = "the second file does not define it"
-				if body := after.GlobalInfo(after.LookupGlobal(symbolOf(funcs[i]))).Body; body != nil {
-					results[i] = checker.Check(funcs[i], body)
+				f := &findings[i]
+				f.symbol = funcs[i].Module.GlobalInfo(funcs[i].Global).Name
+				body := after.GlobalInfo(after.LookupGlobal(f.symbol)).Body
+				if f.removed = body == nil; !f.removed {
+					f.Result = checker.Check(funcs[i], body)
 				}
 			}
 		})
 	}
 	workers.Wait()
-	return results
+	return findings
 }
 
-func symbolOf(f *ir.Func) string { return f.Module.GlobalInfo(f.Global).Name }
+// withLosses adds those of the named symbols, or of all if there are no names.
+func withLosses(findings []finding, losses []interp.Loss, names []string) []finding {
+	for _, loss := range losses {
+		lost := finding{symbol: loss.Symbol, Result: interp.Result{Verdict: interp.Differs, Reason: loss.Reason}}
+		if i := slices.IndexFunc(findings, func(f finding) bool { return f.symbol == loss.Symbol }); i >= 0 {
+			findings[i] = lost
+		} else if len(names) == 0 {
+			findings = append(findings, lost)
+		}
+	}
+	return findings
+}
 
 // writeVerdicts returns how many functions got each.
-func writeVerdicts(w io.Writer, funcs []*ir.Func, results []interp.Result, verbose bool) map[interp.Verdict]int {
+func writeVerdicts(w io.Writer, findings []finding, verbose bool) map[interp.Verdict]int {
 	verdicts, reasons := map[interp.Verdict]int{}, map[string]int{}
-	var reached, blocks int
-	for i, r := range results {
+	var reached, blocks, removed int
+	for _, r := range findings {
+		if r.removed {
+			removed++
+			continue
+		}
 		verdicts[r.Verdict]++
 		reached, blocks = reached+r.BlocksReached, blocks+r.Blocks
-		name := ir.AppendName([]byte("@"), symbolOf(funcs[i]))
+		name := ir.AppendName([]byte("@"), r.symbol)
 		switch {
+		case r.Verdict == interp.Differs && r.Input == "":
+			fmt.Fprintf(w, "%s: differs\n  %s\n", name, r.Reason)
 		case r.Verdict == interp.Differs:
 			fmt.Fprintf(w, "%s: differs\n  %s\n  input: %s\n", name, r.Reason, r.Input)
 		case r.Verdict == interp.Inconclusive && verbose:
@@ -147,6 +177,9 @@ func writeVerdicts(w io.Writer, funcs []*ir.Func, results []interp.Result, verbo
 	fmt.Fprintf(w, "%d same, %d differ, %d inconclusive", verdicts[interp.Same], verdicts[interp.Differs], verdicts[interp.Inconclusive])
 	if blocks > 0 {
 		fmt.Fprintf(w, "; %d of %d blocks reached (%.1f%%)", reached, blocks, 100*float64(reached)/float64(blocks))
+	}
+	if removed > 0 {
+		fmt.Fprintf(w, "; %d removed, as no other module needs them", removed)
 	}
 	fmt.Fprintln(w)
 	return verdicts

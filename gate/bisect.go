@@ -152,17 +152,17 @@ func (b *bisection) wasSkipped(commit git.Commit) bool {
 	return slices.ContainsFunc(b.skipped, func(c git.Commit) bool { return c.SHA == commit.SHA })
 }
 
-// confirm makes sure that bad fails. Turns are brought in only if nothing else
-// does, since they need every commit built, where counts may be stored.
+// confirm makes sure that bad fails. Turns and closer checks are brought in only if
+// nothing else does, since they need every commit built, where counts may be stored.
 func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (verdict report.Verdict, err error) {
 	all := stricter(b.config, b.config).limits
-	attempts := [][]report.Limit{exactLimits(all)}
-	if len(attempts[0]) < len(all) {
-		attempts = append(attempts, all)
+	attempts := []*baseline{{Baseline: report.Baseline{Limits: exactLimits(all)}}}
+	if len(attempts[0].Limits) < len(all) || canRecheck(b.config) {
+		attempts = append(attempts, &baseline{Baseline: report.Baseline{Limits: all}, rechecks: canRecheck(b.config)})
 	}
-	for _, limits := range attempts {
-		b.good = &baseline{Baseline: report.Baseline{Limits: limits}, request: request{sha: good}}
-		if b.good.side, err = b.sideOf(ctx, good, otherCheckout, b.takesTurns()); err != nil {
+	for _, b.good = range attempts {
+		b.good.sha = good
+		if b.good.side, err = b.sideOf(ctx, good, otherCheckout, b.buildsAll()); err != nil {
 			return verdict, fmt.Errorf("%w: the good commit %.7s could not be measured: %w", report.ErrCannotJudge, good, err)
 		}
 		if verdict, err = b.test(ctx, bad); err != nil {
@@ -175,11 +175,11 @@ func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (v
 		report.ErrCannotJudge, bad.SHA, good)
 }
 
-func (b *bisection) takesTurns() bool { return len(b.good.Noisy()) > 0 }
+func (b *bisection) buildsAll() bool { return len(b.good.Noisy()) > 0 || b.good.rechecks }
 
 // test gates a commit against the good one. It returns an error unless it passes or fails.
 func (b *bisection) test(ctx context.Context, commit git.Commit) (report.Verdict, error) {
-	side, err := b.sideOf(ctx, commit.SHA, baseCheckout, b.takesTurns())
+	side, err := b.sideOf(ctx, commit.SHA, baseCheckout, b.buildsAll())
 	if err != nil {
 		return report.Verdict{}, err
 	}
@@ -207,7 +207,7 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 	if at > 0 {
 		parent = line[at-1].SHA
 	}
-	if b.takesTurns() || (at == 0 && !canDiverge(b.config)) {
+	if b.buildsAll() || (at == 0 && !canDiverge(b.config)) {
 		return verdict
 	}
 	b.say("the first bad commit is %s", line[at])

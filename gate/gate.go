@@ -22,7 +22,8 @@ type Request struct {
 type baseline struct {
 	report.Baseline
 	request
-	side side
+	side     side
+	rechecks bool // the changed functions, for which the head must be built
 }
 
 // A plan is all that a gate knows before anything is built.
@@ -83,7 +84,7 @@ func (t *tracker) plan(ctx context.Context, r Request) (*plan, error) {
 	p.rules = stricter(before, t.config)
 
 	base := &baseline{request: request{sha: sha, config: withOptimiserOf(p.config, p.past), checkout: baseCheckout}}
-	base.Limits, base.config.Timeout = p.limits, before.Timeout
+	base.Limits, base.config.Timeout, base.rechecks = p.limits, before.Timeout, canRecheck(p.config)
 	if r.BaseDir != "" {
 		if base.built, err = t.vetBuilt(ctx, r.BaseDir, sha); err != nil {
 			return nil, err

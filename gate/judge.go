@@ -35,6 +35,9 @@ func (t *tracker) judge(ctx context.Context, head side, baselines []*baseline) (
 			all[0].Diverge = t.diverger(ctx, base.session, head.session)
 		}
 	}
+	if baselines[0].rechecks {
+		all[0].Recheck = t.rechecker(ctx, head, baselines[0])
+	}
 	return report.Judge(ctx, t.db, head.run, all...)
 }
 
@@ -65,6 +68,10 @@ func changed(ctx context.Context, sides ...side) (string, error) {
 }
 
 func canDiverge(cfg *config.Config) bool { return len(kinds.With[engine.Diverger](cfg)) > 0 }
+
+func canRecheck(cfg *config.Config) bool {
+	return cfg.Check && len(kinds.With[engine.Rechecker](cfg)) > 0
+}
 
 // diverger asks the engines where the sides part ways. Each function costs a run on
 // each side, so after the first few it answers only for as long as that is quick.

@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -50,7 +51,33 @@ func stricter(base, head *config.Config) *rules {
 		cfg.Codegen = base.Codegen
 		r.keep("codegen: %s", base.Codegen)
 	}
+	r.keepExports(base.Pipelines)
 	return r
+}
+
+// keepExports lets no pipeline hide a symbol that the base's had to keep. One that is new or renamed is held to those that are gone.
+func (r *rules) keepExports(base []config.Pipeline) {
+	head := slices.Clone(r.config.Pipelines)
+	named := func(name string) func(config.Pipeline) bool {
+		return func(p config.Pipeline) bool { return p.Name == name }
+	}
+	for i := range head {
+		p, isNew := &head[i], !slices.ContainsFunc(base, named(head[i].Name))
+		for _, before := range base {
+			renamed := isNew && !slices.ContainsFunc(head, named(before.Name))
+			dropped := slices.DeleteFunc(slices.Clone(before.Exports), func(name string) bool { return slices.Contains(p.Exports, name) })
+			switch {
+			case len(p.Exports) == 0 || (before.Name != p.Name && !renamed):
+			case len(before.Exports) == 0:
+				p.Exports = nil
+				r.keep("every symbol is exported by %s", p.Name)
+			case len(dropped) > 0:
+				p.Exports = slices.Concat(p.Exports, dropped)
+				r.keep("exports: %s in %s", strings.Join(dropped, ", "), p.Name)
+			}
+		}
+	}
+	r.config.Pipelines = head
 }
 
 func (r *rules) keep(format string, args ...any) {

@@ -64,3 +64,26 @@ func TestEachRuleIsTheStricterOfTheTwo(t *testing.T) {
 		t.Errorf("the settings are %s with %+v", got.Recorded(), got.Gate)
 	}
 }
+
+func TestExportsCannotBeDropped(t *testing.T) {
+	parse := func(name, exports string) *config.Config {
+		text := fmt.Sprintf("workloads: [{name: w, go: [std]}]\npipelines: [{name: %s, command: [cat], exports: [%s]}]\n", name, exports)
+		cfg, err := config.Parse("c.yaml", []byte(text), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return cfg
+	}
+	for _, c := range []struct{ base, name, head, want string }{
+		{"a, b", "p", "a", "a b"},
+		{"a, b", "renamed", "a", "a b"},
+		{"a", "p", "a, b", "a b"},
+		{"", "p", "a", ""},
+		{"a", "p", "", ""},
+	} {
+		got := stricter(parse("p", c.base), parse(c.name, c.head)).config.Pipelines[0].Exports
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("from [%s] to [%s] in %s: got %q", c.base, c.head, c.name, got)
+		}
+	}
+}

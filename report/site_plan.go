@@ -60,7 +60,7 @@ func (s *site) request(ctx context.Context, o CompareOptions) (string, error) {
 		return "", err
 	}
 	c := comparison{comparisonName(base.ID, head.ID), base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName}, ample}
-	if c.options != (compare.Options{}) {
+	if o.BasePipeline != "" || o.HeadPipeline != "" || o.ByName {
 		c.Name = fmt.Sprintf("compare-%d-%d-%08x.html", base.ID, head.ID, uint32(xxhash.Sum64String(fmt.Sprintf("%#v", c.options))))
 	}
 	s.comparisons = append(s.comparisons, c)

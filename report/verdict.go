@@ -12,6 +12,8 @@ import (
 type (
 	// A Baseline is a run to hold the head against, with its limits.
 	Baseline = judge.Baseline
+	// A Change is a function whose output a baseline may have checked again.
+	Change = judge.Change
 	// A Limit is how much a metric may grow.
 	Limit = judge.Limit
 	// A Subject is what a check is of, by its name in the file of accepted regressions.

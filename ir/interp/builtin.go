@@ -11,6 +11,7 @@ import (
 // as [ir.Builtin] is, and these follow.
 const (
 	errorVariable ir.Builtin = ir.FalseObject + 1 + iota
+	zeroPage                 // what null points at, where that is valid
 	runtimeObjects
 
 	// These are only layouts.
@@ -36,8 +37,11 @@ func runtimeVariable(u *unit, g ir.Global) ir.Builtin {
 }
 
 func runtimeName(b ir.Builtin) string {
-	if b == errorVariable {
+	switch b {
+	case errorVariable:
 		return "@" + ir.ErrorSymbol
+	case zeroPage:
+		return "null"
 	}
 	return "@" + runtimePrefix + b.String()
 }
@@ -62,6 +66,8 @@ func (m *heap) runtimeObject(id objectID) *object {
 	switch b := ir.Builtin(id.index()); {
 	case b == errorVariable:
 		o.immutable, o.backing = false, backing{backedByWorld, 0, id}
+	case b == zeroPage:
+		o.immutable, o.backing, o.high = false, backing{backedByWorld, 0, id}, firstPage
 	case b.IsClass():
 		o.high = classBytes
 	}

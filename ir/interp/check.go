@@ -1,15 +1,15 @@
 package interp
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/llvm"
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 5
+const Version = 6
 
 // A Verdict is what a check concludes.
 type Verdict uint8
@@ -39,54 +39,79 @@ type Result struct {
 	ExecutedBefore, ExecutedAfter int64
 }
 
+// A Finding is a Result with what the tracker needs besides.
+type Finding struct {
+	Result
+	Excuse string // the name of the rule, if it is inconclusive although there is a difference
+	Wide   bool   // it may rest on more of the two modules than the hashes of the functions cover
+}
+
+func inconclusive(f *ir.Func, reason string) Finding {
+	return Finding{Result: Result{Reason: reason, Blocks: countBlocks(f)}}
+}
+
 // A Checker compares functions. The zero Checker is ready. It keeps its memory
 // from one check to the next, and belongs to one goroutine.
 type Checker struct {
 	// FollowCalls lets a check run the bodies that the two modules hold, where an
-	// optimiser seems to have inlined them or looked into them. The result then
-	// depends on more than the two functions' hashes.
+	// optimiser seems to have inlined them or looked into them.
 	FollowCalls bool
 
-	units    []*unit // the modules met last, the latest first
-	pair     [2]*unit
-	across   bool // of that pair: see workedAcrossFunctions
-	sessions [2]session
+	units                []*unit // the modules met last, the latest first
+	pair                 [2]*unit
+	across               bool // of that pair: see workedAcrossFunctions
+	earlierUnit          *unit
+	lister, outputLister llvm.Lister
+	session
 }
 
-// A session is a machine with the traces of one function.
-type session struct {
-	machine
-	f           *ir.Func
-	edits       uint64
-	symbolCount int // how many the original met
+// A Change is how the optimiser treated a function before it was changed itself.
+type Change struct {
+	Listing []byte   // of the earlier output, as [llvm.Lister] prints it
+	Output  *ir.Func // that output in its module, if it is at hand
+	Effort  int      // how many times the usual search to spend
 }
 
 // Check tests whether after behaves as before does. They may be in one module
-// or in two, and neither is modified. The runs of before are kept, so checking
-// it again against another function of the same module costs only the replays,
-// and against itself nothing.
-func (c *Checker) Check(before, after *ir.Func) (result Result) {
+// or in two, and neither is modified. Within one module the runs of before are
+// kept, so checking it again costs only the replays, and against itself nothing.
+func (c *Checker) Check(before, after *ir.Func) Result {
+	return CheckChange(c, before, after, Change{}).Result
+}
+
+// CheckChange is [Checker.Check] for an output of which there may be an earlier one, each in a module of
+// its own. It aims at the blocks in which the two differ. A difference that the earlier output does not share has fewer excuses.
+func CheckChange(c *Checker, before, after *ir.Func, change Change) (found Finding) {
 	defer func() {
 		// A fault here must not be taken for a crash of the optimiser.
 		if r := recover(); r != nil {
-			*c, result = Checker{FollowCalls: c.FollowCalls}, Result{Reason: fmt.Sprint("the checker failed: ", r)}
+			*c = Checker{FollowCalls: c.FollowCalls}
+			found = Finding{Result: Result{Reason: fmt.Sprint("the checker failed: ", r)}}
 		}
 	}()
 	units := [2]*unit{c.unitOf(before.Module), c.unitOf(after.Module)}
-	if reason := incomparable(units, before, after); reason != "" {
-		return Result{Reason: reason, Blocks: countBlocks(before)}
+	if reason := unsupportedTarget(units); reason != "" {
+		return inconclusive(before, reason)
+	}
+	if units[original] == units[optimised] {
+		return c.checkWithin(units, before, after)
 	}
 	if c.pair != units {
-		c.pair, c.across = units, units[original] != units[optimised] && workedAcrossFunctions(units[original], units[optimised])
+		c.pair, c.across = units, workedAcrossFunctions(units[original], units[optimised])
 	}
-	result, excused := c.sessions[0].check(units, before, after, c.across)
-	if excused && c.FollowCalls && units[original] != units[optimised] {
-		c.sessions[1].followCalls = true
-		if followed, excused := c.sessions[1].check(units, before, after, c.across); excused || followed.Verdict != Inconclusive {
-			return followed
+	job := task{units: units, before: before, after: after, follows: c.FollowCalls, across: c.across, effort: change.Effort}
+	if change.Output != nil {
+		job.earlier = earlier{change.Output, newUnit(change.Output.Module)}
+		if c.earlierUnit != nil && c.earlierUnit.Module == change.Output.Module {
+			job.earlier.unit = c.earlierUnit
 		}
+		c.earlierUnit = job.earlier.unit
 	}
-	return result
+	if change.Listing == nil {
+		change.Listing = c.lister.Append(nil, before)
+	}
+	job.changed = changedBlocks(after, change.Listing, c.outputLister.Append(nil, after))
+	return c.checkAcross(job)
 }
 
 func (c *Checker) unitOf(m *ir.Module) *unit {
@@ -121,114 +146,12 @@ func isUnchecked(f *ir.Func) bool {
 	return false
 }
 
-// incomparable returns why two functions cannot be run on the same inputs, or "".
-func incomparable(units [2]*unit, before, after *ir.Func) string {
-	a, b := units[original], units[optimised]
-	switch {
-	case a.BigEndian() || b.BigEndian() || a.pointerBits != 32 && a.pointerBits != 64:
+func unsupportedTarget(units [2]*unit) string {
+	switch a, b := units[original], units[optimised]; {
+	case a.BigEndian() || b.BigEndian() || (a.pointerBits != 32 && a.pointerBits != 64):
 		return "only little-endian targets with pointers of 32 or 64 bits are supported"
 	case a.pointerBits != b.pointerBits:
 		return "the two modules have different sizes of pointer"
-	case !sameTypes(a, b, a.GlobalInfo(before.Global).ValueType, b.GlobalInfo(after.Global).ValueType):
-		return "the signature has changed, or has a type that is not supported"
 	}
 	return ""
-}
-
-// sameTypes reports whether two function types take and give the same cells.
-func sameTypes(a, b *unit, x, y ir.Type) bool {
-	same := func(s, t ir.Type) bool {
-		return a.shape(s) != nil && b.shape(t) != nil && slices.Equal(a.shape(s).leaves, b.shape(t).leaves)
-	}
-	return same(a.TypeInfo(x).Elem, b.TypeInfo(y).Elem) && slices.EqualFunc(a.TypeInfo(x).Fields, b.TypeInfo(y).Fields, same)
-}
-
-// record runs the original, unless that has been done.
-func (s *session) record(units [2]*unit, f *ir.Func) {
-	m := &s.machine
-	if s.f == f && s.edits == f.Edits() && m.symbols.units == units {
-		m.symbols.keep(s.symbolCount)
-		return
-	}
-	m.symbols.keep(0)
-	m.symbols.units, m.addressSpace, m.usedLabel = units, newAddressSpace(units[original].pointerBits), false
-	m.forgetFollowed(original)
-	m.enter(original)
-	m.explore(f)
-	s.f, s.edits, s.symbolCount = f, f.Edits(), len(m.symbols.list)
-}
-
-func (m *machine) forgetFollowed(s side) {
-	if m.followCalls {
-		m.followed[s] = map[ir.Global]*program{}
-	}
-}
-
-// recordedResult is that of a function against itself.
-func (m *machine) recordedResult(r Result) Result {
-	for _, t := range m.traces[:m.kept] {
-		if r.Inputs++; t.deoptimised {
-			r.Deoptimised++
-		}
-		r.BlocksReached += t.blocks
-		r.ExecutedBefore += int64(t.events[len(t.events)-1].steps)
-	}
-	r.Verdict, r.ExecutedAfter = Same, r.ExecutedBefore
-	return r
-}
-
-func (s *session) check(units [2]*unit, before, after *ir.Func, acrossFunctions bool) (r Result, excused bool) {
-	s.record(units, before)
-	m := &s.machine
-	r = Result{Blocks: countBlocks(before)}
-	if m.kept == 0 {
-		r.Reason = "no input gives the original a defined run: " + m.failure
-		return r, false
-	}
-	if before == after {
-		return m.recordedResult(r), false
-	}
-	m.forgetFollowed(optimised)
-	m.enter(optimised)
-	m.compile(&m.roots[optimised], after)
-	unchecked := isUnchecked(after) && !isUnchecked(before)
-	m.resetProvocations(after)
-	for i, t := range m.traces[:m.kept] {
-		m.current.trace = int32(i)
-		if unchecked && t.events[len(t.events)-1].kind == eventFail {
-			r.Reason = cmp.Or(r.Reason, "the original fails a check, and the optimised function is marked unchecked")
-			continue
-		}
-		switch end := m.replay(t); end.kind {
-		case endComplete:
-			if r.Inputs++; t.deoptimised || m.deoptimised {
-				r.Deoptimised++
-			}
-			r.BlocksReached += t.blocks
-			r.ExecutedBefore += int64(t.events[len(t.events)-1].steps)
-			r.ExecutedAfter += int64(m.steps)
-		case endUnknown:
-			if r.Reason == "" {
-				r.Reason = "in the optimised function, " + end.reason
-			}
-		default:
-			reason := m.excuse(acrossFunctions)
-			if reason == "" {
-				r.Verdict, r.Reason, r.Input = Differs, m.describeEnding(end), m.describeInput()
-				return r, false
-			}
-			if !excused {
-				r.Reason, excused = reason, true
-			}
-		}
-	}
-	if r.Inputs > 0 && !excused {
-		r.Verdict, r.Reason = Same, ""
-		if m.symbols.oneModule() {
-			if r.Reason, r.Input = m.provoke(before); r.Reason != "" {
-				r.Verdict = Differs
-			}
-		}
-	}
-	return r, excused
 }

@@ -15,35 +15,44 @@ import (
 // oneLiner returns @f of a module that is written on one line, with " ; " between instructions.
 func oneLiner(t *testing.T, layout, text string) *ir.Func {
 	t.Helper()
-	text = strings.NewReplacer(" ; ", "\n", ") { ", ") {\n", "nounwind { ", "nounwind {\n", "@personality { ", "@personality {\n", " } define", "\n}\ndefine").Replace(text)
+	text = strings.NewReplacer(" ; ", "\n", ") { ", ") {\n", "nounwind { ", "nounwind {\n", "@personality { ", "@personality {\n", " } define", "\n}\ndefine",
+		" declare ", "\ndeclare ", ") define", ")\ndefine", "willreturn define", "willreturn\ndefine").Replace(text)
 	prelude := strings.Replace(string(read(t, "testdata/prelude.ll")), `"e-`, `"e-`+layout, 1)
 	m := parse(t, "case", []byte(prelude+strings.TrimSuffix(text, "}")+"\n}\n"))
 	return m.GlobalInfo(m.LookupGlobal("f")).Body
 }
 
-// TestPairs reads paragraphs of a title, an original, and rewrites that each begin with their verdict.
-func TestPairs(t *testing.T) {
+// pairCases returns paragraphs of a title, an original, and rewrites that each begin with their verdict.
+func pairCases(t *testing.T) (cases [][]string) {
 	paths, err := filepath.Glob("testdata/*.txt")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no cases", err)
 	}
 	for _, path := range paths {
 		for paragraph := range strings.SplitSeq(strings.TrimSpace(string(read(t, path))), "\n\n") {
-			lines := strings.Split(paragraph, "\n")
-			t.Run(strings.TrimPrefix(lines[0], "# "), func(t *testing.T) {
-				checker := interp.Checker{FollowCalls: true}
-				before := oneLiner(t, "", lines[1])
-				if r := checker.Check(before, before.Clone()); r.Verdict == interp.Differs {
+			cases = append(cases, strings.Split(paragraph, "\n"))
+		}
+	}
+	return cases
+}
+
+func TestPairs(t *testing.T) {
+	for _, lines := range pairCases(t) {
+		t.Run(strings.TrimPrefix(lines[0], "# "), func(t *testing.T) {
+			checker := interp.Checker{FollowCalls: true}
+			before := oneLiner(t, "", lines[1])
+			for _, copied := range []*ir.Func{before.Clone(), oneLiner(t, "", lines[1])} {
+				if r := checker.Check(before, copied); r.Verdict == interp.Differs {
 					t.Errorf("it differs from itself: %+v", r)
 				}
-				for _, line := range lines[2:] {
-					want, text, _ := strings.Cut(line, " ")
-					if r := checker.Check(before, oneLiner(t, "", text)); r.Verdict.String() != want {
-						t.Errorf("%s\ngot %+v", line, r)
-					}
+			}
+			for _, line := range lines[2:] {
+				want, text, _ := strings.Cut(line, " ")
+				if r := checker.Check(before, oneLiner(t, "", text)); r.Verdict.String() != want {
+					t.Errorf("%s\ngot %+v", line, r)
 				}
-			})
-		}
+			}
+		})
 	}
 }
 
@@ -57,11 +66,18 @@ func TestDifferenceIsDescribed(t *testing.T) {
 	}
 }
 
+func TestWhatIsNotSupportedIsNamed(t *testing.T) {
+	f := oneLiner(t, "", `define void @f(ptr %p, <4 x i1> %v) { store <4 x i1> %v, ptr %p ; ret void }`)
+	if r := new(interp.Checker).Check(f, f); !strings.Contains(r.Reason, "store <4 x i1>") {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestCounts(t *testing.T) {
 	before := oneLiner(t, "", `define i32 @f(i32 %x) { %s = alloca i32 ; call void @llvm.lifetime.start.p0(ptr %s) ; store i32 %x, ptr %s ; br label %b ; `+
 		`b: ; %p = phi ptr [%s, %0] ; %y = load i32, ptr %p ; ret i32 %y ; dead: ; ret i32 0 }`)
 	r := new(interp.Checker).Check(before, oneLiner(t, "", `define i32 @f(i32 %x) { ret i32 %x }`))
-	if n := int64(r.Inputs); n == 0 || r.ExecutedBefore != 6*n || r.ExecutedAfter != n || r.BlocksReached != 2 || r.Blocks != 3 {
+	if n := r.ExecutedAfter; n == 0 || n > int64(r.Inputs) || r.ExecutedBefore != 6*n || r.BlocksReached != 2 || r.Blocks != 3 {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/optbench/optbench/ir"
 )
@@ -10,7 +12,14 @@ import (
 type world struct {
 	search
 	wantedShape uint64
+	hint        hint
 	improvised  wordTable // what a replay has made up
+}
+
+// A hint is what the next byte should be, unless the search says otherwise.
+type hint struct {
+	given bool
+	bits  uint64
 }
 
 // A choiceID indexes the choices of a trace. 0 is none.
@@ -22,9 +31,11 @@ type choice struct {
 	leaf     leaf
 	value    cell
 	origin   origin
-	nonNull  bool
-	compared bool // it has steered the run
+	promise  *promise // nil for none
+	compared bool     // it has steered the run
 }
+
+func (c *choice) promised() *promise { return cmp.Or(c.promise, noPromise) }
 
 // A choiceKey names a choice in a way that lasts from one run to the next.
 type choiceKey struct{ site, nth int32 }
@@ -45,6 +56,7 @@ const (
 	inPureResult
 	inUnwinding
 	inClass
+	inAgreement
 )
 
 // A style is a way to make up the values that no override sets.
@@ -55,6 +67,7 @@ const (
 	mixed                 // mostly calm
 	wild                  // boundaries, the function's constants, noise
 	aliasing              // calm, but pointers often lead to the same objects
+	sparse                // calm, and mostly zeros, so that a count of several bytes is small
 )
 
 // nextKey seeds the choice that the current instruction is about to make.
@@ -86,8 +99,15 @@ func (m *world) choose(l leaf, p *promise, where origin) cell {
 	key, forced := m.nextKey()
 	var c cell
 	switch {
-	case forced != nil && forced.kind == choicePoison:
+	case forced != nil && forced.kind == choicePoison && !p.Has(ir.NoUndef):
 		c.poison = true
+	case forced != nil && forced.kind == choiceUndef && where.place == inArgument && !p.Has(ir.NoUndef):
+		c.open = ones(l.width)
+	case p.only != nil && !l.scalar.IsPtr():
+		c.bits = p.only[m.random()%uint64(len(p.only))]
+		if forced != nil && slices.Contains(p.only, forced.value) {
+			c.bits = forced.value
+		}
 	case l.scalar.IsPtr():
 		c = m.choosePointer(key, p, forced, where)
 	case forced != nil && forced.kind == choiceFresh && l.width == m.pointerBits():
@@ -99,10 +119,12 @@ func (m *world) choose(l leaf, p *promise, where origin) cell {
 		c.bits = forced.value & ones(l.width)
 	case l.scalar.IsFloat():
 		c.bits = m.chooseFloat(l, p)
+	case m.hint.given && l.width == 8:
+		c.bits = m.hint.bits
 	default:
 		c.bits = m.chooseInteger(l, p)
 	}
-	return m.commit(choice{key: key, leaf: l, value: c, origin: where, nonNull: p.Has(ir.NonNull)})
+	return m.commit(choice{key: key, leaf: l, value: c, origin: where, promise: p})
 }
 
 func (m *search) daring() bool {
@@ -114,6 +136,8 @@ func (m *search) chooseInteger(l leaf, p *promise) uint64 {
 	switch r := m.random(); {
 	case m.daring():
 		x = m.daringInteger(l.width)
+	case m.input.style == sparse:
+		x = r >> 8 % 4 * (r % 3 / 2)
 	case l.width == 8 && r%4 == 0: // strings have to end
 		x = 0
 	case l.width == 8 && r%4 == 1:
@@ -196,7 +220,7 @@ func (m *world) choosePointer(key choiceKey, p *promise, forced *override, where
 		}
 		return c
 	case forced != nil && forced.kind == choiceMisaligned:
-		return advance(m.freshPointer(p, nil, where), max(p.Align, 1))
+		return advance(m.freshPointer(p, nil, where), max(p.Align, forced.value, 1))
 	case forced != nil:
 		address = forced.value & ones(m.pointerBits())
 	case m.site(key.site).nullTested && r%2 == 0, m.input.style == wild && r%16 == 0: // lists have to end
@@ -210,12 +234,17 @@ func (m *world) choosePointer(key choiceKey, p *promise, forced *override, where
 	case address&(max(p.Align, 1)-1) != 0:
 	case id == 0 && (address == 0 && nullable || address != 0 && p.Dereferenceable == 0 && magnitude(signed(address, m.pointerBits())) < 4096):
 		return cell{bits: address}
-	case id == 0 || id.class() == classLocal || isExclusive(p) || m.followCalls && !id.isSymbol() || !m.object(id).public || m.object(id).dead:
+	case id == 0 || isExclusive(p) || m.object(id).dead || m.object(id).shields > 0:
+	case id.class() == classLocal && where.place == inResult && m.object(id).escaped && !m.hasClasses && !m.strays(cell{bits: address, object: id}):
+		m.object(id).aliased = true
+		return cell{bits: address, object: id}
+	case !m.object(id).public, id.isSymbol() && !m.mayHandOut(id):
 	case m.hasClasses && !m.mayBeObject(id, address):
 	case forced != nil && forced.kind == choiceHollow && p.Dereferenceable == 0 && id.class() == classMadeUp:
 		return cell{bits: address, object: hollow}
 	default:
-		m.aliasedLocal = m.aliasedLocal || id.isSymbol() && m.symbols.info(m.side, id).Linkage.IsLocal()
+		m.object(id).aliased = true
+		m.noteHandedOut(m.pointerTo(id))
 		return cell{bits: address, object: id}
 	}
 	return m.freshPointer(p, nil, where)
@@ -230,6 +259,7 @@ func (m *world) freshPointer(p *promise, forced *override, where origin) cell {
 	c := m.newMadeUp(!isExclusive(p))
 	o := &m.madeUp[c.object.index()]
 	o.madeBy = choiceID(len(m.trace.choices))
+	o.writable = p.Has(ir.NoAlias) && where.place == inResult // an allocation
 	if where.place == inArgument {
 		o.argument, o.outlives, o.unwinds = true, !p.deadAtExit && !p.Has(ir.ByVal), !p.deadUnwound && !p.Has(ir.StructRet)
 		o.immutable = p.Has(ir.NoAlias) && p.Memory&ir.AnyWrite == 0
@@ -239,15 +269,21 @@ func (m *world) freshPointer(p *promise, forced *override, where origin) cell {
 }
 
 func (m *machine) chooseArguments(p *program) {
-	f, other := p.f, m.symbols.units[optimised]
-	inferred := other.Signature(0)
-	if info := m.rootInfo(original); info.Linkage.IsLocal() && !m.symbols.oneModule() { // every caller is known
-		inferred = other.Signature(other.GlobalInfo(other.LookupGlobal(info.Name)).Sig)
-	}
+	f := p.f
 	for i := range f.NumParams() {
-		promised := p.unit.promise(0, f.Signature().Param(i)).and(other.promise(0, inferred.Param(i)))
+		promised := p.unit.promise(0, f.Signature().Param(i))
+		if m.thorough && knownFuncOf(f.Name()) != nil { // as optimisers know of the library, even where it is defined
+			promised = promised.and(wellDefined)
+		}
+		if m.callers.known {
+			promised = promised.and(m.callers.params[i].promise)
+			if m.passConstant(p, i) {
+				continue
+			}
+		}
 		for _, l := range p.unit.shape(f.Type(f.Param(i))).leaves {
-			m.trace.arguments = append(m.trace.arguments, m.choose(l, promised, origin{inArgument, uint64(i), 0}))
+			c := m.choose(l, promised, origin{inArgument, uint64(i), 0})
+			m.trace.arguments = append(m.trace.arguments, c)
 		}
 	}
 }

@@ -51,13 +51,13 @@ func (m *memory) worldType(x cell, w wish) cell {
 
 // noteHandedOut notes a constant whose address the other module need not share.
 func (m *heap) noteHandedOut(c cell) {
-	m.aliasedLocal = m.aliasedLocal || m.recording && c.object.class() == classLiteral && m.symbols.info(m.side, c.object).UnnamedAddr != ""
+	m.handedOutLiteral = m.handedOutLiteral || m.recording && c.object.class() == classLiteral && m.symbols.info(m.side, c.object).UnnamedAddr != ""
 }
 
 // layOut gives a made-up object that nothing has read the contents of a class's instances.
 func (m *heap) layOut(id objectID, layout ir.Builtin) {
 	o := m.object(id)
-	o.layout, o.reachedLow, o.reachedHigh = layout, 0, o.high
+	o.layout, o.reached = layout, extent{0, o.high}
 	if layout != ir.ListClass && layout != ir.RecordClass && layout != valueArray {
 		o.immutable = true
 		m.renew(o, backing{backedByWorld, 0, id})

@@ -16,9 +16,10 @@ func (m *machine) compile(p *program, f *ir.Func) {
 		f: f, unit: m.symbols.units[m.side],
 		code: slices.Grow(p.code[:0], f.NumInsts()), regs: append(slices.Grow(p.regs[:0], f.NumValues()), make([]cell, reservedRegisters)...),
 		edges: p.edges[:0], moves: p.moves[:0],
-		steps: p.steps[:0], cases: p.cases[:0], calls: p.calls[:0], args: p.args[:0], undefs: p.undefs[:0],
+		steps: p.steps[:0], cases: p.cases[:0], calls: p.calls[:0], args: p.args[:0], undefs: p.undefs[:0], goalStarts: p.goalStarts[:0],
 		slots: reuse.Zeroed(p.slots, f.NumValues()), starts: reuse.Zeroed(p.starts, f.NumBlocks()),
 	}
+	p.flushes = flushesSubnormals(f)
 	for i := range f.NumParams() {
 		m.slot(p, f.Param(i))
 	}
@@ -30,15 +31,26 @@ func (m *machine) compile(p *program, f *ir.Func) {
 	m.blockStarts = reuse.Zeroed(m.blockStarts, f.NumBlocks())
 	for b := range f.Blocks() {
 		m.blockStarts[b] = int32(len(p.code))
+		p.goalStarts = append(p.goalStarts, m.addGoals(0))
 		for v := f.FirstNonPhi(b); v != 0; v = f.Next(v) {
 			p.code = append(p.code, inst{op: f.Op(v), flags: f.Flags(v), value: v, site: m.addSite(), a: noSlot})
 			m.compileInst(p, &p.code[len(p.code)-1])
 		}
 	}
+	p.goalStarts = append(p.goalStarts, m.addGoals(0))
 	for i := range p.edges {
 		e := &p.edges[i]
 		e.goal, e.target = p.starts[e.target], m.blockStarts[e.target]
 	}
+}
+
+func flushesSubnormals(f *ir.Func) bool {
+	for _, name := range [...]string{`"denormal-fp-math"`, `"denormal-fp-math-f32"`, "denormal_fpenv"} {
+		if a, found := f.Attrs().Find(name); found && a.Arg != `="ieee"` && a.Arg != `="ieee,ieee"` {
+			return true
+		}
+	}
+	return false
 }
 
 // slot returns the first register of v.
@@ -135,10 +147,14 @@ func (m *machine) compileInst(p *program, in *inst) {
 	switch {
 	case in.op == ir.OpCmpXchg:
 		in.goal = m.addGoals(3)
+	case in.action == doBinary && m.thorough:
+		in.goal = m.addGoals(binaryGoals)
+	case in.action == doSelect && m.thorough:
+		in.goal = m.addGoals(2)
 	case isProbed(in.op) && in.width > 1:
 		in.goal = m.addGoals(1)
 	case (in.action == doLoad || in.action == doStore) && f.Op(f.Pointer(v)) != ir.OpAlloca:
-		in.goal = m.addGoals(2)
+		in.goal = m.addGoals(3)
 	case isNative(t) && (in.op.IsBinary() || in.op == ir.OpFNeg):
 		in.goal = m.addGoals(floatProbes)
 	}
@@ -152,7 +168,11 @@ func (m *machine) compileEdges(p *program, in *inst) {
 		e, start := edge{target: int32(succ.Block)}, len(p.moves)
 		for phi := range f.Phis(succ.Block) {
 			e.phis++
-			p.moves = append(p.moves, move{m.slot(p, phi), m.slot(p, f.Arg(phi, int(succ.Index))), p.unit.cells(f.Type(phi))})
+			mv := move{to: m.slot(p, phi), from: m.slot(p, f.Arg(phi, int(succ.Index))), cells: p.unit.cells(f.Type(phi))}
+			if f.Flags(phi)&ir.FastMath != 0 {
+				mv.relaxed = phi
+			}
+			p.moves = append(p.moves, mv)
 		}
 		e.moves = since(start, p.moves)
 		p.edges = append(p.edges, e)
@@ -257,15 +277,16 @@ func compileSteps(p *program, in *inst) bool {
 			t = u.ElemType(t, field)
 			continue
 		}
+		scale := u.SizeOf(t)
 		if i > 0 {
-			t = u.ElemType(t, 0)
+			scale, t = u.OffsetOf(t, 1), u.ElemType(t, 0)
 		}
 		width := u.narrowWidth(u.Scalar(f.Type(index)))
 		if width == 0 {
 			return false
 		}
 		if !f.IsInt(index, 0) {
-			p.steps = append(p.steps, indexStep{p.slots[index] - 1, width, f.Type(index).IsVector(), int64(u.SizeOf(t))})
+			p.steps = append(p.steps, indexStep{p.slots[index] - 1, width, f.Type(index).IsVector(), int64(scale)})
 		}
 	}
 	in.list = since(start, p.steps)

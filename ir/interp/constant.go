@@ -63,7 +63,7 @@ func (m *memory) blockAddress(label string) cell {
 	if m.labels == nil {
 		m.labels = map[uint64]string{}
 	}
-	m.labels[address], m.usedLabel = label, true
+	m.labels[address] = label
 	return cell{bits: address}
 }
 

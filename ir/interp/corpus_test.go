@@ -131,7 +131,7 @@ func TestNoFalseAlarmOnLLVM(t *testing.T) {
 		name, pipeline string
 		percent        int
 	}
-	peers := []peer{{"scalar", scalar, 90}, {"O2", "default<O2>", 15}}
+	peers := []peer{{"scalar", scalar, 90}, {"O2", "default<O2>", 95}}
 	if *theirs != "" {
 		peers = []peer{{url.PathEscape(*theirs), *theirs, 0}}
 	}

@@ -135,6 +135,8 @@ func (m *observer) describeEvent(s side, e *event, values []cell) string {
 		return fmt.Sprintf("calls @%s%s(%s)", runtimePrefix, ir.Operator(e.detail), joinSome(parts))
 	case eventDeopt:
 		return "deoptimises with " + joinSome(parts)
+	case eventOutput:
+		return m.describeOutput(s, values)
 	case eventFence:
 		return "has a fence"
 	case eventVarArg:
@@ -206,6 +208,9 @@ func (m *observer) describeInput() string {
 				world = append(world, fmt.Sprintf("event %d unwinds", o.when))
 			}
 		}
+	}
+	if m.trace.failure.happened {
+		world = append(world, fmt.Sprintf("allocation %d fails", m.trace.input.failing))
 	}
 	text := "arguments (" + joinSome(arguments) + ")"
 	if len(world) > 0 {

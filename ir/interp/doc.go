@@ -24,5 +24,24 @@
 // event: it resumes bytecode in the same world. Since the optimised function may
 // then look where the original never did, a replay can make up such words too.
 //
+// An optimiser of whole modules knows more than such a world does. So between
+// two modules, callees that it may have used are run on both sides (follow.go),
+// an internal function is held only to what its callers may pass (callers.go),
+// and an internal variable to what may be stored in it (variable.go). What is
+// left is the table in excuse.go. The optimised function then also guides the
+// search (hunt.go), and [Losses] compares what the two modules export.
+//
+// The machine is built in layers, each of which embeds the one before:
+//
+//	run         the budget of one execution, and how it ends
+//	heap        objects, their bounds and their lifetimes
+//	arithmetic  integers, floats and addresses
+//	search      goals, and the inputs that may reach them
+//	world       the values that are made up
+//	memory      loads and stores
+//	observer    events, recorded or expected
+//	library     models of the C and C++ libraries
+//	machine     instructions, frames and calls
+//
 // This is testing, not proof. The package shares no arithmetic with the passes.
 package interp

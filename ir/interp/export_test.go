@@ -3,7 +3,6 @@ package interp
 import (
 	"errors"
 
-	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -17,16 +16,7 @@ var ErrFailed = errors.New("a check failed")
 
 func NewProcess(module *ir.Module) *Process {
 	p, u := new(Process), newUnit(module)
-	m := &p.m
-	m.followCalls, m.closedWorld = true, true
-	m.symbols.units, m.addressSpace = [2]*unit{u, u}, newAddressSpace(u.pointerBits)
-	m.goals, m.sites = reuse.Zeroed(m.goals, 1), reuse.Zeroed(m.sites, 1)
-	m.forgetFollowed(original)
-	m.enter(original)
-	m.compile(&m.roots[original], module.Funcs()[0])
-	t := new(trace)
-	t.reset(0)
-	m.resetRun(t, 0)
+	p.m.beginProcess([2]*unit{u, u})
 	return p
 }
 
@@ -51,7 +41,7 @@ type Call struct {
 // Run calls f, for at most limit steps.
 func (p *Process) Run(f *ir.Func, limit int, args ...Word) (result []Word, calls []Call, err error) {
 	m := &p.m
-	m.limit, m.depth, m.events = m.steps+m.effort+limit, 0, 0
+	m.limit, m.depth, m.events = m.steps+m.effort+limit, 1, 0
 	m.trace.events, m.trace.choices = m.trace.events[:0], m.trace.choices[:1]
 	var cells []cell
 	for _, arg := range args {

@@ -45,21 +45,25 @@ func softBinary(op ir.Op, x, y *big.Float) *big.Float {
 type floatFacts struct {
 	classes      uint16
 	open, poison bool
+	wild         bool // something is open that is not near its bits either, or errors may grow without bound
+	rough        bool // the operation has no one right answer
 	from         choiceID
 }
 
 func (facts floatFacts) and(t ir.Type, x []cell) floatFacts {
 	facts.classes |= floatClass(t, x)
 	for _, c := range x {
-		facts.open = facts.open || c.open != 0 && !isOpenNaN(t, c)
+		if c.open != 0 && !isOpenNaN(t, c) {
+			facts.open, facts.wild = true, facts.wild || !c.mark.isNear()
+		}
 		facts.poison, facts.from = facts.poison || c.poison, max(facts.from, c.from)
 	}
 	return facts
 }
 
 func (facts floatFacts) broken(flags ir.Flags) bool {
-	return facts.poison || flags&ir.NoNaNs != 0 && (facts.open || facts.classes&classNaN != 0) ||
-		flags&ir.NoInfs != 0 && (facts.open || facts.classes&classInf != 0)
+	return facts.poison || flags&ir.NoNaNs != 0 && (facts.wild || facts.classes&classNaN != 0) ||
+		flags&ir.NoInfs != 0 && (facts.wild || facts.classes&classInf != 0)
 }
 
 // inexactFlags let an optimiser compute something that is only close.
@@ -69,7 +73,9 @@ const inexactFlags = ir.Reassoc | ir.AllowReciprocal | ir.Contract | ir.ApproxFu
 func (m *arithmetic) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cell) {
 	isNaN := floatClass(t, z)&classNaN != 0
 	facts = facts.and(t, z)
-	facts.open = m.recording && (facts.open || flags&inexactFlags != 0 || isNaN && len(z) > 1)
+	flushed := m.program.flushes && facts.classes&classSubnormal != 0
+	facts.open = m.recording && (facts.open || facts.rough || flushed || flags&inexactFlags != 0 || (isNaN && len(z) > 1))
+	facts.wild = facts.open && (facts.wild || flushed || !isModerate(t, z[0]))
 	if m.recording && flags&ir.NoSignedZeros != 0 && facts.classes&classZero != 0 && floatClass(t, z)&(classZero|classInf) != 0 {
 		z[len(z)-1].open = formatOf(t).signMask()
 	}
@@ -77,6 +83,7 @@ func (m *arithmetic) finish(t ir.Type, flags ir.Flags, facts floatFacts, z []cel
 		z[i].poison, z[i].from = facts.broken(flags), facts.from
 		if facts.open {
 			z[i].open = ones(uint8(min(64, t.Bits()-64*i)))
+			z[i].mark = nearMark(t, facts)
 		} else if isNaN && m.recording {
 			z[i].open = formatOf(t).nanOpenBits()
 		}
@@ -101,7 +108,12 @@ func (m *arithmetic) floatBinary(op ir.Op, flags ir.Flags, t ir.Type, z, x, y []
 	facts := floatFacts{}.and(t, x).and(t, y)
 	switch {
 	case isNative(t):
-		z[0] = fromNative(t, nativeBinary(op, toNative(t, x[0]), toNative(t, y[0])))
+		a, b := toNative(t, x[0]), toNative(t, y[0])
+		result := nativeBinary(op, a, b)
+		z[0] = fromNative(t, result)
+		if facts.open || flags&inexactFlags != 0 {
+			facts.wild = facts.wild || !isStable(op, a, b, result)
+		}
 	case op == ir.OpFRem:
 		m.giveUp("frem is not supported at this width")
 	default:
@@ -122,7 +134,9 @@ func (m *arithmetic) floatCompare(p ir.Pred, flags ir.Flags, t ir.Type, x, y []c
 		holds = order(m.decode(t, x).Cmp(m.decode(t, y)) + 1).satisfies(p)
 	}
 	c := boolCell(holds, facts.from)
-	if c.poison = facts.broken(flags); facts.open {
+	c.poison = facts.broken(flags)
+	flushed := m.recording && m.program.flushes && facts.classes&classSubnormal != 0
+	if flushed || facts.wild || (facts.open && areClose(toNative(t, x[0]), toNative(t, y[0]), 4*tolerance)) {
 		c.open = 1
 	}
 	return c
@@ -147,7 +161,7 @@ func (m *arithmetic) intToFloat(isSigned bool, flags ir.Flags, from, to ir.Type,
 	n := m.widen(x, from.Bits())
 	encode(to, new(big.Float).SetInt(n.as(isSigned)), z)
 	poison := n.poison || flags&ir.NonNeg != 0 && (n.open || n.signed().Sign() < 0)
-	m.finish(to, 0, floatFacts{open: n.open, poison: poison, from: n.from}, z)
+	m.finish(to, 0, floatFacts{open: n.open, wild: n.open, poison: poison, from: n.from}, z)
 }
 
 func (m *arithmetic) floatToInt(isSigned, saturate bool, from, to ir.Type, z, x []cell) {
@@ -174,8 +188,9 @@ func (m *arithmetic) floatToInt(isSigned, saturate bool, from, to ir.Type, z, x 
 // A floatFunc is a function of the C library or its intrinsic. Unless it is
 // exact, each library has its own answer, and an optimiser may use any.
 type floatFunc struct {
-	eval  func(x, y float64) float64
-	exact bool
+	eval   func(x, y float64) float64
+	exact  bool
+	rounds bool // its result may need more digits than its operands have
 }
 
 func ofOne(f func(float64) float64) func(x, y float64) float64 {
@@ -196,21 +211,42 @@ func ignoringNaN(f func(x, y float64) float64) func(x, y float64) float64 {
 
 func lesser(x, y float64) float64             { return min(x, y) }
 func larger(x, y float64) float64             { return max(x, y) }
-func exact(f func(float64) float64) floatFunc { return floatFunc{ofOne(f), true} }
+func exact(f func(float64) float64) floatFunc { return floatFunc{eval: ofOne(f), exact: true} }
 
 var floatIntrinsics = [...]floatFunc{
-	ir.Sqrt: exact(math.Sqrt), ir.Floor: exact(math.Floor), ir.Ceil: exact(math.Ceil), ir.FTrunc: exact(math.Trunc),
+	ir.Sqrt: {eval: ofOne(math.Sqrt), exact: true, rounds: true}, ir.Floor: exact(math.Floor), ir.Ceil: exact(math.Ceil), ir.FTrunc: exact(math.Trunc),
 	ir.Round: exact(math.Round), ir.RoundEven: exact(math.RoundToEven), ir.Rint: exact(math.RoundToEven), ir.NearbyInt: exact(math.RoundToEven),
-	ir.MinNum: {ignoringNaN(lesser), true}, ir.MaxNum: {ignoringNaN(larger), true}, ir.Minimum: {lesser, true}, ir.Maximum: {larger, true},
+	ir.MinNum: {eval: ignoringNaN(lesser), exact: true}, ir.MaxNum: {eval: ignoringNaN(larger), exact: true}, ir.Minimum: {eval: lesser, exact: true}, ir.Maximum: {eval: larger, exact: true},
 }
 
 func (m *arithmetic) applyFloat(f floatFunc, flags ir.Flags, t ir.Type, z, x, y []cell) {
-	if !isNative(t) {
-		m.giveUp("a mathematical function is not supported at this width")
-	}
 	facts := floatFacts{}.and(t, x).and(t, y)
-	facts.open = facts.open || !f.exact
+	if !isNative(t) {
+		m.applyNarrowed(f, flags, t, facts, z, x, y)
+		return
+	}
+	facts.wild, facts.rough = facts.open, !f.exact
 	z[0] = fromNative(t, f.eval(toNative(t, x[0]), toNative(t, y[0])))
+	m.finish(t, flags, facts, z)
+}
+
+// applyNarrowed serves the formats that Go has no functions for. The result is exact only where a double holds the operands.
+func (m *arithmetic) applyNarrowed(f floatFunc, flags ir.Flags, t ir.Type, facts floatFacts, z, x, y []cell) {
+	facts.rough = !f.exact || (f.rounds && t.Bits() > 64)
+	operands := [2]float64{math.NaN(), math.NaN()}
+	for i, cells := range [...][]cell{x, y} {
+		if value := m.decode(t, cells); value != nil {
+			var accuracy big.Accuracy
+			operands[i], accuracy = value.Float64()
+			facts.rough = facts.rough || accuracy != big.Exact
+		}
+	}
+	var result *big.Float
+	if r := f.eval(operands[0], operands[1]); !math.IsNaN(r) {
+		result = big.NewFloat(r)
+	}
+	encode(t, result, z)
+	facts.wild = facts.open || (m.recording && facts.rough)
 	m.finish(t, flags, facts, z)
 }
 
@@ -221,6 +257,9 @@ func (m *arithmetic) floatIntrinsic(id ir.Intrinsic, flags ir.Flags, t ir.Type, 
 		last, sign := len(z)-1, formatOf(t).signMask()
 		copy(z, x)
 		z[last].bits, z[last].open = z[last].bits&^sign, z[last].open&^sign
+		if id == ir.CopySign && y[last].open != 0 {
+			z[last].mark = 0
+		}
 		if id == ir.CopySign {
 			z[last].bits, z[last].open = z[last].bits|y[last].bits&sign, z[last].open|y[last].open&sign
 			if facts := (floatFacts{}).and(t, y); facts.broken(flags) {
@@ -262,8 +301,14 @@ func (m *arithmetic) multiplyAdd(mustFuse bool, flags ir.Flags, t ir.Type, z, x,
 	if copy(z, fused); !mustFuse {
 		m.floatBinary(ir.OpFMul, 0, t, product[:len(z)], x, y)
 		m.floatBinary(ir.OpFAdd, 0, t, z, product[:len(z)], addend)
-		facts.open = facts.open || (z[0].bits != fused[0].bits || z[len(z)-1].bits != fused[len(z)-1].bits) &&
-			(floatClass(t, z)&classNaN == 0 || floatClass(t, fused)&classNaN == 0)
+		differ := z[0].bits != fused[0].bits || z[len(z)-1].bits != fused[len(z)-1].bits
+		facts.rough = differ && floatClass(t, z)&floatClass(t, fused)&classNaN == 0
+		for i := range z {
+			z[i] = cell{bits: z[i].bits}
+		}
+	}
+	if facts.open || facts.rough || flags&inexactFlags != 0 {
+		facts.wild = facts.wild || !isNative(t) || !isStable(ir.OpFAdd, toNative(t, x[0])*toNative(t, y[0]), toNative(t, addend[0]), toNative(t, z[0]))
 	}
 	m.finish(t, flags, facts, z)
 }

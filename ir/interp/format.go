@@ -23,6 +23,8 @@ const (
 	classNaN  = classSignalling | classQuiet
 	classInf  = classMinusInf | classPlusInf
 	classZero = classMinusZero | classPlusZero
+
+	classSubnormal = classMinusSubnormal | classPlusSubnormal
 )
 
 var floatClassNames = map[string]uint16{

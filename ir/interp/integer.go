@@ -14,6 +14,9 @@ func (m *arithmetic) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) ce
 	if ir.OpUDiv <= op && op <= ir.OpSRem {
 		m.checkDivision(op, width, x, y)
 	}
+	if x.mark == markUndef {
+		x.bits = m.undefCell(width, uint64(m.steps)).bits // each use may see another value
+	}
 	c := cell{from: max(x.from, y.from)}
 	c.bits, c.poison = integerResult(op, flags, width, x.bits, y.bits)
 	if x.plain() && y.plain() {
@@ -25,6 +28,9 @@ func (m *arithmetic) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) ce
 			c.object = id
 			return c
 		}
+		if (op == ir.OpSub || op == ir.OpXor) && m.areApart(x, y) {
+			c.mark = markNonZero
+		}
 		x, y = m.blur(x, width), m.blur(y, width)
 	}
 	if x.open|y.open != 0 {
@@ -35,7 +41,7 @@ func (m *arithmetic) binary(op ir.Op, flags ir.Flags, width uint8, x, y cell) ce
 }
 
 func (m *arithmetic) checkDivision(op ir.Op, width uint8, x, y cell) {
-	if y = m.blur(y, width); y.poison || y.bits&^y.open == 0 {
+	if y = m.blur(y, width); y.poison || y.bits&^y.open == 0 || y.mark == markUndef {
 		m.undefined("division by zero", y)
 	}
 	if (op == ir.OpSDiv || op == ir.OpSRem) && y.bits|y.open == ones(width) &&
@@ -148,6 +154,18 @@ func (m *arithmetic) addressArithmetic(op ir.Op, x, y cell) (objectID, bool) {
 	return 0, false
 }
 
+// areApart reports whether two addresses lie within two different live objects of the function.
+func (m *arithmetic) areApart(x, y cell) bool {
+	within := func(c cell) bool {
+		if c.object.class() != classLocal || !c.defined() {
+			return false
+		}
+		o, offset := m.object(c.object), m.offset(c)
+		return !o.dead && 0 <= offset && offset < o.high
+	}
+	return x.object != y.object && within(x) && within(y)
+}
+
 func (m *arithmetic) alignOf(id objectID) uint64 {
 	if id.isSymbol() {
 		return max(1, m.symbols.info(m.side, id).Align)
@@ -196,6 +214,9 @@ func (m *arithmetic) intCast(op ir.Op, flags ir.Flags, from, to uint8, c cell) c
 			c.object = m.provenanceOf(z)
 		}
 	}
+	if (c.mark == markNonZero && to < from) || (c.mark == markUndef && to > from) {
+		c.mark = 0
+	}
 	c.bits, c.open = c.bits&ones(to), c.open&ones(to)
 	return c
 }
@@ -237,18 +258,40 @@ func (m *arithmetic) compare(p ir.Pred, flags ir.Flags, width uint8, x, y cell) 
 	c := boolCell(orderOf(p, width, x.bits, y.bits).satisfies(p), max(x.from, y.from))
 	c.poison = x.poison || y.poison || flags&ir.SameSign != 0 && (x.bits^y.bits|x.open|y.open)&signBit(width) != 0
 	if !m.recording {
+		if (x.mark == markUndef || y.mark == markUndef) && !isDecided(p, width, opened(x, width), opened(y, width)) {
+			c.mark = markUndef
+		}
 		return c
 	}
-	if open := x.open | y.open; open != 0 {
-		differing := (x.bits ^ y.bits) &^ open
-		if differing == 0 || !p.IsEquality() && bits.Len64(differing) < bits.Len64(open) {
-			c.open = 1
-		}
+	if x.open|y.open != 0 && !isDecided(p, width, x, y) {
+		c.open = 1
 	}
 	if (x.object|y.object).movable() && (m.strays(x) || m.strays(y)) || x.object != y.object && m.placementMatters(p, x, y) {
 		c.open = 1
 	}
 	return c
+}
+
+// opened shows the undef of a replay as a recording has it.
+func opened(c cell, width uint8) cell {
+	if c.mark == markUndef {
+		c.open = ones(width)
+	}
+	return c
+}
+
+// isDecided reports whether a comparison comes out the same whatever the open bits are.
+func isDecided(p ir.Pred, width uint8, x, y cell) bool {
+	if p.IsEquality() {
+		differing := (x.bits ^ y.bits) &^ (x.open | y.open)
+		return differing != 0 || (x.mark == markNonZero && y.bits|y.open == 0)
+	}
+	if p.IsSigned() {
+		x.bits, y.bits = x.bits^signBit(width), y.bits^signBit(width)
+	}
+	lowest := orderOf(ir.ULT, width, x.bits&^x.open, y.bits|y.open)
+	highest := orderOf(ir.ULT, width, x.bits|x.open, y.bits&^y.open)
+	return lowest.satisfies(p) == highest.satisfies(p)
 }
 
 // strays reports whether an address is so far from its movable object that it may be anywhere.
@@ -265,7 +308,9 @@ func (m *arithmetic) placementMatters(p ir.Pred, x, y cell) bool {
 	if !x.object.movable() {
 		x, y = y, x
 	}
-	const firstPage = 4096
+	if x.object.class() == classLocal && y.object.class() == classLocal && !m.areApart(x, y) {
+		return true // one may be empty, dead, or end where the other begins
+	}
 	return x.object.movable() && !p.IsEquality() && (y.bits >= firstPage || p.IsSigned())
 }
 
@@ -277,6 +322,7 @@ func pick(condition, x, y cell, width uint8) cell {
 	switch {
 	case condition.poison:
 		return cell{poison: true, from: condition.from}
+	case condition.open != 0 && x.defined() && x.bits == y.bits && y.defined() && x.object == y.object:
 	case condition.open != 0:
 		return cell{open: ones(width), poison: x.poison || y.poison}
 	}
@@ -286,7 +332,15 @@ func pick(condition, x, y cell, width uint8) cell {
 // freezeCell cannot say which value a recording gets, so that stays open.
 func (m *arithmetic) freezeCell(c cell, width uint8) cell {
 	if c.poison {
-		return m.undefCell(width, uint64(m.steps))
+		c = m.undefCell(width, uint64(m.steps))
+	}
+	switch {
+	case m.recording && m.resolution.active && c.open != 0:
+		c = m.resolve(c)
+	case c.mark == markUndef:
+		c.mark = 0
+	case c.open != 0 && c.mark == 0:
+		c.mark = markFrozen
 	}
 	return c
 }
@@ -317,7 +371,11 @@ func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexS
 			}
 			var wraps, overflows bool
 			offset, wraps, overflows = wrapping(ir.OpMul, width, uint64(signed(index.bits, step.width))&ones(width), offset)
-			broken = wraps && flags&ir.NUW != 0 || overflows && flags&ir.NUSW != 0
+			if step.width > width { // the index is truncated
+				wraps = wraps || index.bits > ones(width)
+				overflows = overflows || signed(index.bits, width) != signed(index.bits, step.width)
+			}
+			broken = (wraps && flags&ir.NUW != 0) || (overflows && flags&ir.NUSW != 0)
 			if index.from != 0 && (pointer.object != 0 || from == 0) && (broken || !m.inBounds(pointer, signed(offset, width)) || from == 0) {
 				from = index.from
 			}
@@ -326,7 +384,7 @@ func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexS
 		if flags != 0 && offset != 0 {
 			broken = broken || flags&ir.NUW != 0 && next < pointer.bits ||
 				flags&ir.NUSW != 0 && signed(offset, width) < 0 != (next < pointer.bits) ||
-				flags&ir.InBounds != 0 && !m.inBounds(pointer, signed(offset, width))
+				flags&ir.InBounds != 0 && !m.staysInBounds(pointer, signed(offset, width))
 		}
 		if !pointer.poison {
 			pointer.from = from
@@ -334,6 +392,22 @@ func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexS
 		pointer.bits, pointer.poison = next, pointer.poison || broken || flags != 0 && pointer.open != 0
 	}
 	return pointer
+}
+
+// staysInBounds is inBounds for a step that promises it. A made-up object need be no larger than the original shows it to be.
+func (m *arithmetic) staysInBounds(pointer cell, step int64) bool {
+	if !m.inBounds(pointer, step) {
+		return false
+	}
+	if pointer.object.class() != classMadeUp || m.hasClasses {
+		return true
+	}
+	o, offset := &m.madeUp[pointer.object.index()], m.offset(pointer)
+	low, high := min(offset, offset+step), max(offset, offset+step)
+	if m.recording {
+		o.spanned.add(low, high)
+	}
+	return o.spanned.holds(low, high)
 }
 
 // inBounds reports whether a pointer is within its object, or just past it, before and after a step.

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,9 @@ func (m *machine) intrinsic(p *program, in *inst, site *callSite, z []cell) {
 	case ir.Expect, ir.ThreadLocalAddress:
 		copy(z, args)
 	case ir.IsConstant:
-		z[0] = cell{}
+		foldable := !slices.ContainsFunc(args, func(c cell) bool { return c.from != 0 || c.object != 0 })
+		m.tookLiberty = m.tookLiberty || foldable
+		z[0] = boolCell(foldable && m.trace.input.folded && m.recording, 0)
 	case ir.ObjectSize:
 		z[0] = cell{bits: (args[1].bits - 1) & ones(in.to)} // "unknown", as the least or the most
 	case ir.TypeIDFor:
@@ -46,37 +49,48 @@ func (m *machine) assume(p *program, in *inst) {
 	if c := m.args[0]; !c.defined() || c.bits == 0 {
 		m.stop(ending{kind: endUndefined, reason: "an assumption is false", repair: lastComparison})
 	}
+	if m.aiming {
+		m.suggestCondition(p, in.goal, toProbe, p.f.Arg(in.value, 0), false)
+	}
 	operands := p.f.Args(in.value)[1:]
 	for _, bundle := range p.f.CallSignature(in.value).Bundles {
+		own := operands[:bundle.Len]
+		operands = operands[bundle.Len:]
 		var given [3]cell
-		for i, v := range operands[:min(bundle.Len, 3)] {
+		for i, v := range own[:min(len(own), len(given))] {
 			copy(given[i:i+1], p.reg(v))
 		}
-		switch operands = operands[bundle.Len:]; bundle.Tag {
+		assumed := promise{Promises: ir.Promises{Facts: ir.NoUndef, Memory: ir.AnyMemory}}
+		switch bundle.Tag {
 		case "ignore", "cold":
+			continue
+		case "noundef":
 		case "nonnull":
-			if given[0].bits == 0 && m.recording {
-				m.badPointer(given[0])
-			}
+			assumed.Facts |= ir.NonNull
 		case "align":
-			if (given[0].bits-given[2].bits)&(given[1].bits-1) != 0 && m.recording {
-				m.undefined("an assumption is false", given[0])
+			given[0].bits -= given[2].bits
+			if assumed.Align = given[1].bits; bits.OnesCount64(assumed.Align) != 1 {
+				m.giveUp("an alignment is assumed that is no power of two")
 			}
 		case "dereferenceable":
-			if given[1].bits != 0 && m.recording {
-				m.vouchFor(given[0], given[1].bits)
-			}
+			assumed.Dereferenceable = given[1].bits
+		case "dereferenceable_or_null":
+			assumed.orNull = given[1].bits
 		default:
-			if m.recording {
-				m.giveUp("an assumption about " + strconv.Quote(bundle.Tag) + " is not supported")
-			}
+			m.giveUp("an assumption about " + strconv.Quote(bundle.Tag) + " is not supported")
+		}
+		if s := p.unit.shape(p.f.Type(own[0])); len(s.leaves) == 1 {
+			m.enforce(&assumed, s, given[:1])
 		}
 	}
 }
 
 func (m *machine) blockIntrinsic(p *program, in *inst, site *callSite, id ir.Intrinsic) {
 	to, from, size, params := m.args[0], m.args[1], m.args[2], cut(p.args, site.args)
-	if m.args[3].bits != 0 {
+	for _, high := range m.args[3 : len(m.args)-1] {
+		size.bits |= -min(m.definite(high), 1) // a length of more than 64 bits is too large in any case
+	}
+	if m.args[len(m.args)-1].bits != 0 {
 		m.announce(event{kind: eventVolatile, detail: uint64(ir.OpCall)}, m.publicAddress(to), size)
 	}
 	if id == ir.Memset {
@@ -238,8 +252,17 @@ var reductions = map[string]reduction{
 
 // otherIntrinsic returns the model of an intrinsic that package ir does not list, or nil.
 func otherIntrinsic(name string, u *unit, fn *ir.TypeInfo) model {
-	if rest, ok := strings.CutPrefix(name, "llvm.vector.reduce."); ok {
+	if rest, ok := strings.CutPrefix(name, "llvm.x86."); ok {
+		return x86Model(u, rest, fn)
+	}
+	if rest, ok := strings.CutPrefix(name, "llvm.masked."); ok {
+		return maskedModel(u, rest, fn)
+	}
+	if _, rest, ok := strings.Cut(name, ".vector.reduce."); ok {
 		operation, _, _ := strings.Cut(rest, ".")
+		if fn.Elem.IsFloat() {
+			return floatReduction(u, operation, fn)
+		}
 		r, known := reductions[operation]
 		if width := u.narrowWidth(fn.Elem); known && width != 0 && len(fn.Fields) == 1 {
 			return func(m *library, z, args []cell) { z[0] = r.apply(&m.arithmetic, width, args) }
@@ -249,7 +272,7 @@ func otherIntrinsic(name string, u *unit, fn *ir.TypeInfo) model {
 	switch parts := strings.Split(name, "."); parts[1] {
 	case "invariant":
 		return func(m *library, _, _ []cell) { m.giveUp("llvm.invariant is not supported") }
-	case "donothing", "sideeffect", "dbg", "fake":
+	case "donothing", "dbg", "fake":
 		return func(*library, []cell, []cell) {}
 	case "launder", "strip", "ssa", "expect":
 		return func(_ *library, z, args []cell) { copy(z, args) }
@@ -273,4 +296,25 @@ func (r reduction) apply(m *arithmetic, width uint8, lanes []cell) cell {
 		}
 	}
 	return c
+}
+
+// floatReduction joins the lanes in order, after the first operand if there are two.
+func floatReduction(u *unit, operation string, fn *ir.TypeInfo) model {
+	op := map[string]ir.Op{"fadd": ir.OpFAdd, "fmul": ir.OpFMul}[operation]
+	id := map[string]ir.Intrinsic{"fmin": ir.MinNum, "fmax": ir.MaxNum, "fminimum": ir.Minimum, "fmaximum": ir.Maximum}[operation]
+	if (op == 0 && id == 0) || u.cells(fn.Elem) != 1 {
+		return nil
+	}
+	return func(m *library, z, args []cell) {
+		flags := m.at.flags & ir.FastMath
+		z[0] = args[0]
+		for i := 1; i < len(args); i++ {
+			sum := []cell{z[0]}
+			if op != 0 {
+				m.floatBinary(op, flags, fn.Elem, z, sum, args[i:i+1])
+			} else {
+				m.floatIntrinsic(id, flags, fn.Elem, z, sum, args[i:i+1], nil)
+			}
+		}
+	}
 }

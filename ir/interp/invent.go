@@ -21,11 +21,10 @@ const (
 
 // A vocabulary is what the original function mentions, from which its world is built.
 type vocabulary struct {
-	hasClasses bool   // it reads type words
-	dynamic    bool   // its pointers are dynamic values
-	builtins   uint16 // a bit for each that it names
-	classes    []cell // of the module
-	shapes     []knownShape
+	dynamic  bool   // its pointers are dynamic values
+	builtins uint16 // a bit for each that it names
+	classes  []cell // of the module
+	shapes   []knownShape
 }
 
 type knownShape struct {

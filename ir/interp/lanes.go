@@ -34,6 +34,7 @@ func (m *machine) evaluate(p *program, in *inst) {
 		m.bitcast(u.shape(from), u.shape(t), z, x)
 	case ir.OpFreeze:
 		for i, l := range u.shape(t).leaves {
+			m.probePoison(x[i])
 			z[i] = m.freezeCell(x[i], l.width)
 		}
 	case ir.OpExtractElement:
@@ -58,10 +59,10 @@ func (m *machine) evaluate(p *program, in *inst) {
 		for i := range u.lanes(t) {
 			m.evaluateLane(in, u.Scalar(from), u.Scalar(t), u.lane(t, z, i), u.lane(from, x, i), u.lane(from, y, i))
 		}
-		if m.recording && in.op == ir.OpFCmp && isNative(from) {
+		if m.steers() && in.op == ir.OpFCmp && isNative(from) {
 			m.noteFloatComparison(in, from, x[0], y[0])
 			m.probeFloats(in.goal+3, x[0], y[0])
-		} else if m.recording && isNative(t) && in.goal != 0 {
+		} else if m.steers() && isNative(t) && in.goal != 0 {
 			m.probeFloats(in.goal, x[0], y[0])
 		}
 	}
@@ -151,9 +152,14 @@ func (m *machine) selectLanes(p *program, in *inst, z []cell) {
 	for i, l := range u.shape(t).leaves {
 		z[i] = pick(conditions[i*len(conditions)/len(z)], p.regs[int(in.b)+i], p.regs[int(in.c)+i], l.width)
 	}
-	if u.Scalar(t).IsFloat() {
+	m.relax(t, in.flags, z)
+}
+
+// relax applies fast-math flags to each lane of a value that is only passed on.
+func (m *arithmetic) relax(t ir.Type, flags ir.Flags, z []cell) {
+	if u := m.unit; u.Scalar(t).IsFloat() {
 		for i := range u.lanes(t) {
-			m.pass(u.Scalar(t), in.flags, u.lane(t, z, i))
+			m.pass(u.Scalar(t), flags&ir.FastMath, u.lane(t, z, i))
 		}
 	}
 }

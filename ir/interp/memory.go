@@ -39,6 +39,7 @@ func (m *memory) back(w *word, s side, b backing) {
 	case backedByUndef:
 		c := m.undefCell(m.pointerBits(), w.address)
 		w.bits, w.open = c.bits, c.open
+		w.setUndef(byteMask(0, m.wordSize), c.mark == markUndef)
 	case backedByWorld:
 		w.source, w.sourceEpoch = uint64(b.origin)<<m.shift|w.address&ones(m.shift), b.epoch
 		w.unread = byteMask(0, m.wordSize)
@@ -66,7 +67,7 @@ func (m *memory) part(c cell, start, size, whole uint64) cell {
 	if c.object.movable() && m.recording {
 		c.open = ^uint64(0)
 	}
-	c.bits, c.open, c.object = c.bits>>(8*start)&mask, c.open>>(8*start)&mask, 0
+	c.bits, c.open, c.object, c.mark = c.bits>>(8*start)&mask, c.open>>(8*start)&mask, 0, 0
 	return c
 }
 
@@ -87,6 +88,8 @@ func (m *memory) put(w *word, start, size uint64, c cell) {
 	w.open = w.open&^mask | c.open<<(8*start)&mask
 	w.object, w.from[start&7] = c.object, c.from
 	w.unread &^= bytes
+	w.setMark(start, size, c.mark)
+	w.setUndef(bytes, c.mark == markUndef)
 	if w.poison &^= bytes; c.poison {
 		w.poison |= bytes
 	}
@@ -99,7 +102,11 @@ func (m *memory) take(w *word, start, size uint64, l leaf, p *promise) cell {
 		m.consultWorld(w, start, size, l, p)
 	}
 	c := cell{bits: w.bits, open: w.open, object: w.object, from: w.from[start&7], poison: w.poison&bytes != 0}
-	return m.part(c, start, size, m.wordSize)
+	c = m.part(c, start, size, m.wordSize)
+	if c.mark = w.markAt(start, size); w.undef&bytes == bytes {
+		c.mark = markUndef
+	}
+	return c
 }
 
 func integerLeaf(size uint64) leaf {
@@ -136,6 +143,7 @@ func (m *memory) consultWorld(w *word, start, size uint64, l leaf, p *promise) {
 	}
 	mask := bitsOfBytes[bytes]
 	w.bits = w.bits&^mask | source.bits&mask
+	w.poison |= source.poison & bytes
 	w.from[start&7] = source.from[start&7]
 	if w.unread &^= bytes; bytes == byteMask(0, m.wordSize) {
 		w.object = source.object
@@ -232,6 +240,9 @@ func (m *memory) store(pointer cell, s *shape, align uint64, class accessClass, 
 	}
 	o, end := m.access(pointer, s.size, align, true), uint64(0)
 	for i, l := range s.leaves {
+		if m.claims.restrict && l.scalar.IsPtr() {
+			m.checkNotKept(value[i], pointer)
+		}
 		m.pad(o, pointer, end, l.offset)
 		m.storeLeaf(o, pointer, l, class, value[i])
 		end = l.offset + l.size()
@@ -319,6 +330,7 @@ func (m *memory) copyMemory(to, from, size cell, toAlign, fromAlign uint64, mayO
 		}
 		if f.size == m.wordSize {
 			w.bits, w.open, w.object, w.from, w.poison = f.bits, f.open, f.object, f.from, f.poison
+			w.marks, w.wide, w.undef = f.marks, f.wide, f.undef
 			w.source, w.sourceEpoch, w.unread, w.layout = f.source, f.sourceEpoch, f.unread, f.layout
 		} else {
 			m.put(w, start, f.size, m.take(&f.word, f.start, f.size, integerLeaf(f.size), noPromise))

@@ -56,24 +56,26 @@ type object struct {
 	align      uint64
 	backing    backing
 	generation uint32
-	lastWord   int32 // a cache
-	written    int32 // a list of the words written in this generation
+	lastWord   int32  // a cache
+	sparedAt   uint32 // an epoch that began without a write to it
+	written    int32  // a list of the words written in this generation
 
-	// Of the world's objects, only what the original reached is known to exist.
-	reachedLow, reachedHigh int64
-	reachedTwice            bool // in more than one epoch
-	reachedEpoch            uint32
+	usage
 
 	public    bool // any callee can reach it; the others are reached only once exposed
 	escaped   bool
 	immutable bool
 	dead      bool
 	onStack   bool
+	byValue   bool // the copy of an argument, which ends with its frame
 	argument  bool
-	outlives  bool // the caller sees it on return
-	unwinds   bool // and also after unwinding
-	listed    bool // in machine.dirty
-	called    bool // in machine.callees
+	outlives  bool  // the caller sees it on return
+	unwinds   bool  // and also after unwinding
+	listed    bool  // in machine.dirty
+	called    int32 // its place in reliance.callees, plus one
+	altered   bool  // in heap.altered
+	aliased   bool  // the world has handed it out more than once
+	shields   uint8 // see [heap.shield]
 
 	typed    bool       // typeWord is its header
 	reusable bool       // rt.append may take the String over
@@ -117,17 +119,24 @@ func (a addressSpace) fits(id objectID) bool { return uint64(id) < 1<<(a.pointer
 type heap struct {
 	run
 	addressSpace
-	symbols symbolTable
-	runtime [runtimeObjects]object
-	locals  []object
-	madeUp  []object
-	stack   []objectID
-	dirty   []objectID // the public objects written in this epoch
-	ledger  ledger
+	symbols  symbolTable
+	runtime  [runtimeObjects]object
+	locals   []object
+	madeUp   []object
+	stack    []objectID
+	dirty    []objectID // the public objects written in this epoch
+	altered  []objectID // the variables that have been written, of those that the module keeps to itself
+	shielded []shield
+	ledger   ledger
+	claims   claims
+	doubts   []doubt
+
+	passing  bool   // arguments to a call
+	releases uint32 // the calls so far that may have freed memory
 
 	epoch       uint32
 	generations uint32
-	followCalls bool // run the bodies of callees
+	hasClasses  bool // the original reads type words
 	closedWorld bool // globals start from their initialisers, and nothing outside writes
 	reliance
 }
@@ -182,7 +191,7 @@ func (m *heap) object(id objectID) *object {
 	default:
 		o = m.symbolObject(id)
 	}
-	if o.public && o.backing.epoch < m.epoch && !o.immutable {
+	if o.public && o.backing.epoch < m.epoch && o.sparedAt != m.epoch && !o.immutable {
 		m.renew(o, backing{backedByWorld, m.epoch, id})
 	}
 	return o
@@ -225,23 +234,10 @@ func (m *heap) locate(pointer cell, size uint64) *object {
 		m.undefined("memory is accessed out of bounds", pointer)
 	}
 	if m.recording && pointer.object.class() == classMadeUp {
-		o.reach(offset, offset+int64(size))
+		o.reached.add(offset, offset+int64(size))
+		o.spanned.add(offset, offset+int64(size))
 	}
 	return o
-}
-
-func (o *object) reach(low, high int64) {
-	if o.reachedLow < o.reachedHigh {
-		low, high = min(low, o.reachedLow), max(high, o.reachedHigh)
-	}
-	o.reachedLow, o.reachedHigh = low, high
-}
-
-// vouchFor is the effect of a promise that size bytes can be read.
-func (m *heap) vouchFor(pointer cell, size uint64) {
-	if o := m.locate(pointer, size); o.dead && m.recording {
-		m.undefined("a dereferenceable pointer is dangling", pointer)
-	}
 }
 
 // access is locate for an access that really happens. It returns nil for a
@@ -263,26 +259,29 @@ func (m *heap) access(pointer cell, size, align uint64, write bool) *object {
 	case write && o.immutable:
 		m.undefined("constant memory is written", pointer)
 	}
+	if o.aliased && o.shields > 0 {
+		m.checkShielded(pointer)
+	}
+	if m.claims.restrict {
+		m.checkClaimedAccess(o, pointer, write)
+	}
 	if pointer.object.movable() {
 		return o
 	}
-	if m.recording {
-		o.touch()
-	} else if offset := m.offset(pointer); pointer.object.class() == classMadeUp &&
-		(offset < o.reachedLow&^7 || offset+int64(size) > (o.reachedHigh+7)&^7) {
-		m.undefined("memory is accessed that the original never touches, and that need not exist", pointer)
+	switch {
+	case m.recording:
+		m.noteUsage(o, pointer, size, align, write)
+	case pointer.object.class() == classMadeUp:
+		m.checkUsage(o, pointer, size, align, write)
 	}
-	if write && o.public && !o.listed {
+	switch {
+	case !write:
+	case o.public && !o.listed:
 		o.listed, m.dirty = true, append(m.dirty, pointer.object)
+	case !o.public && !o.altered && pointer.object.isSymbol():
+		o.altered, m.altered = true, append(m.altered, pointer.object)
 	}
 	return o
-}
-
-func (o *object) touch() { o.reachedTwice, o.reachedEpoch = o.touchedEarlier(), o.backing.epoch+1 }
-
-// touchedEarlier reports whether the run has seen other contents of o than those it has now.
-func (o *object) touchedEarlier() bool {
-	return o.reachedTwice || o.reachedEpoch != 0 && o.reachedEpoch != o.backing.epoch+1
 }
 
 // A frozenObject is one of the world's that holds the same in every epoch.
@@ -342,7 +341,7 @@ const startsDead = ir.Cleanup
 func (m *heap) popStack(depth int) {
 	for _, id := range m.stack[depth:] {
 		o := &m.locals[id.index()]
-		o.dead = o.dead || o.onStack // or else it has moved to the heap
+		o.dead = o.dead || o.onStack || o.byValue // or else it has moved to the heap
 	}
 	m.stack = m.stack[:depth]
 }

@@ -287,7 +287,7 @@ func (m *machine) callRuntime(o ir.Operator, args []cell) (result cell, unwound 
 			class := m.valueClass(x)
 			copied = class == ir.IntClass || class == ir.FloatClass
 		}
-		m.references = append(m.references, reference{x, ir.AnyMemory, copied, false})
+		m.references = append(m.references, reference{pointer: x, access: ir.AnyMemory, borrowed: copied})
 	}
 	e := m.interact(event{kind: eventOperator, detail: uint64(o), memory: ir.AnyMemory, barrier: true})
 	if m.recording {

@@ -27,7 +27,7 @@ func synchronises(o ir.Ordering) ir.Memory {
 func (m *machine) ordered(p *program, in *inst) {
 	z := p.regs[in.dst : in.dst+in.cells]
 	if in.op == ir.OpVAArg {
-		m.references = append(m.references[:0], reference{p.regs[in.a], ir.AnyMemory, true, false})
+		m.references = append(m.references[:0], reference{pointer: p.regs[in.a], access: ir.AnyMemory, borrowed: true})
 		m.values = append(m.values[:0], p.regs[in.a])
 		m.answer(m.interact(event{kind: eventVarArg}), p.unit.shape(p.f.Type(in.value)), noPromise, z)
 		return
@@ -36,7 +36,7 @@ func (m *machine) ordered(p *program, in *inst) {
 	if in.op == ir.OpFence {
 		// Of fences in a row, an optimiser may keep just the strongest.
 		if m.events == 0 || m.trace.events[m.events-1].kind != eventFence {
-			m.announce(event{kind: eventFence, memory: synchronises(ir.SeqCst)})
+			m.announce(event{kind: eventFence, memory: synchronises(ordering) | ir.ReadsOther})
 		}
 		return
 	}
@@ -48,7 +48,10 @@ func (m *machine) ordered(p *program, in *inst) {
 	if in.flags&ir.Volatile != 0 {
 		e.kind = eventVolatile
 	}
-	if o := m.locate(pointer, in.shape.size); e.kind == eventVolatile || !pointer.object.movable() && !o.immutable || o.escaped {
+	o := m.locate(pointer, in.shape.size)
+	// An optimiser may split a variable that it has to itself, or drop one that nothing reads.
+	own := pointer.object.movable() || (pointer.object.isSymbol() && !o.public && !m.variableOf(pointer.object).compared)
+	if e.kind == eventVolatile || (!own && !o.immutable) || o.escaped {
 		m.references, m.values = m.references[:0], append(m.values[:0], m.publicAddress(pointer))
 		for _, c := range stored {
 			m.values = append(m.values, m.publicAddress(c))
@@ -73,7 +76,7 @@ func (m *machine) readModifyWrite(p *program, in *inst, pointer cell, z []cell) 
 	m.load(pointer, in.shape, in.align(), in.note, z[:1])
 	next := [1]cell{operand}
 	if in.op == ir.OpCmpXchg {
-		if m.recording {
+		if m.steers() {
 			m.noteComparison(comparison{in, p, ir.EQ, l.width, z[0], operand})
 		}
 		if z[1] = m.compare(ir.EQ, 0, l.width, z[0], operand); m.definite(z[1]) == 0 {

@@ -60,22 +60,26 @@ func TestPlantedDynamicBugsAreCaught(t *testing.T) {
 }
 
 func huntAll(t *testing.T, bugs []bug, funcs []*ir.Func) {
-	caught, staged := 0, map[string][]*ir.Func{}
-	bugs = slices.DeleteFunc(bugs, func(b bug) bool { return !regexp.MustCompile(*only).MatchString(b.name) })
+	staged := map[string][]*ir.Func{}
 	for _, b := range bugs {
+		if !regexp.MustCompile(*only).MatchString(b.name) {
+			continue
+		}
 		if staged[b.stage] == nil {
 			staged[b.stage] = optimised(t, funcs, b.stage)
 		}
-		if changed, blamed := hunt(t, b, funcs, staged[b.stage]); blamed > 0 {
-			caught++
-			t.Logf("%s: blamed in %d of the first %d functions that it changed", b.name, blamed, changed)
-		} else {
-			t.Logf("%s: MISSED in %d functions", b.name, changed)
+		changed, blamed := hunt(t, b, funcs, staged[b.stage])
+		t.Logf("%s: blamed in %d of the first %d functions that it changed", b.name, blamed, changed)
+		if _, known := knownMisses[b.name]; blamed == 0 && !known {
+			t.Errorf("%s is missed", b.name)
 		}
 	}
-	if t.Logf("caught %d of %d bugs", caught, len(bugs)); 100*caught < 95*len(bugs) {
-		t.Error("fewer than 95% were caught")
-	}
+}
+
+// knownMisses are the bugs that these functions do not show, each with why. Cases in testdata do.
+var knownMisses = map[string]string{
+	"short-circuit-to-and": "it needs poison in the second operand",
+	"float-plus-zero":      "it changes one function, and needs -0.0 there",
 }
 
 // hunt runs a bug amid sound passes, up to the first function that shows it; with -whole, on up to 200.

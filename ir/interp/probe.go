@@ -78,7 +78,7 @@ type touch struct {
 // probeAccess asks for an input on which an access meets one shortly before it, through
 // another pointer; and for one on which it is no more aligned than it says.
 func (m *search) probeAccess(in *inst, pointer cell) {
-	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.followCalls || m.dynamic || !m.object(pointer.object).public {
+	if pointer.object.class() != classMadeUp && pointer.object.class() != classGlobal || m.dynamic || !m.object(pointer.object).public {
 		return
 	}
 	if o := m.object(pointer.object); in.align() < min(in.shape.size, 16) && o.madeBy != 0 {
@@ -87,7 +87,7 @@ func (m *search) probeAccess(in *inst, pointer cell) {
 	now := touch{pointer, in.shape.size, in.note.class, in.op == ir.OpStore, m.epoch}
 	for i := 1; i <= min(m.touchCount, len(m.touches)) && m.wants(in.goal); i++ {
 		past := &m.touches[(m.touchCount-i)%len(m.touches)]
-		if past.epoch != now.epoch || !past.write && !now.write || past.size != now.size ||
+		if past.epoch != now.epoch || !past.write && !now.write || (past.size != now.size && !m.thorough) ||
 			past.pointer.object == pointer.object || m.unit.apart(past.class, now.class) {
 			continue
 		}
@@ -99,8 +99,100 @@ func (m *search) probeAccess(in *inst, pointer cell) {
 			key := m.trace.choices[m.madeUp[moved.object.index()].madeBy].key
 			m.suggest(in.goal, toAlias, override{key: key, value: fixed.bits - uint64(m.offset(moved))})
 			m.goals[in.goal].tries = maxTries
+			if m.thorough && in.align() < now.size { // and one on which they overlap in part
+				m.probe(in.goal+2, override{key: key, value: fixed.bits - uint64(m.offset(moved)) + in.align()})
+			}
 		}
 	}
 	m.touches[m.touchCount%len(m.touches)] = now
 	m.touchCount++
+}
+
+// probeOnce queues one change, unless that has been tried with any input.
+func (m *search) probeOnce(o override) {
+	if m.probed[o] {
+		return
+	}
+	if m.probed == nil {
+		m.probed = map[override]bool{}
+	}
+	m.probed[o] = true
+	next := m.with(m.input, o)
+	next.goal, next.repairs, next.keep = 0, maxRepairs, true
+	m.queues[toProbe] = append(m.queues[toProbe], next)
+}
+
+// probePoison asks for poison in a value that the original may tolerate it in.
+func (m *search) probePoison(c cell) {
+	if m.thorough && m.recording && c.from != 0 && !m.dynamic {
+		m.probeChoice(c.from, choicePoison, 0)
+	}
+}
+
+func (m *search) probeChoice(id choiceID, kind overrideKind, value uint64) {
+	ch := &m.trace.choices[id]
+	undefinable := !ch.promised().Has(ir.NoUndef) && ch.origin.place != inUnwinding && ch.origin.place != inAgreement
+	if kind != choicePoison || undefinable {
+		m.probeOnce(override{key: ch.key, kind: kind, value: value})
+	}
+}
+
+// probePromise asks for a value that breaks a promise of the optimised function, unless the original made it too.
+func (m *search) probePromise(p *promise, c cell, l leaf) {
+	ch := &m.trace.choices[c.from]
+	had, direct := ch.promised(), ch.value.bits == c.bits
+	if p.Has(ir.NoUndef) && direct && !m.dynamic && !(l.scalar.IsPtr() && ch.origin.place == inResult) {
+		m.probeChoice(c.from, choicePoison, 0)
+	}
+	if l.scalar.IsPtr() && direct && (p.Has(ir.NonNull) || p.Dereferenceable > 0) && !had.Has(ir.NonNull) && had.Dereferenceable == 0 {
+		m.probeChoice(c.from, choiceValue, 0)
+	}
+	if len(p.ranges) > 0 && len(had.ranges) == 0 && ch.leaf.scalar.IsInt() {
+		m.probeChoice(c.from, choiceValue, p.ranges[0].high)
+		m.probeChoice(c.from, choiceValue, p.ranges[0].low-1)
+	}
+}
+
+// probeUnwinding asks for an input on which a call of the optimised function unwinds.
+func (m *search) probeUnwinding(in *inst, unwinding choiceID) {
+	p := toProbe
+	if in.op == ir.OpInvoke {
+		p = toNewBlock
+	}
+	if m.wants(in.goal) {
+		m.suggest(in.goal, p, override{key: m.trace.choices[unwinding].key, value: 1})
+		m.goals[in.goal].tries = maxTries - 1
+	}
+}
+
+// binaryGoals are that of probeOperand, one for each operand at each of four limits, and those of noteDistance.
+const (
+	goalDistance = 1 + 2*4
+	binaryGoals  = goalDistance + 3
+)
+
+// probeBinary asks for the operands on which an operation of the optimised function may be poison or undefined.
+func (m *search) probeBinary(p *program, in *inst) {
+	if isProbed(in.op) && in.width > 1 {
+		m.probeOperand(p, in, p.regs[in.a])
+	}
+	if in.op == ir.OpSub && in.width == m.pointerBits() {
+		m.noteDistance(p, in)
+	}
+	partial := in.flags != 0 || (ir.OpUDiv <= in.op && in.op <= ir.OpAShr)
+	if !m.aiming || !partial {
+		return
+	}
+	for operand, c := range [...]cell{p.regs[in.a], p.regs[in.b]} {
+		for i, limit := range [...]uint64{0, ones(in.width), signBit(in.width), signBit(in.width) - 1} {
+			switch goal := in.goal + 1 + int32(4*operand+i); {
+			case c.bits == limit:
+				m.reachGoal(goal)
+			case c.from != 0 && m.wants(goal) && m.trace.choices[c.from].leaf.scalar.IsInt():
+				if o, ok := m.moveValue(p, p.f.Arg(in.value, operand), c, wanted{bits: limit}, 0); ok {
+					m.probe(goal, o)
+				}
+			}
+		}
+	}
 }

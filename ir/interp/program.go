@@ -51,7 +51,7 @@ type inst struct {
 	list      span  // of steps, cases or calls
 	edges     int32 // where its successors start
 	site      int32 // see [findings.sites]
-	goal      int32 // the first of its own; 0 in a replay
+	goal      int32 // the first of its own; 0 in a replay that does not aim
 	value     ir.Value
 	size      uint64
 	shape     *shape
@@ -67,7 +67,10 @@ type edge struct {
 	moves  span
 }
 
-type move struct{ to, from, cells int32 }
+type move struct {
+	to, from, cells int32
+	relaxed         ir.Value // the phi, if it has fast-math flags
+}
 
 type switchCase struct {
 	value uint64
@@ -81,21 +84,23 @@ type undefSlot struct {
 
 // A program is a function that is ready to run.
 type program struct {
-	f      *ir.Func
-	unit   *unit
-	code   []inst
-	regs   []cell // with the constants in place
-	edges  []edge
-	moves  []move
-	steps  []indexStep
-	cases  []switchCase
-	calls  []callSite
-	args   []argument
-	undefs []undefSlot
-	slots  []int32 // by Value, plus one
-	starts []int32 // by Block
+	f          *ir.Func
+	unit       *unit
+	code       []inst
+	regs       []cell // with the constants in place
+	edges      []edge
+	moves      []move
+	steps      []indexStep
+	cases      []switchCase
+	calls      []callSite
+	args       []argument
+	undefs     []undefSlot
+	slots      []int32 // by Value, plus one
+	starts     []int32 // by Block
+	goalStarts []int32 // of the instructions of each block in order, and then their end
 
 	blockGoals span // one for each block, in order
+	flushes    bool // subnormal numbers may become zero
 	active     int  // frames that are running it
 	supported  bool // by the instruction being compiled
 }

@@ -13,10 +13,16 @@ type promise struct {
 	ir.Promises
 	orNull      uint64 // dereferenceable_or_null
 	ranges      []interval
-	notClasses  uint16 // nofpclass
+	only        []uint64 // the values that its callers pass
+	notClasses  uint16   // nofpclass
 	initializes bool
-	deadAtExit  bool // nothing reads it once the function is left
-	deadUnwound bool // the same, if it is left by unwinding
+	deadAtExit  bool   // nothing reads it once the function is left
+	deadBytes   uint64 // or only so many
+	deadUnwound bool   // the same, if it is left by unwinding
+	writable    bool
+	unkept      bool // no copy of the pointer outlasts the call, but for the result
+	unreturned  bool // nor is it the result
+	ignored     bool // the callee does not use the argument
 	restricts   bool // some values break the promise
 }
 
@@ -26,6 +32,8 @@ type interval struct {
 	low, high uint64
 	group     uint8
 }
+
+var wellDefined = &promise{Promises: ir.Promises{Facts: ir.NoUndef, Memory: ir.AnyMemory}}
 
 var noPromise = &promise{Promises: ir.Promises{Memory: ir.AnyMemory}}
 
@@ -49,7 +57,7 @@ func (u *unit) promise(site, callee ir.Attrs) *promise {
 
 func (p *promise) learn(set *ir.AttrSet, group uint8) {
 	p.Facts |= set.Facts
-	p.Memory &= set.Memory
+	p.Memory &= withoutErrno(set)
 	p.Align, p.Dereferenceable = max(p.Align, set.Align), max(p.Dereferenceable, set.Dereferenceable)
 	if set.Pointee != 0 {
 		p.Pointee = set.Pointee
@@ -58,9 +66,16 @@ func (p *promise) learn(set *ir.AttrSet, group uint8) {
 		words := strings.FieldsFunc(a.Arg, func(r rune) bool { return strings.ContainsRune("(), ", r) })
 		switch a.Name {
 		case "captures": // whatever part is captured, it is not the right to write
-			if !strings.Contains(a.Arg, "(address, provenance") && !strings.HasPrefix(a.Arg, "(provenance") {
+			general, _, _ := strings.Cut(a.Arg, "ret:")
+			p.unkept = !strings.Contains(general, "provenance")
+			if p.unkept || strings.Contains(general, "read_provenance") {
 				p.Facts |= ir.NoCapture
 			}
+			p.unreturned = !strings.Contains(a.Arg, "provenance")
+		case "nocapture":
+			p.unkept, p.unreturned = true, true
+		case "writable", "sret":
+			p.writable = true
 		case "dereferenceable_or_null":
 			if len(words) == 1 {
 				p.orNull = max(p.orNull, parseBits(words[0]))
@@ -76,11 +91,33 @@ func (p *promise) learn(set *ir.AttrSet, group uint8) {
 		case "initializes":
 			p.initializes = true
 		case "dead_on_return":
-			p.deadAtExit = true
+			if p.deadAtExit = len(words) == 0; !p.deadAtExit {
+				p.deadBytes = parseBits(words[0])
+			}
 		case "dead_on_unwind":
 			p.deadUnwound = true
 		}
 	}
+}
+
+// withoutErrno counts errno and a target's own state as hidden memory, since no access that optimisers keep in order reaches them.
+func withoutErrno(set *ir.AttrSet) ir.Memory {
+	const other = ir.ReadsOther | ir.WritesOther
+	a, _ := set.Find("memory")
+	general, _, _ := strings.Cut(strings.Trim(a.Arg, "()"), ",")
+	var allowed ir.Memory
+	switch general {
+	case "", "readwrite":
+		allowed = other
+	case "read":
+		allowed = ir.ReadsOther
+	case "write":
+		allowed = ir.WritesOther
+	}
+	if set.Memory&^allowed&ir.WritesOther != 0 {
+		return set.Memory&^(other&^allowed) | ir.WritesHidden
+	}
+	return set.Memory &^ (other &^ allowed)
 }
 
 // and joins to p a promise from another module.
@@ -91,6 +128,8 @@ func (p *promise) and(q *promise) *promise {
 	both := new(*p)
 	both.Facts, both.Memory, both.notClasses = p.Facts|q.Facts&^ir.ByVal, p.Memory&q.Memory, p.notClasses|q.notClasses
 	both.Align, both.Dereferenceable, both.orNull = max(p.Align, q.Align), max(p.Dereferenceable, q.Dereferenceable), max(p.orNull, q.orNull)
+	both.unkept, both.unreturned, both.ignored = p.unkept || q.unkept, p.unreturned || q.unreturned, p.ignored || q.ignored
+	both.only = q.only
 	both.initializes, both.ranges = p.initializes || q.initializes, slices.Clone(p.ranges)
 	for _, r := range q.ranges {
 		both.ranges = append(both.ranges, interval{r.low, r.high, r.group + 2})
@@ -99,11 +138,18 @@ func (p *promise) and(q *promise) *promise {
 	return both
 }
 
+// withoutSize drops what p says of how many bytes can be read.
+func (p *promise) withoutSize() *promise {
+	q := new(*p)
+	q.Dereferenceable, q.orNull = 0, 0
+	return q
+}
+
 func (p *promise) settle() {
 	if p.Dereferenceable > 0 || p.orNull > 0 {
 		p.Facts |= ir.NoUndef
 	}
-	p.restricts = p.Facts&(ir.NonNull|ir.NoUndef) != 0 || p.Align > 1 || p.ranges != nil || p.notClasses != 0
+	p.restricts = p.Facts&(ir.NonNull|ir.NoUndef) != 0 || p.Align > 1 || p.ranges != nil || p.notClasses != 0 || p.writable
 }
 
 // parseBits returns 0 for what is no number of 64 bits.
@@ -136,7 +182,7 @@ func (p *promise) allows(c cell, l leaf) bool {
 	case l.scalar.Bits() > 64:
 		return true
 	case l.scalar.IsFloat():
-		return p.notClasses == 0 || c.open == 0 && floatClass(l.scalar, []cell{c})&p.notClasses == 0
+		return p.notClasses == 0 || (c.open == 0 || c.mark.isNear()) && floatClass(l.scalar, []cell{c})&p.notClasses == 0
 	}
 	return p.ranges == nil || c.open == 0 && p.inRange(c.bits, l.width)
 }
@@ -145,15 +191,44 @@ func (p *promise) allows(c cell, l leaf) bool {
 func (m *memory) enforce(p *promise, s *shape, value []cell) {
 	for i, l := range s.leaves {
 		c := &value[i]
-		if !p.allows(*c, l) || m.recording && p.ranges != nil && l.scalar.Bits() > 64 {
+		if m.aiming && c.from != 0 {
+			m.probePromise(p, *c, l)
+		}
+		unknowable := m.recording && p.ranges != nil && l.scalar.Bits() > 64
+		if !p.allows(*c, l) || unknowable {
 			c.poison = true
 		}
-		if p.Has(ir.NoUndef) && !c.defined() && !isOpenNaN(l.scalar, *c) {
+		if l.scalar.IsPtr() && c.defined() && c.object != 0 && c.object != hollow {
+			m.promiseOfObject(p, c)
+		}
+		if p.Has(ir.NoUndef) && !isWellDefined(l, *c) {
 			m.undefined("a value breaks its attributes or metadata", *c)
 		}
 		if size := max(p.Dereferenceable, p.orNull); size > 0 && l.scalar.IsPtr() && (c.bits != 0 || p.Dereferenceable > 0) {
-			m.vouchFor(*c, size)
+			m.promiseBytes(*c, size)
 		}
+	}
+}
+
+// isWellDefined reports whether c is one value, although a recording may not know which.
+func isWellDefined(l leaf, c cell) bool {
+	if c.poison || c.mark == markUndef {
+		return false
+	}
+	return c.open == 0 || c.mark == markFrozen || c.mark.isNear() || isOpenNaN(l.scalar, c)
+}
+
+func (m *memory) promiseOfObject(p *promise, pointer *cell) {
+	switch o := m.object(pointer.object); {
+	case o.onStack && !o.typed && p.Align > o.align:
+		pointer.poison = true
+	case m.recording:
+		o.writable = o.writable || p.writable
+		if p.Has(ir.NoUndef) {
+			o.claimedAlign = max(o.claimedAlign, p.Align)
+		}
+	case pointer.object.class() == classMadeUp:
+		m.doubtAlignment(o, *pointer, p.Align)
 	}
 }
 
@@ -162,6 +237,7 @@ type annotation struct {
 	promise   promise
 	class     accessClass
 	fields    []taggedField // !tbaa.struct
+	callees   ir.MD         // the only functions that an indirect call may go to
 	invariant bool
 	unknown   bool // it restricts behaviour in a way that is not modelled
 }
@@ -209,6 +285,8 @@ func (u *unit) annotate(a *annotation, attached ir.Attachment) {
 		for i := 0; i+1 < parts; i += 2 {
 			p.ranges = append(p.ranges, interval{low: u.mdNumber(node, i), high: u.mdNumber(node, i+1)})
 		}
+	case "callees":
+		a.callees = node
 	case "invariant.load":
 		a.invariant = true
 	case "invariant.group":

@@ -21,7 +21,7 @@ type provoker struct {
 	current      provocation // the latest guard that passed
 	provoked     int32       // which is to fail, or 0
 	provocations []provocation
-	chosen       []provoked // by the Value of the guard
+	guards       []provoked // by the Value of the guard
 }
 
 type provoked struct {
@@ -47,7 +47,7 @@ func (m *machine) isProvoked(p *program, in *inst) bool {
 		return m.current.nth == m.provoked
 	}
 	// The first input to get here, and then some that are not much like it.
-	if c := &m.chosen[in.value]; c.count == 0 || c.count < provocationsPerGuard && m.current.trace >= c.lastTrace && scramble(m.seed, uint64(m.current.trace))%4 == 0 {
+	if c := &m.guards[in.value]; c.count == 0 || c.count < provocationsPerGuard && m.current.trace >= c.lastTrace && scramble(m.seed, uint64(m.current.trace))%4 == 0 {
 		c.count, c.lastTrace = c.count+1, m.current.trace+1
 		m.provocations = append(m.provocations, m.current)
 	}
@@ -56,7 +56,7 @@ func (m *machine) isProvoked(p *program, in *inst) bool {
 
 func (m *machine) resetProvocations(f *ir.Func) {
 	if m.provoked, m.provocations = 0, m.provocations[:0]; f.MayHave() {
-		m.chosen = reuse.Zeroed(m.chosen, f.NumValues())
+		m.guards = reuse.Zeroed(m.guards, f.NumValues())
 	}
 }
 
@@ -76,7 +76,7 @@ func (m *machine) provoke(before *ir.Func) (reason, input string) {
 		end := m.replayProvoked(p)
 		if left -= m.steps + m.effort + setupEffort; end.isFault() {
 			reason = fmt.Sprintf("if the optimised function deoptimises at guard %d of the run, then %s", p.nth, m.describeEnding(end))
-			if input = m.describeInput(); m.excuse(false) == "" && m.deoptimisesRightly(before, p.trace) {
+			if input = m.describeInput(); len(m.excusesFor()) == 0 && m.deoptimisesRightly(before, p.trace) {
 				return reason, input
 			}
 			break

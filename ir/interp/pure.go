@@ -11,10 +11,11 @@ const pureEpoch = ^uint32(0)
 func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwound bool) {
 	m.describeArguments(p, site)
 	key := m.pureKey()
-	if !site.promises(ir.NoUnwind) && m.pureUnwinds(p, in, key) {
+	mayUnwind := !site.promises(ir.NoUnwind) && (site.memory != ir.NoMemory || in.op == ir.OpInvoke || !m.thorough)
+	if mayUnwind && m.pureUnwinds(p, in, key) {
 		return true
 	}
-	if m.returnsArgument(p, site, z) {
+	if m.returnsArgument(p, in, site, z) {
 		return false
 	}
 	if site.inverse != "" && m.undoConversion(site.inverse, key, z) {
@@ -35,7 +36,7 @@ func (m *machine) callPure(p *program, in *inst, site *callSite, z []cell) (unwo
 		m.noteConversion(p.regs[site.callee], z)
 	}
 	if known {
-		m.checkResult(in, site.result, z)
+		m.checkResult(p, in, site.result, z)
 	}
 	return false
 }

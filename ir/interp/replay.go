@@ -22,8 +22,12 @@ const (
 )
 
 // replay runs the optimised function in the world of a trace.
-func (m *machine) replay(t *trace) ending {
-	m.resetRun(t, hangFactor*t.effort+hangSlack)
+func (m *machine) replay(t *trace) ending { return m.replayWithin(t, hangFactor*t.effort+hangSlack) }
+
+func (m *machine) replayWithin(t *trace, limit int) ending {
+	m.enter(optimised)
+	m.resetRun(t, limit)
+	m.beginRun(t.input)
 	m.madeUp = append(m.madeUp, t.madeUp...)
 	for _, frozen := range t.frozen {
 		o := m.object(frozen.id)
@@ -52,7 +56,7 @@ func (m *observer) expect(got event) {
 			m.twins[x.id.index()].exposure = want.exposures.start + int32(i)
 		}
 	}
-	m.matchedCallee = got.kind == eventCall && want.kind == eventCall && values[0].bits == m.values[0].bits
+	m.attempted = got
 	if want.kind == eventVolatile && got.kind == eventVolatile && ir.Op(want.detail) == ir.OpCall && ir.Op(got.detail) != ir.OpCall {
 		m.giveUp("a volatile memcpy or memset has become loads and stores")
 	}
@@ -72,12 +76,28 @@ func (m *observer) expect(got event) {
 		m.compareObject(want, &exposures[i])
 	}
 	m.compareCounts(want)
-	if want.memory&ir.ReadsOther != 0 {
-		for _, id := range m.dirty {
-			if o := m.object(id); !o.dead && o.exposure <= want.exposures.start {
-				m.compareWritten(want, &exposure{id: id, size: o.high, backing: o.backing}, twin{id: id, base: m.base(id)})
-			}
+	if want.kind == eventCall {
+		m.compareClaims(want, &got)
+	}
+	if want.memory&ir.ReadsOther == 0 {
+		return
+	}
+	for _, id := range m.dirty {
+		if !t.spares(want, id) {
+			m.compareUnexposed(want, id)
 		}
+	}
+	for _, id := range m.altered {
+		if want.isExit() && m.variableOf(id).compared {
+			m.compareUnexposed(want, id)
+		}
+	}
+}
+
+// compareUnexposed looks at an object that the optimised function has written, unless the original has too.
+func (m *observer) compareUnexposed(e *event, id objectID) {
+	if o := m.object(id); !o.dead && o.exposure <= e.exposures.start {
+		m.compareWritten(e, &exposure{id: id, size: o.high, backing: o.backing}, twin{id: id, base: m.base(id)})
 	}
 }
 
@@ -86,8 +106,10 @@ func (m *observer) refines(want, got cell) bool {
 	switch {
 	case want.poison:
 		return true
-	case got.poison:
+	case got.poison, got.mark == markUndef && (want.open == 0 || want.mark == markFrozen):
 		return false
+	case want.mark.isNear():
+		return isNear(want, got)
 	case want.object.class() == classContents:
 		return m.sameContents(m.trace.contents[want.object.index()], got)
 	case want.object.class() == classLocal:
@@ -99,6 +121,9 @@ func (m *observer) refines(want, got cell) bool {
 	case want.open != 0 && isOpenNaN(ir.Double, want):
 		return floatClass(ir.Double, []cell{got})&classNaN != 0
 	case (want.bits^got.bits)&^want.open == 0:
+		if want.object.class() == classMadeUp && got.object.class() == classMadeUp {
+			return want.object == got.object
+		}
 		return got.object != hollow || want.object == hollow || want.object == 0
 	}
 	if m.sameValue(want, got) {
@@ -134,6 +159,16 @@ func (m *observer) pair(want, got cell) bool {
 	return true
 }
 
+// counterpart returns the pointer of the replay that stands for one into a local object of the original.
+func (m *observer) counterpart(c cell) cell {
+	i := c.object.index()
+	if i >= len(m.twins) || m.twins[i].id == 0 {
+		m.giveUp("an object of the original has no counterpart")
+	}
+	c.bits, c.object = m.twins[i].base+uint64(m.offset(c)), m.twins[i].id
+	return c
+}
+
 // sweptWords bounds how much of an object is compared where neither function wrote word by word.
 const sweptWords = 256
 
@@ -145,7 +180,7 @@ func (m *observer) compareObject(e *event, x *exposure) {
 		}
 	}
 	o := m.object(tw.id)
-	if tw.exact && o.exposure > e.exposures.start && x.write {
+	if tw.exact && o.exposure > e.exposures.start && x.write && x.size > 0 {
 		m.differ("the original %s with two objects where the optimised function has one", m.describeWanted(e))
 	}
 	if o.dead && x.id.class() == classLocal && (x.read || x.write) {
@@ -203,8 +238,19 @@ func (m *observer) compareWord(e *event, x *exposure, tw twin, want word) {
 	if a.bits &= ones(m.pointerBits()); a.open != 0 && a.object.class() == classLocal {
 		return
 	}
-	if m.keeping = x.isShared(); !m.refines(a, b) {
+	if m.keeping = x.isShared(); !m.refines(a, b) || !nearWords(&want, &got) {
 		m.differ("when the original %s, the word at %s holds %s, but in the optimised function it holds %s",
 			m.describeWanted(e), m.describePointer(original, x.id, offset), m.describeWord(original, a), m.describeWord(optimised, b))
 	}
+}
+
+// nearWords compares the floats of a word that are known only roughly.
+func nearWords(want, got *word) bool {
+	for half, k := range want.marks {
+		shift := 32 * half
+		if k.isNear() && !isNear(cell{bits: want.bits >> shift, mark: k}, cell{bits: got.bits >> shift}) {
+			return false
+		}
+	}
+	return true
 }

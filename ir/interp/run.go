@@ -2,20 +2,25 @@ package interp
 
 // A run is one execution of a function, and its budget.
 type run struct {
-	side      side
-	recording bool
-	unit      *unit
-	trace     *trace
-	seed      uint64
-	serial    uint32 // tells the state of this run from what earlier ones left
-	program   *program
-	at        *inst
-	steps     int // instructions executed
-	effort    int // work beyond that, in the same unit
-	limit     int // on their sum
-	events    int
-	resuming  int // frames of bytecode that are running
+	side       side
+	recording  bool
+	aiming     bool // a replay that suggests inputs, as a recording does
+	unit       *unit
+	trace      *trace
+	seed       uint64
+	serial     uint32 // tells the state of this run from what earlier ones left
+	program    *program
+	at         *inst
+	steps      int // instructions executed
+	effort     int // work beyond that, in the same unit
+	limit      int // on their sum
+	events     int
+	resolution resolution
+	resuming   int // frames of bytecode that are running
 }
+
+// steers reports whether the run counts goals and suggests inputs.
+func (m *run) steers() bool { return m.recording || m.aiming }
 
 // An ending says why a run stopped. It travels by panic, from wherever that is found.
 type ending struct {
@@ -23,6 +28,7 @@ type ending struct {
 	reason  string
 	culprit choiceID // the choice to try otherwise
 	repair  overrideKind
+	wanted  uint64 // if not 0, the value to try
 }
 
 type endKind uint8
@@ -43,9 +49,12 @@ func (m *run) undefined(reason string, culprit cell) {
 	m.stop(ending{kind: endUndefined, reason: reason, culprit: culprit.from})
 }
 
+// firstPage is the addresses that are null, or a field of null.
+const firstPage = 4096
+
 func (m *run) badPointer(pointer cell) {
 	reason := "memory is accessed through a pointer to no object"
-	if pointer.bits < 4096 {
+	if pointer.bits < firstPage {
 		reason = "memory is accessed through a null pointer"
 	}
 	m.stop(ending{kind: endUndefined, reason: reason, culprit: pointer.from, repair: choiceFresh})
@@ -77,8 +86,11 @@ func (m *run) undefCell(width uint8, salt uint64) cell {
 		return cell{open: ones(width)}
 	}
 	noise := scramble(m.seed, salt)
-	if m.seed&3 == 0 { // one replay in four has the values that are likeliest in practice
+	switch m.seed & 3 {
+	case 0: // the values that are likeliest in practice
 		noise = -(noise & 1)
+	case 1:
+		noise = signBit(max(width, 1)) - noise&1
 	}
-	return cell{bits: noise & ones(width)}
+	return cell{bits: noise & ones(width), mark: markUndef}
 }

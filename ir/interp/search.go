@@ -8,6 +8,9 @@ type input struct {
 	goal     int32 // what it is meant to reach, or 0
 	repairs  uint8 // how many inputs in a row before it were of no use
 	keep     bool  // even if it reaches nothing new
+	stride   uint8 // how many times the usual limit its run may take
+	failing  uint8 // which allocation gives null, from 1
+	folded   bool  // strcmp and llvm.is.constant answer as they may when an optimiser folds them
 }
 
 type override struct {
@@ -27,6 +30,7 @@ const (
 	choiceHollow              // the address in value, or else a new one, without its provenance
 	choiceMisaligned
 	choicePoison
+	choiceUndef
 	choiceSubclass // of the class in value
 	choiceBool     // True or False
 
@@ -36,18 +40,22 @@ const (
 // A goal is a block, or one outcome of an instruction, that some input should reach.
 type goal struct {
 	covered, queued bool
-	tries           uint8
+	dropped         bool // it is of no use to the aim
+	tries, rounds   uint8
+	rank            int16  // the lowest is tried first, in a search that has an aim
 	run             uint32 // that last reached it
 }
 
 // A siteState is what one run has seen of an instruction.
 type siteState struct {
-	run        uint32
-	choices    int32
-	visits     int32
-	override   int32
-	outcomes   uint8
-	nullTested bool // a pointer that it made up has been compared with null
+	run         uint32
+	choices     int32
+	visits      int32
+	override    int32
+	gap, closed uint64 // between the operands at the latest forecast, and since the one before
+	steps       int32  // of the run by then
+	outcomes    uint8
+	nullTested  bool // a pointer that it made up has been compared with null
 }
 
 // A priority orders the inputs that wait.
@@ -67,6 +75,8 @@ type search struct {
 	arithmetic
 	vocabulary
 	findings
+	course   *course
+	thorough bool // the optimised function steers it too, and it spends more
 }
 
 // Findings are what a search has learnt about one function.
@@ -78,22 +88,26 @@ type findings struct {
 	sites      []siteState // one for each instruction, and site 0 for the arguments
 	overrides  []override
 	queues     [priorities][]input
-	useful     []input // those of the traces that were kept
+	probed     map[override]bool
+	ranked     bool
+	patience   uint8 // added to the attempts at each goal, so that a later round tries new ways
 	constants  []uint64
 	favourites map[habit]*override
 
 	// Of the current run.
 	input      input
 	noise      uint64
-	reached    []int32 // goals that are not covered yet
+	reached    []int32    // goals that are not covered yet
+	also       []override // what the latest solution needs changed besides
 	latest     comparison
+	misfit     override // mends the first two pointers that should have been into one array
 	repeated   []comparison
 	touches    [4]touch // the latest, in a ring
 	touchCount int
 }
 
 func (m *search) addGoals(n int) int32 {
-	if !m.recording {
+	if !m.steers() {
 		return 0
 	}
 	m.goals = append(m.goals, make([]goal, n)...)
@@ -101,7 +115,7 @@ func (m *search) addGoals(n int) int32 {
 }
 
 func (m *search) addSite() int32 {
-	if !m.recording {
+	if !m.steers() {
 		return 0
 	}
 	m.sites = append(m.sites, siteState{})
@@ -117,9 +131,11 @@ func (m *search) site(i int32) *siteState {
 }
 
 func (m *search) reachGoal(i int32) {
-	if g := &m.goals[i]; !g.covered && g.run != m.serial {
-		g.run, m.reached = m.serial, append(m.reached, i)
+	g := &m.goals[i]
+	if !g.covered && g.run != m.serial {
+		m.reached = append(m.reached, i)
 	}
+	g.run = m.serial
 }
 
 // wants reports whether an input that aims at a goal is welcome.
@@ -135,20 +151,27 @@ func (m *search) with(base input, o override) input {
 	return base
 }
 
-// suggest queues the current input with one choice changed.
-func (m *search) suggest(goal int32, p priority, o override) {
-	next := m.with(m.input, o)
+// suggest queues the current input with some choices changed.
+func (m *search) suggest(goal int32, p priority, changes ...override) {
+	next := m.input
+	for _, o := range changes {
+		next = m.with(next, o)
+	}
 	next.goal, next.repairs, next.keep = goal, 0, p >= toAlias
 	m.goals[goal].queued = true
 	m.queues[p] = append(m.queues[p], next)
 }
 
-func (m *search) nextInput() (input, bool) {
-	for p := range m.queues {
+// nextInput takes one from the queues down to a priority.
+func (m *search) nextInput(lowest priority) (input, bool) {
+	for p := range m.queues[:lowest+1] {
 		for q := &m.queues[p]; len(*q) > 0; {
+			if m.ranked && priority(p) != toRepair {
+				m.promoteBest(*q)
+			}
 			next := (*q)[0]
 			*q = (*q)[1:]
-			if next.goal == 0 {
+			if next.goal == 0 || priority(p) == toRepair {
 				return next, true
 			}
 			g := &m.goals[next.goal]
@@ -159,6 +182,24 @@ func (m *search) nextInput() (input, bool) {
 		}
 	}
 	return input{}, false
+}
+
+// promoteBest moves the input whose goal ranks lowest to the front.
+func (m *search) promoteBest(queue []input) {
+	best := 0
+	for i, in := range queue {
+		if m.goals[in.goal].rank < m.goals[queue[best].goal].rank {
+			best = i
+		}
+	}
+	queue[0], queue[best] = queue[best], queue[0]
+}
+
+// beginRun prepares to steer from an input.
+func (m *search) beginRun(in input) {
+	m.input, m.reached, m.repeated = in, m.reached[:0], m.repeated[:0]
+	m.also = m.also[:0]
+	m.latest, m.misfit, m.touchCount = comparison{}, override{}, 0
 }
 
 // install links the overrides of an input to their sites, the latest first.
@@ -174,27 +215,9 @@ func (m *search) install(in input) {
 	}
 }
 
-// vary returns an input that takes the path of a kept trace, with daring values for what did not steer it.
-func (m *search) vary(index int, seed uint64) input {
-	const most = 12
-	next, choices := m.useful[index], m.traces[index].choices
-	next.goal, next.keep, next.repairs = 0, true, maxRepairs
-	m.input, m.noise = input{style: wild}, seed
-	for i := len(choices) - 1; i > 0; i-- {
-		switch c := &choices[i]; {
-		case c.compared || c.leaf.scalar.IsPtr() || m.random()%uint64(max(len(choices), 2*most)) >= most:
-		case c.leaf.scalar.IsFloat():
-			next = m.with(next, override{key: c.key, value: m.chooseFloat(c.leaf, noPromise)})
-		default:
-			next = m.with(next, override{key: c.key, value: m.daringInteger(c.leaf.width)})
-		}
-	}
-	return next
-}
-
 func (m *search) gatherConstants(p *program) {
 	const most = 256
-	for i := 0; i < len(p.code) && len(m.constants) < most; i++ {
+	for i, had := 0, len(m.constants); i < len(p.code) && len(m.constants) < had+most; i++ {
 		if in := &p.code[i]; in.action == doCompare || in.action == doBinary || in.action == doSwitch {
 			for _, arg := range p.f.Args(in.value) {
 				if n, ok := p.f.IntValue(arg); ok {

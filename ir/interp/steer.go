@@ -1,6 +1,11 @@
 package interp
 
-import "github.com/optbench/optbench/ir"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
 
 // A comparison is one execution of an icmp, or of a check or switch that acts as one.
 type comparison struct {
@@ -34,7 +39,7 @@ func (m *search) noteComparison(c comparison) {
 	if c.x.from|c.y.from == 0 || m.dynamic && m.isNeverNull(&c) {
 		return
 	}
-	m.latest = c
+	m.latest, m.also = c, m.also[:0]
 	choices := m.trace.choices
 	choices[c.x.from].compared, choices[c.y.from].compared = true, true
 	if c.y.bits == 0 && c.in.op == ir.OpICmp && choices[c.x.from].leaf.scalar.IsPtr() {
@@ -46,6 +51,9 @@ func (m *search) noteComparison(c comparison) {
 	if site.visits == suggestingVisits {
 		m.repeated = append(m.repeated, c)
 	}
+	if m.thorough && m.recording && site.visits >= firstForecast && site.visits&(site.visits-1) == 0 {
+		m.forecast(&c, site)
+	}
 	m.probeProvenance(&c)
 	for want := less; want <= greater && site.visits <= suggestingVisits; want++ {
 		goal := c.in.goal + int32(want)
@@ -53,86 +61,56 @@ func (m *search) noteComparison(c comparison) {
 			continue
 		}
 		p := toBoundary
-		if want.satisfies(c.pred) != outcome.satisfies(c.pred) && (!c.in.op.IsCheck() || want.satisfies(c.pred)) {
+		if want.satisfies(c.pred) != outcome.satisfies(c.pred) && !m.aiming && (!c.in.op.IsCheck() || want.satisfies(c.pred)) {
 			p = toNewBlock
 		}
-		if o, ok := m.solve(&c, want, m.goals[goal].tries); ok {
-			m.suggest(goal, p, o)
+		m.also = m.also[:0]
+		if o, ok := m.solve(&c, want, m.goals[goal].tries+m.patience); ok {
+			m.suggest(goal, p, append(m.also, o)...)
 		}
 	}
 }
 
-// solve changes one choice so that a comparison is likely to come out as wanted.
-// It supposes that the operand moves as the choice does; later attempts suppose otherwise.
-func (m *search) solve(c *comparison, want order, attempt uint8) (override, bool) {
-	moved, fixed, operand := c.x, c.y, 0
-	if c.x.from == 0 || c.y.from != 0 && (c.y.from > c.x.from) == (attempt != 1) {
-		moved, fixed, operand, want = c.y, c.x, 1, greater-want
-	}
-	ch := &m.trace.choices[moved.from]
-	o, margin := override{key: ch.key}, uint64(1)
-	switch {
-	case ch.leaf.scalar.IsFloat():
-		return o, false
-	case ch.leaf.scalar.IsPtr() && want != equal && (c.pred.IsEquality() || fixed.bits == 0) && (ch.value.bits == 0 || moved.object != 0):
-		o.kind = choiceFresh
-		return o, true
-	case ch.leaf.scalar.IsPtr():
-		margin = 6 * m.wordSize
-	case c.in.op == ir.OpCheckBounds && want == greater && operand == 1:
-		margin = 70 // so that the checks to come pass too
-	case c.in.op == ir.OpCheckBounds && want == less && operand == 0:
-		margin = max(1, fixed.bits-fixed.bits%3)
-	}
-	target := fixed.bits
-	if want == greater || want == less && c.pred.IsEquality() {
-		target += margin
-	} else if want == less {
-		target -= margin
-	}
-	delta := uint64(signed(target-moved.bits, c.width))
-	if c.in.op != ir.OpCmpXchg {
-		delta = undo(c.program.f, c.program.f.Arg(c.in.value, operand), moved.bits, delta, c.pred.IsEquality() && want != equal)
-	}
-	if attempt == 2 {
-		delta = -delta
-	}
-	o.value = ch.value.bits + delta
-	return o, true
-}
+// firstForecast is the first visit of a comparison that is looked at. Each later one is at twice the last.
+const firstForecast = 4
 
-// undo returns how far the source of v must move for v to move by delta, through masks, shifts and divisions.
-func undo(f *ir.Func, v ir.Value, value, delta uint64, anyChange bool) uint64 {
-	const depth = 4
-	for range depth {
-		op := f.Op(v)
-		if op.IsCast() {
-			v = f.Arg(v, 0)
-			continue
+// forecast ends a run early in a loop whose counter is so far from its bound that the budget would not last.
+func (m *search) forecast(c *comparison, site *siteState) {
+	gap := magnitude(signed(c.x.bits-c.y.bits, c.width))
+	closed, steps := site.gap-gap, uint64(m.steps-int(site.steps))
+	unchanging := site.outcomes&(site.outcomes-1) == 0
+	steady := closed != 0 && closed == 2*site.closed // it has had twice as many visits
+	if site.visits > 2*firstForecast && unchanging && steady {
+		endless := gap > site.gap && c.pred.IsEquality()
+		if endless || (gap < site.gap && gap/closed > uint64(m.limit)/max(steps, 1)) {
+			m.latest = m.repeated[slices.IndexFunc(m.repeated, func(early comparison) bool { return early.in == c.in })]
+			m.stop(ending{kind: endExhausted, reason: "it runs for too long", repair: lastComparison})
 		}
-		if !op.IsIntBinary() || f.Op(f.Arg(v, 1)) != ir.OpInt {
-			break
-		}
-		switch c := f.Bits(f.Arg(v, 1)); op {
-		case ir.OpAnd:
-			if lowest := c & -c; anyChange {
-				delta, anyChange = (value^lowest)-value, false
-			}
-		case ir.OpLShr, ir.OpAShr:
-			delta <<= c
-		case ir.OpUDiv, ir.OpSDiv:
-			delta *= c
-		case ir.OpShl:
-			delta = max(1, uint64(int64(delta)>>c))
-		}
-		v = f.Arg(v, 0)
 	}
-	return delta
+	site.gap, site.closed, site.steps = gap, closed, int32(m.steps)
 }
 
 // noteBranch serves a condition that no comparison made, such as a flag that was loaded.
 func (m *search) noteBranch(in *inst, condition cell, succ int32) {
-	m.noteCondition(in.goal, m.program.f.Op(m.program.f.Arg(in.value, 0)), condition, succ)
+	v := m.program.f.Arg(in.value, 0)
+	if m.course != nil && m.aiming {
+		m.noteBranchTurn(m.program, in, succ)
+	}
+	if m.thorough {
+		m.reachGoal(in.goal + succ)
+		m.suggestCondition(m.program, in.goal+1-succ, toNewBlock, v, succ == 1)
+	}
+	m.noteCondition(in.goal, m.program.f.Op(v), condition, succ)
+}
+
+// noteSelect asks for the other operand, and for poison in the one that is not taken.
+func (m *search) noteSelect(p *program, in *inst) {
+	taken := int32(p.regs[in.a].bits & 1)
+	m.reachGoal(in.goal + taken)
+	m.suggestCondition(p, in.goal+1-taken, toNewBlock, p.f.Arg(in.value, 0), taken == 0)
+	if in.to == 1 {
+		m.probePoison(p.regs[[...]int32{in.b, in.c}[taken]])
+	}
 }
 
 // noteCondition has two goals from first, and op is what made the condition.
@@ -159,22 +137,26 @@ func (m *search) noteCondition(first int32, op ir.Op, condition cell, succ int32
 
 func (m *search) noteSwitch(p *program, in *inst, succ int32) {
 	m.reachGoal(in.goal + succ)
+	if m.course != nil && m.aiming {
+		m.noteSwitchTurn(p, in, succ)
+	}
 	c := comparison{in, p, ir.EQ, in.width, p.regs[in.a], cell{}}
 	site, cases := m.site(in.site), cut(p.cases, in.list)
-	if site.visits++; c.x.from == 0 || site.visits > 1 || len(cases) == 0 {
+	if site.visits++; c.x.from == 0 || (site.visits > 1 && !m.thorough) || site.visits > suggestingVisits || len(cases) == 0 {
 		return
 	}
 	m.trace.choices[c.x.from].compared = true
 	m.effort += len(cases) / 8
 	for i := range len(cases) + 1 {
-		wanted := switchCase{value: cases[len(cases)-1].value + 1}
+		next := switchCase{value: cases[len(cases)-1].value + 1}
 		if i < len(cases) {
-			wanted = cases[i]
+			next = cases[i]
 		}
-		if goal := in.goal + wanted.succ; m.wants(goal) && m.goals[goal].tries < 2 {
-			c.y.bits = wanted.value
-			if o, ok := m.solve(&c, equal, 0); ok {
-				m.suggest(goal, toNewBlock, o)
+		if goal := in.goal + next.succ; m.wants(goal) && m.goals[goal].tries < 2 {
+			c.y.bits = next.value
+			m.also = m.also[:0]
+			if o, ok := m.solve(&c, equal, m.patience); ok {
+				m.suggest(goal, toNewBlock, append(m.also, o)...)
 			}
 		}
 	}
@@ -209,17 +191,24 @@ func (m *search) repair(end ending) {
 		return
 	}
 	next := m.with(m.input, o)
-	next.goal = 0
+	if !m.thorough {
+		next.goal = 0
+	}
 	next.repairs++
 	m.queues[toRepair] = append(m.queues[toRepair], next)
 }
 
 func (m *search) remedy(end ending) (override, bool) {
 	attempt := m.input.repairs % maxTries
+	if m.misfit != (override{}) && attempt != 2 {
+		return m.misfit, true
+	}
 	if end.culprit != 0 {
 		ch := &m.trace.choices[end.culprit]
 		o := override{key: ch.key, kind: end.repair}
 		switch {
+		case end.wanted != 0:
+			o.kind, o.value = choiceValue, end.wanted
 		case o.kind == choiceFrozen && ch.leaf.scalar.IsPtr():
 		case ch.leaf.scalar.IsPtr():
 			o.kind = choiceFresh
@@ -235,7 +224,7 @@ func (m *search) remedy(end ending) (override, bool) {
 		}
 		return o, true
 	}
-	if end.kind == endExhausted { // leave the loop whose test never changed
+	if end.kind == endExhausted && end.repair != lastComparison { // leave the loop whose test never changed
 		for i := len(m.repeated) - 1; i >= 0; i-- {
 			c := &m.repeated[i]
 			if site := m.site(c.in.site); site.visits > 2*suggestingVisits && site.outcomes&(site.outcomes-1) == 0 && m.random()%4 != 0 {
@@ -243,8 +232,56 @@ func (m *search) remedy(end ending) (override, bool) {
 			}
 		}
 	}
-	if m.latest.in == nil || end.kind == endUnknown {
+	if m.latest.in == nil || (end.kind == endUnknown && !m.thorough) {
 		return override{}, false
 	}
 	return m.solve(&m.latest, m.latest.opposite(), attempt%2)
+}
+
+// noteDistance serves the difference of two pointers, which are meant to be the ends of one array. It asks for none, one and several elements between them.
+func (m *search) noteDistance(p *program, in *inst) {
+	end, start := p.regs[in.a], p.regs[in.b]
+	choices := m.trace.choices
+	if end.from == start.from || !choices[end.from].leaf.scalar.IsPtr() || !choices[start.from].leaf.scalar.IsPtr() {
+		return
+	}
+	stride, distance := elementSize(p.f, in.value), end.bits-start.bits
+	moved, sign := &choices[end.from], uint64(1)
+	if start.from > end.from {
+		moved, sign = &choices[start.from], ^uint64(0)
+	}
+	if a, b := m.objectAt(end.bits), m.objectAt(start.bits); a != b && a.class() == classMadeUp && b.class() == classMadeUp {
+		// Only the later object can be put within the other, and other pointers may lead there already.
+		if moved, sign = &choices[m.object(a).madeBy], 1; b > a {
+			moved, sign = &choices[m.object(b).madeBy], ^uint64(0)
+		}
+	}
+	apart := func(elements uint64) override {
+		return override{key: moved.key, value: moved.value.bits + sign*(elements*stride-distance)}
+	}
+	if m.objectAt(end.bits) != m.objectAt(start.bits) || distance%stride != 0 || int64(distance) < 0 {
+		m.misfit = cmp.Or(m.misfit, apart(1+scramble(m.seed, uint64(in.site))%3))
+	}
+	for i, elements := range [...]uint64{0, 1, 3} {
+		switch goal := in.goal + goalDistance + int32(i); {
+		case distance == elements*stride:
+			m.reachGoal(goal)
+		case m.wants(goal):
+			m.suggest(goal, toNewBlock, apart(elements))
+		}
+	}
+}
+
+// elementSize returns what a difference of pointers is divided by, or else a size that suits most.
+func elementSize(f *ir.Func, difference ir.Value) uint64 {
+	for user := range f.Users(difference) {
+		if op := f.Op(user); ir.OpUDiv <= op && op <= ir.OpAShr && f.Op(f.Arg(user, 1)) == ir.OpInt {
+			n := f.Bits(f.Arg(user, 1))
+			if op >= ir.OpShl {
+				n = 1 << n
+			}
+			return max(n, 1)
+		}
+	}
+	return 8
 }

@@ -143,7 +143,7 @@ func (m *search) noteConformance(in *inst, table cell, members []cell, found int
 // isNeverNull reports whether c tests for null what no input makes null. Dynamic code does so at every step.
 func (m *search) isNeverNull(c *comparison) bool {
 	ch := &m.trace.choices[c.x.from]
-	return c.x.object != 0 && c.y == (cell{}) && (ch.nonNull || ch.value.bits != c.x.bits || ch.origin.place == inClass)
+	return c.x.object != 0 && c.y == (cell{}) && (ch.promised().Has(ir.NonNull) || ch.value.bits != c.x.bits || ch.origin.place == inClass)
 }
 
 // noteIdentityGuard teaches later runs the address that a failed guard compared with.

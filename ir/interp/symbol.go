@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/optbench/optbench/ir"
+import (
+	"strings"
+
+	"github.com/optbench/optbench/ir"
+)
 
 // A side is the original or the optimised function.
 type side uint8
@@ -12,16 +16,12 @@ const (
 
 // A symbol is a global as both modules know it.
 type symbol struct {
-	id     objectID
-	global [2]ir.Global // by side; 0 where that module has none
-	count  [2]callCount
-	object object
-
-	unfollowed bool // on some side, a call of it did not run its body
+	id       objectID
+	global   [2]ir.Global // by side; 0 where that module has none
+	calls    [2]int32     // by side: the instructions that call it directly
+	variable variable
+	object   object
 }
-
-// A callCount says how many instructions call a function directly, and how many of those have a result that is used.
-type callCount struct{ calls, used int32 }
 
 // A symbolTable numbers the globals in the order in which they are met, so that
 // their addresses do not depend on the rest of the module.
@@ -47,12 +47,18 @@ func (t *symbolTable) keep(n int) {
 	for i := range t.list {
 		sym := &t.list[i]
 		*t.slot(optimised, sym.global[optimised]) = 0
-		sym.global[optimised], sym.count[optimised] = 0, callCount{}
+		sym.global[optimised], sym.calls[optimised] = 0, 0
 		if i >= n {
 			*t.slot(original, sym.global[original]) = 0
 		}
 	}
 	t.list = t.list[:n]
+}
+
+// replaceOptimised puts another module on the optimised side. What the original met keeps its addresses, and its place in the world.
+func (t *symbolTable) replaceOptimised(u *unit) {
+	t.keep(len(t.list))
+	t.units[optimised] = u
 }
 
 func isLiteral(g *ir.GlobalInfo) bool { return g.Linkage == ir.Private && g.HasKnownContents() }
@@ -90,6 +96,9 @@ func (t *symbolTable) twin(s side, g ir.Global) ir.Global {
 	}
 	info := t.units[optimised].GlobalInfo(g)
 	twin := t.units[original].LookupGlobal(info.Name)
+	if twin == 0 && strings.HasPrefix(info.Name, "llvm.va_") { // LLVM 19 gave these a suffix
+		twin = t.units[original].LookupGlobal(strings.TrimSuffix(info.Name, ".p0"))
+	}
 	if before := t.units[original].GlobalInfo(twin); twin == 0 || isLiteral(before) && (!t.addressesMatter || before.UnnamedAddr != "") {
 		return 0
 	}
@@ -133,11 +142,13 @@ func (m *heap) symbolObject(id objectID) *object {
 	} else {
 		o.low = -m.reach()
 	}
-	if g.HasKnownContents() || m.closedWorld && g.Kind == ir.GlobalVar && g.Init != 0 {
+	v := m.variableOf(id)
+	o.public, o.immutable = !v.private, o.immutable || v.constant
+	if g.HasKnownContents() || v.initialised || (m.closedWorld && g.Kind == ir.GlobalVar && g.Init != 0) {
 		o.backing.kind = backedByInitialiser
 	}
-	if g.Kind == ir.GlobalVar && g.Linkage.IsLocal() && !g.Constant {
-		m.usedInternal = true
+	if g.Kind == ir.GlobalVar && !isLiteral(g) {
+		m.variables = append(m.variables, id)
 	}
 	return o
 }

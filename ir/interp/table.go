@@ -20,11 +20,41 @@ type word struct {
 	unread      uint8
 	layout      ir.Builtin // of the object that it was in
 
+	marks    [2]mark // of the values of four bytes in its halves
+	wide     bool    // the first is of a value of eight
 	poison   uint8
+	undef    uint8 // in a replay
 	written  bool
 	next     int32 // the object's previous written word
 	accesses int32
 	compared int32 // at which event, plus one
+}
+
+// setMark notes the mark of a value that is stored. One of less than four bytes loses it.
+func (w *word) setMark(start, size uint64, k mark) {
+	if w.wide || start < 4 {
+		w.marks[0] = 0
+	}
+	if start+size > 4 {
+		w.marks[1] = 0
+	}
+	w.wide = size == 8
+	if size >= 4 && start&3 == 0 {
+		w.marks[start>>2&1] = k
+	}
+}
+
+func (w *word) setUndef(bytes uint8, undef bool) {
+	if w.undef &^= bytes; undef {
+		w.undef |= bytes
+	}
+}
+
+func (w *word) markAt(start, size uint64) mark {
+	if size < 4 || start&3 != 0 || w.wide != (size == 8) {
+		return 0
+	}
+	return w.marks[start>>2&1]
 }
 
 // A wordTable is sparse memory. Index 0 means none.

@@ -1,6 +1,8 @@
 package interp
 
-import "github.com/optbench/optbench/ir"
+import (
+	"github.com/optbench/optbench/ir"
+)
 
 // An observer sees what the outside can. It records the original's events, and holds the optimised function to them.
 type observer struct {
@@ -11,6 +13,7 @@ type observer struct {
 	keeping     bool       // the outside may hold on to the value that is being compared
 
 	// Of the event that is about to happen.
+	attempted  event // in a replay; it has no program between events
 	values     []cell
 	references []reference
 }
@@ -25,16 +28,23 @@ type trace struct {
 	frozen    []frozenObject
 	guessed   map[uint64]bool // addresses made of integers, which point to nothing; mostly nil
 
-	events    []event
-	values    []cell
-	exposures []exposure
-	words     []word
-	contents  []contents
-	counts    []count
-	survivors int // its objects that are left at the end, if a leak can be told from that, or else -1
+	events     []event
+	values     []cell
+	references []reference
+	spared     []objectID
+	exposures  []exposure
+	words      []word
+	contents   []contents
+	counts     []count
+	survivors  int // its objects that are left at the end, if a leak can be told from that, or else -1
 
-	blocks      int // those that no earlier trace reached
+	input       input
+	allocations int
+	recorded    int // events, before any were cut off
+	failure     failure
+	goals       []int32 // those that no earlier trace reached
 	effort      int
+	brokeClaim  bool // see [heap.breakClaim]
 	deoptimised bool
 	complete    bool // or else it is cut off after a call that might not have returned
 	reliance
@@ -44,8 +54,8 @@ func (t *trace) reset(seed uint64) {
 	*t = trace{
 		seed: seed, arguments: t.arguments[:0], choices: append(t.choices[:0], choice{}), world: t.world,
 		madeUp: t.madeUp[:0], frozen: t.frozen[:0], events: t.events[:0], values: t.values[:0],
-		counts: t.counts[:0], survivors: -1,
-		exposures: t.exposures[:0], words: t.words[:0], contents: t.contents[:0], reliance: reliance{callees: t.callees[:0]},
+		counts: t.counts[:0], survivors: -1, references: t.references[:0], spared: t.spared[:0],
+		exposures: t.exposures[:0], words: t.words[:0], contents: t.contents[:0], goals: t.goals[:0], reliance: reliance{callees: t.callees[:0], variables: t.variables[:0]},
 	}
 	t.world.reset()
 }
@@ -59,6 +69,7 @@ const (
 	eventFence
 	eventVarArg
 	eventFree
+	eventOutput // to a stream, and then the bytes
 	eventDeinit
 	eventOperator // a case that is left to the runtime
 
@@ -72,19 +83,26 @@ const (
 
 // An event is something that the outside can see.
 type event struct {
-	kind      eventKind
-	detail    uint64    // of an access: its opcode, ordering and size
-	memory    ir.Memory // what the outside may do meanwhile
-	values    span      // for a call, the callee and then the arguments
-	exposures span
-	counts    span
+	kind       eventKind
+	detail     uint64    // of an access: its opcode, ordering and size
+	memory     ir.Memory // what the outside may do meanwhile
+	values     span      // for a call, the callee and then the arguments
+	effects    ir.Memory // that part of it which the original's own attributes allow
+	references span
+	spared     span // the objects that the outside leaves alone
+	exposures  span
+	counts     span
 
 	// A barrier is a call that need not return. What the original does up to one
 	// is binding, even if it has undefined behaviour afterwards.
 	barrier bool
 	tail    bool
+	frees   bool // the callee may free memory
+	trusted bool // the optimiser may know more of the callee than its attributes say
+	movable bool // the callee returns, and touches only what it is given
 
 	result    span
+	unwinding choiceID // whether it does, if it may
 	unwinds   bool
 	exception exception
 
@@ -94,28 +112,12 @@ type event struct {
 	goals   int // and goals reached for the first time
 }
 
-// An exposure is an object that the outside reaches during an event.
-type exposure struct {
-	id          objectID
-	read, write bool
-	wasEscaped  bool // before this event
-	escaped     bool // after it
-	immutable   bool
-	typed, temp bool
-	typeWord    uint64
-	size        int64
-	backing     backing
-	words       span // those written since it got that backing
-}
-
-// isShared reports whether the outside can reach the object after the event too.
-func (x *exposure) isShared() bool { return x.escaped || x.id.class() != classLocal }
-
 // A reference is a pointer that is handed to a callee.
 type reference struct {
 	pointer     cell
 	access      ir.Memory
 	borrowed    bool // the callee does not keep it
+	copied      bool // the callee has a copy of its own, and no pointer
 	initializes bool // the callee writes before it reads
 }
 
@@ -129,13 +131,16 @@ func (m *observer) interact(e event) *event {
 		m.expect(e)
 	}
 	m.events++
-	m.matchedCallee = false
+	m.attempted = event{}
 	happened := &m.trace.events[m.events-1]
 	if e.kind == eventReturn {
 		return happened
 	}
 	if !m.recording && m.events == len(m.trace.events) {
 		m.stop(ending{})
+	}
+	if happened.frees && happened.memory&ir.WritesOther != 0 {
+		m.releases++
 	}
 	m.disturb(happened)
 	return happened
@@ -161,6 +166,12 @@ func (m *observer) leave(kind eventKind, values ...cell) {
 func (m *observer) record(e event) {
 	t := m.trace
 	first, firstValue := len(t.exposures), len(t.values)
+	if e.effects = e.memory; m.claims.restrict && e.kind == eventCall {
+		m.obeyClaims(&e)
+	}
+	m.spare(&e)
+	t.references = append(t.references, m.references...)
+	e.references = since(len(t.references)-len(m.references), t.references)
 	readsAll, writesAll := e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
 	for _, ref := range m.references {
 		if m.isOwnValue(ref.pointer) {
@@ -199,126 +210,22 @@ func (m *observer) record(e event) {
 	t.events = append(t.events, e)
 }
 
-// outsideView drops what an optimiser need not keep of a pointer.
-func (m *observer) outsideView(c cell) cell {
-	if c.object.class() == classLocal && (c.open != 0 || m.object(c.object).dead) {
-		return cell{poison: true}
-	}
-	return c
-}
-
-// seenAfter reports whether the caller can read what an argument points at, once the function has been left in that way.
-func (o *object) seenAfter(exit eventKind) bool {
-	return o.outlives && (exit == eventReturn || o.unwinds)
-}
-
-// exposeShared lists what a callee can reach without being handed it.
-func (m *observer) exposeShared(e *event, first int) {
-	kept := m.escaped[:0]
-	for _, id := range m.escaped {
-		if o := m.object(id); o.escaped && !o.dead {
-			m.expose(e, first, m.pointerTo(id), false)
-			if !o.immutable || e.memory&ir.ReadsOther == 0 { // it is enough to see a constant once
-				kept = append(kept, id)
-			}
-		}
-	}
-	m.escaped = kept
-	for _, id := range m.dirty {
-		m.expose(e, first, m.pointerTo(id), false)
-	}
-	for i := 0; e.kind >= eventReturn && i < min(len(m.madeUp), len(m.trace.arguments)); i++ {
-		if o := &m.madeUp[i]; !o.public && o.seenAfter(e.kind) {
-			if x := m.expose(e, first, m.pointerTo(newObjectID(classMadeUp, i)), false); x != nil {
-				x.read = true
-			}
-		}
-	}
-}
-
-// expose adds the object behind a pointer to the event whose exposures start at first.
-func (m *observer) expose(e *event, first int, pointer cell, escapes bool) *exposure {
-	id, t := pointer.object, m.trace
-	if !pointer.defined() || id == 0 || id == hollow {
-		return nil
-	}
-	o := m.object(id)
-	if o.dead || o.immutable && (id.isSymbol() || id.class() == classRuntime) {
-		return nil
-	}
-	if o.exposure <= int32(first) {
-		x := exposure{id: id, wasEscaped: o.escaped, immutable: o.immutable, size: o.high, backing: o.backing}
-		x.typed, x.typeWord, x.temp = o.typed, o.typeWord, o.onStack
-		if o.public || o.escaped || e.kind >= eventReturn {
-			x.read, x.write = e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
-		}
-		t.exposures = append(t.exposures, x)
-		o.exposure = int32(len(t.exposures))
-		m.effort++
-	}
-	x := &t.exposures[o.exposure-1]
-	if escapes && !o.public && !o.escaped {
-		o.escaped, m.escaped = true, append(m.escaped, id)
-	}
-	x.escaped = o.escaped
-	return x
-}
-
-// snapshot notes what has been written to an exposed object, and exposes what that points at.
-func (m *observer) snapshot(e *event, first, index int) {
+// answer gives the result of an event.
+func (m *observer) answer(e *event, s *shape, p *promise, z []cell) {
 	t := m.trace
-	x := &t.exposures[index]
-	o := m.object(x.id)
-	if o.onStack && e.tail || o.argument && !o.public && e.kind >= eventReturn && !o.seenAfter(e.kind) {
-		x.read, x.write = false, false
+	if m.recording {
+		start := len(t.values)
+		for _, l := range s.leaves {
+			t.values = append(t.values, m.choose(l, p, origin{inResult, 0, uint32(m.events)}))
+		}
+		e.result = since(start, t.values)
 	}
-	if x.write = x.write && !o.immutable; !x.read {
-		return
+	if copy(z, cut(t.values, e.result)) != len(z) {
+		m.giveUp("a call has another type of result")
 	}
-	start := len(t.words)
-	for i := o.written; i != 0; i = m.words.list[i].next {
-		w := m.words.list[i]
-		if c := (cell{bits: w.bits, open: w.open, object: w.object, poison: w.poison != 0}); m.isOwnValue(c) {
-			w.bits, w.object = 0, m.recordContents(c, t.exposures[index].isShared()).object
-			t.words = append(t.words, w)
-			continue
+	for i := 0; i < len(z) && !m.recording; i++ {
+		if z[i].object.class() == classLocal {
+			z[i] = m.counterpart(z[i])
 		}
-		if w.object.class() == classLocal {
-			if m.outsideView(cell{open: w.open, object: w.object, poison: w.poison != 0}).poison {
-				w.object, w.poison = 0, 0xFF
-			}
-		}
-		if w.object != 0 && w.object != hollow && !m.object(w.object).public {
-			fresh := m.object(w.object).exposure <= int32(first)
-			if inner := m.expose(e, first, cell{open: w.open, object: w.object}, true); inner != nil && fresh {
-				inner.read, inner.write = e.memory&ir.ReadsOther != 0, e.memory&ir.WritesOther != 0
-			}
-		}
-		t.words = append(t.words, w)
-	}
-	t.exposures[index].words = since(start, t.words)
-	m.effort += len(t.words) - start
-}
-
-// disturb carries out what the outside writes during an event: all that it may.
-func (m *observer) disturb(e *event) {
-	if m.closedWorld {
-		return
-	}
-	epoch := uint32(m.events)
-	for _, x := range cut(m.trace.exposures, e.exposures) {
-		id := x.id
-		if !m.recording && id.class() == classLocal {
-			id = m.twins[id.index()].id
-		}
-		if x.write && id != 0 && (id.movable() || !m.object(id).immutable) { // a replay knows from the start what is frozen
-			m.renew(m.object(id), backing{backedByWorld, epoch, x.id})
-		}
-	}
-	if e.memory&ir.WritesOther != 0 {
-		for _, id := range m.dirty {
-			m.object(id).listed = false
-		}
-		m.epoch, m.dirty = epoch, m.dirty[:0]
 	}
 }

@@ -15,7 +15,25 @@ type cell struct {
 	object objectID // a pointer's provenance, or the movable object whose address an integer holds
 	from   choiceID // the latest choice that the value follows from
 	poison bool
+	mark   mark
 }
+
+// A mark is one more thing that is known of a cell. A copy keeps it, and arithmetic drops it.
+type mark uint8
+
+const (
+	markUndef      mark                            = iota + 1 // in a replay, the constant undef
+	markFrozen                                                // its open bits stand for one value, which nobody knows
+	markNonZero                                               // whatever its open bits are
+	markNearFloat                                             // all is open, but the value is close to that of the bits
+	markNearDouble                                            // likewise
+	markShield                                                // and up: a pointer that is based on that shield's parameter
+	markParam      = markShield + maxMarkedShields            // and up: a pointer that is based on that parameter of the function under test
+)
+
+const maxMarkedShields = 64
+
+func (k mark) isNear() bool { return k == markNearFloat || k == markNearDouble }
 
 // plain reports whether the cell is no more than its bits.
 func (c *cell) plain() bool { return c.open == 0 && c.object == 0 && !c.poison }
@@ -86,6 +104,7 @@ type unit struct {
 	loads       map[*ir.Attachment]*annotation
 	tagPairs    map[[2]ir.MD]bool
 	bytecode    map[ir.Object]*bytecode.Program
+	uses        []uses // by Global; see [unit.usesOf]
 }
 
 type recentShape struct {
@@ -141,19 +160,11 @@ func (u *unit) flatten(s *shape, t ir.Type, offset uint64) bool {
 	for i := range u.NumElems(t) {
 		elem := u.ElemType(t, i)
 		s.bitPacked = s.bitPacked || t.IsVector() && u.BitSize(elem)%8 != 0
-		if len(s.leaves) > maxLeaves || !u.flatten(s, elem, offset+u.elemOffset(t, i)) {
+		if len(s.leaves) > maxLeaves || !u.flatten(s, elem, offset+u.OffsetOf(t, i)) {
 			return false
 		}
 	}
 	return true
-}
-
-// elemOffset differs from [ir.Module.OffsetOf] in that lanes have no padding.
-func (u *unit) elemOffset(t ir.Type, i uint64) uint64 {
-	if t.IsVector() {
-		return i * u.StoreSize(u.Scalar(t))
-	}
-	return u.OffsetOf(t, i)
 }
 
 // cells returns how many cells a value of type t takes.

@@ -67,6 +67,7 @@ type Pipeline struct {
 	Name    string   `json:"name"`
 	Passes  []string `json:"passes,omitempty"`
 	Command []string `json:"command,omitempty"`
+	Exports []string `json:"exports,omitempty"` // the only symbols that the command need leave visible
 }
 
 // Load reads the file at path, and applies the OPTBENCH_* variables among

@@ -70,6 +70,8 @@ func (c *Config) validatePipelines() error {
 			return c.Blame(key+".passes", fmt.Errorf("pipeline %q has no passes and no command; to measure the input as it is, write passes: [O0]", p.Name))
 		case len(p.Passes) > 0 && len(p.Command) > 0:
 			return c.Blame(key+".command", fmt.Errorf("pipeline %q has both passes and a command; it takes one of them", p.Name))
+		case len(p.Passes) > 0 && len(p.Exports) > 0:
+			return c.Blame(key+".exports", fmt.Errorf("pipeline %q has passes, which hide no symbol; exports is for a command", p.Name))
 		}
 		if err := c.validateWords(key+".command", p.Command, In, Out, Repo); err != nil {
 			return err

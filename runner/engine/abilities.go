@@ -77,6 +77,21 @@ type Diverger interface {
 	Diverge(ctx context.Context, base Engine, m *Module, function string) (pass string, err error)
 }
 
+// A Rechecker can check again the functions whose output a change has altered, with the search aimed at what differs.
+type Rechecker interface {
+	// Recheck gives each change its check, unless the compiler now fails or gives another output. Effort is
+	// as a multiple of the usual. With the base's engine, which may be nil, fewer differences are excused.
+	Recheck(ctx context.Context, job Job, base Engine, m *Module, changes []*Change, effort int) error
+}
+
+// A Change is a function that has another output than in a base.
+type Change struct {
+	Function string
+	Hash     uint64 // of the output
+	Earlier  string // the listing of the base's
+	protocol.Check
+}
+
 // A Prober can look for a fault of its one pipeline in a module that is on trial, as reducing needs.
 type Prober interface {
 	// Probe looks in the given functions, where it can tell them apart.

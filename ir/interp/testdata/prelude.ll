@@ -26,6 +26,14 @@ declare i64 @strlen(ptr)
 declare i32 @strcmp(ptr, ptr)
 declare i32 @printf(ptr, ...)
 declare i32 @puts(ptr)
+declare i32 @putchar(i32)
+declare i32 @fputs(ptr, ptr)
+declare i64 @fwrite(ptr, i64, i64, ptr)
+declare i32 @sprintf(ptr, ptr, ...)
+declare i32 @memcmp(ptr, ptr, i64)
+declare ptr @strncpy(ptr, ptr, i64)
+declare double @sin(double)
+declare double @cos(double)
 
 declare void @llvm.assume(i1)
 declare i32 @llvm.bswap.i32(i32)
@@ -57,3 +65,4 @@ declare ptr @rt.closure.code(ptr)
 !7 = distinct !{!7}
 !8 = distinct !{!8, !7}
 !9 = !{!8}
+!10 = !{ptr @number}

@@ -29,6 +29,9 @@ type Options struct {
 	ByName                     bool   // compare functions even if their input changed
 	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all, or [NoTraces]
 	Listed                     int    // how many functions of each kind a series keeps, those that moved farthest; 0 for all
+
+	// Amend, if set, may correct a result of the head that differs from the base's, before it is classified.
+	Amend func(head store.Series, r *store.Result)
 }
 
 // NoTraces is for a caller that names no pass.

@@ -36,6 +36,7 @@ type Series struct {
 
 	conditions [2]*conditions.Record
 	keys       []metric.Key // of the metrics that can be compared
+	amend      func(store.Series, *store.Result)
 	anyInput   bool
 	edited     map[string]bool // modules whose input differs
 	failed     map[string]bool // modules with a function that differs and failed
@@ -73,7 +74,7 @@ func newSeries(base, head Side, options Options) *Series {
 	s.Synthetic = workload.Synthetic
 	// The same text is the same input, even if a commit changed how it is hashed.
 	sameText := workload.Digest != 0 && s.conditions[0].Difference(s.conditions[1], conditions.Corpus) == ""
-	s.anyInput = options.ByName || sameText
+	s.anyInput, s.amend = options.ByName || sameText, options.Amend
 
 	for _, key := range metric.SortedKeys(s.Base.Totals, s.Head.Totals) {
 		if s.alike(key) && !Lacks(s.Base, key) && !Lacks(s.Head, key) {
@@ -122,6 +123,11 @@ func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
 	rest := remainder{s.Base.Tally, maps.Clone(s.Base.Totals)}
 	trimmed := 0
 	err := s.eachModule(ctx, db, func(functions []*Function) {
+		for _, f := range functions {
+			if f.Head != nil && s.amend != nil {
+				s.amend(s.Head, f.Head)
+			}
+		}
 		s.surveyModule(functions)
 		for _, f := range functions {
 			if f.Base != nil {
@@ -192,10 +198,15 @@ func (s *Series) classify(f *Function, all sums) Kind {
 	case failed(f.Head):
 		f.Pass = f.Head.Pass
 		return NewlyFailing
+	case f.Head == nil && failed(f.Base) && inputOf(f.Base) == 0 && f.Base.Status == store.Miscompile:
+		return Fixed // a variable, which has a result only while it is lost
 	case f.Head == nil && !created:
 		return Removed
 	case f.Base == nil && !created:
 		return Added
+	case failed(f.Base) && f.Base.Status == store.Miscompile && f.Inconclusive():
+		s.StillFailing++ // nothing shows that it is mended
+		return ""
 	case failed(f.Base):
 		return Fixed
 	case s.anyInput:

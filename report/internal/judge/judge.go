@@ -26,6 +26,8 @@ type Baseline struct {
 
 	// Diverge, if set, is asked in order for the passes of the worst regressions that have no stored trace.
 	Diverge func(base, head store.Series, module, function string) (pass string)
+	// Recheck, if set, is given the functions whose output changed in a compiler of whole modules, to check them more closely.
+	Recheck func([]*Change) error
 }
 
 // Noisy returns the metrics that must be taken in turns.
@@ -68,7 +70,7 @@ type side struct {
 func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Baseline) (*Verdict, error) {
 	v := new(Verdict)
 	for _, b := range baselines {
-		c, err := compare.Load(ctx, db, b.Run, head, compare.Options{FollowRenames: true})
+		c, err := b.compare(ctx, db, head)
 		if err != nil {
 			return nil, err
 		}

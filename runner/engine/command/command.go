@@ -59,7 +59,7 @@ func (e *Engine) Start(_ context.Context, host *engine.Host) ([]store.Pipeline, 
 		return nil, err
 	}
 	sizer, err := output.NewSizer(e.config, host)
-	e.host, e.reader = host, output.IR{Host: host, Sizer: sizer, Check: e.config.Check}
+	e.host, e.reader = host, output.IR{Host: host, Sizer: sizer, Check: e.config.Check, Exports: e.pipeline.Exports}
 	return []store.Pipeline{{Name: e.pipeline.Name, Kind: "command", Scope: store.ModuleScope, Definition: config.Quote(e.pipeline.Command)}}, err
 }
 

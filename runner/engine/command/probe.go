@@ -35,17 +35,22 @@ func (e *Engine) Probe(ctx context.Context, m protocol.Module, functions []int) 
 
 // Verdict runs the command with further options, and checks one function of its output.
 func (e *Engine) Verdict(ctx context.Context, job engine.Job, m protocol.Module, function string, options ...string) (store.Verdict, error) {
-	comparisons, _, err := e.compare(ctx, job, m, options, func(_ int, name string) bool { return name == function })
-	if err != nil || len(comparisons) == 0 {
+	comparisons, outcome, err := e.compare(ctx, job, m, options, func(_ int, name string) bool { return name == function })
+	switch {
+	case err != nil || outcome.status != store.OK:
 		return store.Inconclusive, err
+	case len(comparisons) == 0:
+		return store.Same, nil // it is a variable that is whole, or a function that nothing needs
 	}
 	return store.Verdict(comparisons[0].Verdict), nil
 }
 
 func (e *Engine) compare(ctx context.Context, job engine.Job, m protocol.Module, options []string, wanted func(int, string) bool) (comparisons []output.Comparison, o outcome, err error) {
 	o, err = e.compile(ctx, m, options, func(path string) (err error) {
-		comparisons, err = output.IR{Host: e.host}.Compare(ctx, job, m, path, wanted)
+		comparisons, err = e.inspector().Compare(ctx, job, m, path, wanted)
 		return err
 	})
 	return comparisons, o, err
 }
+
+func (e *Engine) inspector() output.IR { return output.IR{Host: e.host, Exports: e.pipeline.Exports} }

@@ -2,13 +2,10 @@ package output
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
@@ -18,15 +15,16 @@ import (
 
 // IR is the [Reader] of LLVM IR. The inspectors count, size, print and check it.
 type IR struct {
-	Host  *engine.Host
-	Sizer Sizer // nil for no code
-	Check bool
+	Host    *engine.Host
+	Sizer   Sizer // nil for no code
+	Check   bool
+	Exports []string // see [protocol.Comparison]
 }
 
 // contents are the functions of a module, as they are.
 type contents struct {
 	file      protocol.Module
-	digest    protocol.Hash
+	digest    protocol.Hash // of all but its path
 	functions []protocol.Input
 	counts    []protocol.Result // like functions
 }
@@ -39,7 +37,7 @@ func list(ctx context.Context, inspector *client.Slot, file protocol.Module) (co
 	if len(reply.Outputs) != 1 || len(reply.Outputs[0].Results) != len(reply.Inputs) {
 		return contents{}, client.ErrBadReply
 	}
-	return contents{file, reply.Survey.Digest, reply.Inputs, reply.Outputs[0].Results}, nil
+	return contents{file, reply.Survey.Content, reply.Inputs, reply.Outputs[0].Results}, nil
 }
 
 // An inspection is a module, and what a command made of it.
@@ -96,7 +94,9 @@ func (r IR) Read(ctx context.Context, job engine.Job, m *engine.Module, path str
 	if b.Listings, err = n.listings(ctx, job.Cache, defined); err != nil || !r.Check {
 		return b, err
 	}
-	b.Checks, err = n.check(ctx, job.Cache, defined)
+	var losses []protocol.Loss
+	b.Checks, losses, err = n.check(ctx, job.Cache, defined, r.Exports)
+	b.Results = withLosses(b.Results, m.Name, losses)
 	return b, err
 }
 
@@ -149,77 +149,4 @@ func (n inspection) listings(ctx context.Context, cache engine.Cache, results []
 		listings = append(listings, more...)
 	}
 	return listings, nil
-}
-
-func (n inspection) check(ctx context.Context, cache engine.Cache, results []*store.Result) (_ []store.CachedCheck, err error) {
-	var open []Question
-	for i, r := range results {
-		if r.InputHash != 0 {
-			key := CheckKey(r, n.inspector.Hello().Checker)
-			key.Scope = ^key.Scope // between two modules, the checker allows for more
-			open = append(open, Question{key, protocol.Pair{Function: i}, []*store.Result{r}})
-		}
-	}
-	surroundings := n.surroundings()
-	for _, scope := range []uint64{0, surroundings} {
-		if open, err = Recall(ctx, cache, open, scope); err != nil {
-			return nil, err
-		}
-	}
-	checks, err := n.compare(ctx, open)
-	if err != nil {
-		return nil, err
-	}
-	return Answer(open, checks, surroundings), nil
-}
-
-// surroundings digests both modules. The text of the output would not do, since it may hold the path of the input.
-func (n inspection) surroundings() uint64 {
-	data := binary.LittleEndian.AppendUint64(nil, uint64(n.input.digest))
-	for _, f := range n.output.functions {
-		data = binary.LittleEndian.AppendUint64(append(data, f.Name...), uint64(f.Hash))
-	}
-	return xxhash.Sum64(data)
-}
-
-// compare checks functions of the output, which the questions give by position.
-func (n inspection) compare(ctx context.Context, questions []Question) ([]protocol.Check, error) {
-	return Ask(questions, func(pairs []protocol.Pair) (protocol.Reply, error) {
-		request := protocol.Request{Op: protocol.OpCompare, Module: n.output.file, Original: n.input.file}
-		for _, pair := range pairs {
-			request.Functions = append(request.Functions, pair.Function)
-		}
-		return n.inspector.Call(ctx, request)
-	})
-}
-
-// A Comparison is the check of one function of an input against the output that has its name.
-type Comparison struct {
-	Function int // among the input's definitions
-	protocol.Check
-}
-
-// Compare checks those functions of an input that are wanted and that the output at path still has. Its errors are as for Read.
-func (r IR) Compare(ctx context.Context, job engine.Job, input protocol.Module, path string, wanted func(function int, name string) bool) ([]Comparison, error) {
-	n, err := r.inspect(ctx, job, input, path)
-	if err != nil {
-		return nil, err
-	}
-	positions := map[string]int{}
-	for i, out := range n.output.functions {
-		positions[string(out.Name)] = i
-	}
-	var questions []Question
-	var comparisons []Comparison
-	for function, in := range n.input.functions {
-		if i, kept := positions[string(in.Name)]; kept && wanted(function, string(in.Name)) {
-			questions = append(questions, Question{Pair: protocol.Pair{Function: i}})
-			comparisons = append(comparisons, Comparison{Function: function})
-		}
-	}
-	checks, err := n.compare(ctx, questions)
-	for i, check := range checks {
-		comparisons[i].Check = check
-	}
-	return comparisons, err
 }

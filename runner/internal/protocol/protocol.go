@@ -52,7 +52,7 @@ const (
 	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
 	OpEmit    Op = "emit"    // Module, Pairs, Path -> nothing, but that file
 	OpList    Op = "list"    // Module -> Survey, Inputs, and Outputs with the counts of the functions as they are
-	OpCompare Op = "compare" // Module, Original, Functions -> Checks
+	OpCompare Op = "compare" // Module, Original, Functions, Comparison -> Checks, Losses
 	OpNames   Op = "names"   // Module -> Inputs, with names alone
 	OpExplain Op = "explain" // Module, one of Pairs, Runs -> Explanation, and any Failure
 	OpExec    Op = "exec"    // Exec -> Exit
@@ -62,17 +62,18 @@ const (
 
 // A Request asks for one operation.
 type Request struct {
-	Op        Op     `json:"op"`
-	Setup     Setup  `json:"setup,omitzero"`
-	Module    Module `json:"module,omitzero"`
-	Functions []int  `json:"functions,omitempty"` // positions among the module's definitions
-	Skip      []Pair `json:"skip,omitempty"`
-	Pairs     []Pair `json:"pairs,omitempty"`
-	Print     []int  `json:"print,omitempty"` // rising positions among Pairs
-	Runs      int    `json:"runs,omitempty"`  // stop after this many runs of passes; 0 for no limit
-	Path      string `json:"path,omitempty"`
-	Original  Module `json:"original,omitzero"` // what a command made Module from
-	Exec      Exec   `json:"exec,omitzero"`
+	Op         Op         `json:"op"`
+	Setup      Setup      `json:"setup,omitzero"`
+	Module     Module     `json:"module,omitzero"`
+	Functions  []int      `json:"functions,omitempty"` // positions among the module's definitions
+	Skip       []Pair     `json:"skip,omitempty"`
+	Pairs      []Pair     `json:"pairs,omitempty"`
+	Print      []int      `json:"print,omitempty"` // rising positions among Pairs
+	Runs       int        `json:"runs,omitempty"`  // stop after this many runs of passes; 0 for no limit
+	Path       string     `json:"path,omitempty"`
+	Original   Module     `json:"original,omitzero"` // what a command made Module from
+	Comparison Comparison `json:"comparison,omitzero"`
+	Exec       Exec       `json:"exec,omitzero"`
 }
 
 // Setup is what holds for the life of a worker.
@@ -106,6 +107,7 @@ type Reply struct {
 	Traces      []Trace     `json:"traces,omitempty"`  // like Request.Pairs
 	Exit        Exit        `json:"exit,omitzero"`
 	Checks      []Check     `json:"checks,omitempty"` // like Request.Pairs
+	Losses      []Loss      `json:"losses,omitempty"`
 	Explanation Explanation `json:"explanation,omitzero"`
 	Listings    Listings    `json:"listings,omitempty"` // like Request.Print
 	Runs        int         `json:"runs,omitempty"`     // of passes, up to the failure
@@ -123,7 +125,8 @@ type Pipeline struct {
 // A Survey describes a module whose every function was read and verified.
 type Survey struct {
 	Digest       Hash  `json:"digest"`
-	Instructions []int `json:"instructions"` // of each definition
+	Content      Hash  `json:"content,omitzero"` // of a list: the digest without the lines that name the file
+	Instructions []int `json:"instructions"`     // of each definition
 	Optnone      int   `json:"optnone,omitempty"`
 }
 

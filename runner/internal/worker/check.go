@@ -17,11 +17,14 @@ type checker struct {
 
 func (c *checker) check(before, after *ir.Func) protocol.Check {
 	if modules := [2]*ir.Module{before.Module, after.Module}; c.modules != modules {
-		*c = checker{Checker: interp.Checker{FollowCalls: c.FollowCalls}, modules: modules} // or it would keep closed modules alive
+		*c = checker{modules: modules} // or it would keep closed modules alive
 	}
-	r := c.Check(before, after)
+	return checkOf(interp.CheckChange(&c.Checker, before, after, interp.Change{}))
+}
+
+func checkOf(r interp.Finding) protocol.Check {
 	return protocol.Check{
-		Verdict: r.Verdict.String(), Reason: r.Reason, Input: r.Input,
+		Verdict: r.Verdict.String(), Reason: r.Reason, Input: r.Input, Excuse: r.Excuse, Wide: r.Wide,
 		Blocks: int64(r.Blocks), BlocksReached: int64(r.BlocksReached), ExecutedBefore: r.ExecutedBefore, Executed: r.ExecutedAfter,
 	}
 }

@@ -1,8 +1,11 @@
 package worker
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
@@ -18,7 +21,7 @@ func (w *worker) list(m protocol.Module) (reply protocol.Reply, err error) {
 	}
 	var output protocol.Output
 	var f ir.Func
-	reply.Survey.Digest = w.source.digest
+	reply.Survey.Digest, reply.Survey.Content = w.source.digest, contentDigest(w.source.text)
 	for i := range w.source.file.Funcs {
 		if err := w.source.reader.Read(i, &f); err != nil {
 			return reply, err
@@ -33,49 +36,59 @@ func (w *worker) list(m protocol.Module) (reply protocol.Reply, err error) {
 }
 
 // compare checks functions of what a command wrote against their namesakes in what it read.
-func (w *worker) compare(request protocol.Request) ([]protocol.Check, error) {
-	w.source = source{} // make room for two whole modules
-	defer func() { w.checker = checker{} }()
+func (w *worker) compare(request protocol.Request) (reply protocol.Reply, err error) {
+	w.source = source{} // make room for whole modules
 	original, _, err := parse(request.Original)
 	if err != nil {
-		return nil, err
+		return reply, err
 	}
-	_, funcs, err := parse(request.Module)
+	output, funcs, err := parse(request.Module)
 	if err != nil {
-		return nil, err
+		return reply, err
 	}
-	checks := make([]protocol.Check, len(request.Functions))
+	asked, earlier := request.Comparison, ir.NewModule()
+	if asked.Earlier.Path != "" {
+		if earlier, _, err = parse(asked.Earlier); err != nil {
+			return reply, err
+		}
+	}
+	if asked.Interface {
+		for _, loss := range interp.Losses(original, output, asked.Exports) {
+			reply.Losses = append(reply.Losses, protocol.Loss{Symbol: []byte(ir.DisplayName(loss.Symbol)), Reason: loss.Reason})
+		}
+	}
+	checker := interp.Checker{FollowCalls: true}
 	for i, index := range request.Functions {
 		if index < 0 || index >= len(funcs) {
-			return nil, fmt.Errorf("%s has no function number %d", request.Module.Path, index)
+			return reply, fmt.Errorf("%s has no function number %d", request.Module.Path, index)
 		}
 		after := funcs[index]
-		before := original.GlobalInfo(original.LookupGlobal(after.Module.GlobalInfo(after.Global).Name)).Body
+		before := namesake(original, after)
 		if before == nil {
-			return nil, fmt.Errorf("%s does not define @%s", request.Original.Path, after.Name())
+			return reply, fmt.Errorf("%s does not define @%s", request.Original.Path, after.Name())
+		}
+		change := interp.Change{Output: namesake(earlier, after), Effort: asked.Effort}
+		if i < len(asked.Listings) {
+			change.Listing = asked.Listings[i]
 		}
 		w.status.Enter(protocol.PhaseCheck, protocol.Pair{Function: index})
-		checks[i] = w.checkForeign(before, after)
-		checks[i].Hash = w.hash(after)
+		check := checkOf(interp.CheckChange(&checker, before, after, change))
+		check.Hash = w.hash(after)
+		reply.Checks = append(reply.Checks, check)
 	}
-	return checks, nil
+	return reply, nil
 }
 
-// checkForeign follows calls only where it must, since such a verdict is lost whenever anything in the module changes.
-func (w *worker) checkForeign(before, after *ir.Func) protocol.Check {
-	w.checker.FollowCalls = false
-	check := w.checker.check(before, after)
-	if check.Verdict == interp.Inconclusive.String() {
-		w.checker.FollowCalls = true
-		check = w.checker.check(before, after)
-		check.Wide = true
+func namesake(m *ir.Module, f *ir.Func) *ir.Func {
+	return m.GlobalInfo(m.LookupGlobal(f.Module.GlobalInfo(f.Global).Name)).Body
+}
+
+// contentDigest leaves out the first lines of a module, in which a tool puts the path that it was given.
+func contentDigest(text []byte) protocol.Hash {
+	for bytes.HasPrefix(text, []byte("; ModuleID")) || bytes.HasPrefix(text, []byte("source_filename")) {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
-	if unnamed := after.Module.LookupGlobal(after.Name()) != after.Global; unnamed && check.Verdict == interp.Differs.String() {
-		return protocol.Check{
-			Verdict: interp.Inconclusive.String(), Reason: "the function has no name, and its number may now be another's", Blocks: check.Blocks,
-		}
-	}
-	return check
+	return protocol.Hash(xxhash.Sum64(text))
 }
 
 // parse reads a whole module, and returns its functions in the order of their definitions.

@@ -18,6 +18,7 @@ import (
 type source struct {
 	path   string
 	digest protocol.Hash
+	text   []byte // which the file refers to in any case
 	file   *llvm.File
 	reader *llvm.Reader
 
@@ -29,7 +30,7 @@ type source struct {
 func (s *source) open(m protocol.Module) error {
 	name := cmp.Or(m.Name, m.Path)
 	if s.file == nil || s.path != m.Path {
-		s.file, s.reader, s.indices = nil, nil, nil
+		s.text, s.file, s.reader, s.indices = nil, nil, nil, nil
 		text, err := workloads.ReadFile(m.Path)
 		if err != nil {
 			return err
@@ -39,6 +40,7 @@ func (s *source) open(m protocol.Module) error {
 			return err
 		}
 		s.path, s.digest, s.file, s.reader = m.Path, protocol.Hash(xxhash.Sum64(text)), file, file.NewReader()
+		s.text = text
 	}
 	if m.Digest != 0 && m.Digest != s.digest {
 		return fmt.Errorf("%s changed during the run", name)

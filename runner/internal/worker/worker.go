@@ -78,7 +78,7 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 	case protocol.OpList:
 		reply, err = w.list(request.Module)
 	case protocol.OpCompare:
-		reply.Checks, err = w.compare(request)
+		reply, err = w.compare(request)
 	case protocol.OpNames:
 		reply.Inputs, err = w.names(request.Module)
 	case protocol.OpExplain:

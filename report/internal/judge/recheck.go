@@ -1,0 +1,79 @@
+package judge
+
+import (
+	"context"
+
+	"github.com/optbench/optbench/report/internal/compare"
+	"github.com/optbench/optbench/store"
+)
+
+// A Change is a function that has another output in the head, and that behaved the same there or has no verdict.
+type Change struct {
+	Pair       [2]store.Series
+	Base, Head *store.Result
+
+	// What a closer check has found, if that is worse than the head's verdict.
+	Verdict store.Verdict
+	Reason  string
+}
+
+// compare sets the head against the baseline, with what a closer check of the changes finds.
+// That is not stored, since it holds only of this pair of runs.
+func (b Baseline) compare(ctx context.Context, db *store.Store, head store.Run) (*compare.Comparison, error) {
+	options := compare.Options{FollowRenames: true}
+	c, err := compare.Load(ctx, db, b.Run, head, options)
+	if err != nil || b.Recheck == nil {
+		return c, err
+	}
+	changes := changesOf(c)
+	if len(changes) == 0 {
+		return c, nil
+	}
+	if err := b.Recheck(changes); err != nil {
+		return nil, err
+	}
+	type place struct {
+		series           int64
+		module, function string
+	}
+	found := map[place]*Change{}
+	for _, change := range changes {
+		if change.Verdict != store.Unchecked {
+			found[place{change.Pair[1].ID, change.Head.Module, change.Head.Function}] = change
+		}
+	}
+	if len(found) == 0 {
+		return c, nil
+	}
+	options.Amend = func(series store.Series, r *store.Result) {
+		if change := found[place{series.ID, r.Module, r.Function}]; change != nil {
+			b.amend(r, change)
+		}
+	}
+	return compare.Load(ctx, db, b.Run, head, options)
+}
+
+func changesOf(c *compare.Comparison) (changes []*Change) {
+	for _, s := range c.Series {
+		for _, f := range s.Functions {
+			if s.HeadPipeline.Scope != store.ModuleScope || !f.OnBothSides() || f.Base.OutputHash == 0 || f.Base.OutputHash == f.Head.OutputHash {
+				continue
+			}
+			if f.Head.Status == store.OK && f.Head.Check.Verdict != store.Unchecked {
+				changes = append(changes, &Change{Pair: [2]store.Series{s.Base, s.Head}, Base: f.Base, Head: f.Head})
+			}
+		}
+	}
+	return changes
+}
+
+func (b Baseline) amend(r *store.Result, change *Change) {
+	r.Check.Verdict, r.Check.Reason = change.Verdict, change.Reason
+	if change.Verdict != store.Differs {
+		return
+	}
+	r.Status, r.Message = store.Miscompile, change.Reason
+	if b.Diverge != nil {
+		r.Pass = b.Diverge(change.Pair[0], change.Pair[1], r.Module, r.Function)
+	}
+}
