@@ -1,9 +1,10 @@
 // Package process starts every child process of optbench.
 //
-// There are four ways to run a [Command]. [Command.Output] is for a tool that
+// There are five ways to run a [Command]. [Command.Output] is for a tool that
 // answers a question. [Command.RunTethered] is for a build, none of whose
 // processes may outlive it. [Command.Start] is for a worker, which is talked to
 // over pipes. [Command.Measure] is for a compiler, whose costs are wanted.
+// [Command.Trace] is for a build whose commands are wanted.
 package process
 
 import (
