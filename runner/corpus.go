@@ -170,6 +170,7 @@ func (s *Session) reviewSurveys() error {
 			}
 		}
 		s.warnOfEmptyFiles(c)
+		s.warnIfOptimised(c)
 		if functions == 0 {
 			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), fmt.Errorf("workload %q defines no function", c.Name))
 		}

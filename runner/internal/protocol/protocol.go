@@ -128,6 +128,7 @@ type Survey struct {
 	Content      Hash  `json:"content,omitzero"` // of a list: the digest without the lines that name the file
 	Instructions []int `json:"instructions"`     // of each definition
 	Optnone      int   `json:"optnone,omitempty"`
+	Optimised    int   `json:"optimised,omitempty"` // how many bear marks of LLVM's optimiser
 }
 
 // An Input is a function as it was read.

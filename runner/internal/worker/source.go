@@ -11,6 +11,7 @@ import (
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/workloads"
+	"github.com/optbench/optbench/workloads/optimised"
 )
 
 // A source holds one open module, and the functions last read from it, so
@@ -62,6 +63,9 @@ func (s *source) survey(m protocol.Module) (protocol.Survey, error) {
 		survey.Instructions[i] = f.NumInsts()
 		if f.Attrs().Has(ir.OptNone) {
 			survey.Optnone++
+		}
+		if optimised.Marked(f) {
+			survey.Optimised++
 		}
 	}
 	s.pool[0] = new(ir.Func) // it has grown to fit the largest function
