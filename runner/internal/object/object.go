@@ -1,120 +1,147 @@
-// Package object finds the size of each function in an object file.
-//
-// ELF and WebAssembly record sizes. In COFF a function is as large as its
-// section, if it has one to itself. Mach-O has neither, so there a function runs
-// to the next symbol, with any padding.
 package object
 
 import (
 	"bytes"
 	"cmp"
 	"debug/elf"
-	"debug/macho"
-	"debug/pe"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
+	"io"
 	"strings"
+
+	"github.com/optbench/optbench/runner/internal/object/internal/image"
+	"github.com/optbench/optbench/runner/internal/object/internal/native"
+	"github.com/optbench/optbench/runner/internal/object/internal/symbol"
+	"github.com/optbench/optbench/runner/internal/object/internal/wasm"
 )
 
-// ErrSharedSection says that an object would give sizes if each function had its own section.
-var ErrSharedSection = errors.New("the object has several functions in one section")
+// Unowned is the Name of the row for code that belongs to no function.
+const Unowned = "(outside functions)"
 
-// Sizes are the bytes of code of the functions of an object.
-type Sizes struct {
-	bySymbol map[string]int64
-	prefix   string // what the format puts before a name
+// A File is an object, a linked program or an archive.
+type File struct {
+	// Functions have unique names, and are sorted by them. Unowned comes last, if it has any bytes.
+	Functions []Function
+	// DataBytes is the size of every section that is loaded and is not code: constants,
+	// jump tables, initialised, zeroed, common and thread-local variables, unwind and
+	// exception tables, and in a linked file the tables of the loader. Debug information,
+	// symbols, an object's relocations and Mach-O's __compact_unwind are not loaded.
+	// In WebAssembly it is the contents of the data segments.
+	//
+	// For ELF, this and all the CodeBytes add up to the total of size --common.
+	// That program counts constants and unwind tables as text, where this counts them as data.
+	DataBytes int64
+
+	prefix             string
+	bySymbol, bySource map[string]*Function
 }
 
-// Of returns the size of the function that has this name in LLVM IR.
-func (s *Sizes) Of(name string) (bytes int64, ok bool) {
-	symbol, literal := strings.CutPrefix(name, "\x01")
-	if bytes, ok = s.bySymbol[s.prefix+symbol]; literal || !ok && strings.HasPrefix(name, "?") { // as Microsoft mangles
-		bytes, ok = s.bySymbol[symbol]
+// A Function is one function of the source, with all that compilers made of it.
+type Function struct {
+	Name         string   // without the format's prefix or a calling convention's decoration, but still mangled
+	Parts        []string // the symbols that were grouped into it, as the file has them
+	CodeBytes    int64    // 0 only for a function that has no code
+	Instructions int64    // machine instructions, or -1 where they are not decoded
+	Listing      []byte   // the name, and then a line for each label and each instruction
+}
+
+// Read finds the format from the data, which it neither changes nor keeps. It may be called concurrently.
+func Read(data []byte) (file *File, err error) {
+	// Package debug is not hardened against damaged files, and says so.
+	defer func() {
+		if cause := recover(); cause != nil {
+			file, err = nil, fmt.Errorf("the object is damaged: %v", cause)
+		}
+	}()
+	return read(data)
+}
+
+// An object is a whole file, or a member of an archive.
+type object struct {
+	*symbol.Contents
+	member string
+}
+
+func read(data []byte) (*File, error) {
+	if bytes.HasPrefix(data, []byte(archiveMagic)) {
+		objects, err := readArchive(data)
+		if err != nil {
+			return nil, err
+		}
+		return newFile(objects), nil
 	}
-	return bytes, ok
-}
-
-// Read reads an object of any of the four formats.
-func Read(path string) (*Sizes, error) {
-	data, err := os.ReadFile(path)
+	contents, err := readObject(data)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sizes{bySymbol: map[string]int64{}}
-	if bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
-		err = s.readELF(data)
-	} else if bytes.HasPrefix(data, []byte(wasmMagic)) {
-		err = s.readWasm(data)
-	} else if file, notMachO := macho.NewFile(bytes.NewReader(data)); notMachO == nil {
-		s.readMachO(file)
-	} else if file, notCOFF := pe.NewFile(bytes.NewReader(data)); notCOFF == nil {
-		err = s.readCOFF(file)
-	} else {
-		err = errors.New("it is not ELF, Mach-O, COFF or WebAssembly")
+	return newFile([]object{{Contents: contents}}), nil
+}
+
+func readObject(data []byte) (*symbol.Contents, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte(elf.ELFMAG)):
+		return readImage("ELF", image.ReadELF, data)
+	case image.IsMachO(data):
+		return readImage("Mach-O", image.ReadMachO, data)
+	case image.IsCOFF(data):
+		return readImage("COFF", image.ReadCOFF, data)
+	case bytes.HasPrefix(data, []byte(wasm.Magic)):
+		contents, err := wasm.Read(data)
+		if err != nil {
+			return nil, fmt.Errorf("reading WebAssembly: %w", err)
+		}
+		return contents, nil
+	}
+	return nil, whyNot(data)
+}
+
+func readImage(format string, parse func([]byte) (*image.Image, error), data []byte) (*symbol.Contents, error) {
+	m, err := parse(data)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the file is cut short")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading llc's object: %w", err)
+		return nil, fmt.Errorf("reading %s: %w", format, err)
 	}
-	return s, nil
+	return native.Read(m), nil
 }
 
-func (s *Sizes) readELF(data []byte) error {
-	file, err := elf.NewFile(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	symbols, err := file.Symbols()
-	for _, symbol := range symbols {
-		if elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && symbol.Section != elf.SHN_UNDEF {
-			s.bySymbol[symbol.Name] = int64(symbol.Size)
-		}
-	}
-	if errors.Is(err, elf.ErrNoSymbols) {
-		return nil
-	}
-	return err
+// What compilers write in the place of an object, by how it starts.
+var otherFormats = []struct{ magic, explanation string }{
+	{"BC\xc0\xde", bitcode},
+	{"\xde\xc0\x17\x0b", bitcode},
+	{"go object ", "it is in the private format of Go's compiler: measure a linked program, from go build or go test -c"},
+	{"!<thin>\n", "it is a thin archive, which does not hold its members"},
+	{"\xca\xfe\xba\xbe", "it is a universal binary or a Java class: compile for one architecture"},
 }
 
-func (s *Sizes) readMachO(file *macho.File) {
-	if file.Symtab == nil {
-		return
+const bitcode = "it is LLVM bitcode and no machine code: drop -flto or -emit-llvm"
+
+func whyNot(data []byte) error {
+	if len(data) == 0 {
+		return errors.New("the file is empty")
 	}
-	const kindMask, inSection = 0xee, 0x0e // N_STAB|N_TYPE, and N_SECT
-	symbols := slices.DeleteFunc(file.Symtab.Syms, func(symbol macho.Symbol) bool {
-		return symbol.Type&kindMask != inSection || symbol.Sect == 0 || int(symbol.Sect) > len(file.Sections)
-	})
-	slices.SortFunc(symbols, func(a, b macho.Symbol) int { return cmp.Or(cmp.Compare(a.Sect, b.Sect), cmp.Compare(a.Value, b.Value)) })
-	var end uint64
-	for i, symbol := range slices.Backward(symbols) {
-		if section := file.Sections[symbol.Sect-1]; i+1 == len(symbols) || symbols[i+1].Sect != symbol.Sect {
-			end = section.Addr + section.Size
-		} else if next := symbols[i+1].Value; next > symbol.Value {
-			end = next
+	for _, format := range otherFormats {
+		if bytes.HasPrefix(data, []byte(format.magic)) {
+			return errors.New(format.explanation)
 		}
-		// debug/macho takes the underscore off a name that has a dot, as Go's have.
-		if strings.Contains(symbol.Name, ".") {
-			s.bySymbol["_"+symbol.Name] = int64(end - symbol.Value)
-		}
-		s.bySymbol[symbol.Name] = int64(end - symbol.Value)
 	}
-	s.prefix = "_"
+	return fmt.Errorf("it is not ELF, Mach-O, COFF, WebAssembly or an archive: it starts with %q", data[:min(len(data), 16)])
 }
 
-func (s *Sizes) readCOFF(file *pe.File) error {
-	const function = 0x20
-	for _, symbol := range file.Symbols {
-		if symbol.Type != function || symbol.SectionNumber < 1 || int(symbol.SectionNumber) > len(file.Sections) {
-			continue
-		}
-		if symbol.Value != 0 {
-			return ErrSharedSection
-		}
-		s.bySymbol[symbol.Name] = int64(file.Sections[symbol.SectionNumber-1].Size)
+// Named returns what llc made of the function that has this name in LLVM IR, or nil.
+//
+// That is its symbol with the parts that a code generator splits off, such as f.cold
+// and funclets. Clones such as f.specialized.1 are functions of their own in IR, so
+// where f has any, the result is only a share of a row of Functions.
+func (f *File) Named(irName string) *Function {
+	if literal, isLiteral := strings.CutPrefix(irName, "\x01"); isLiteral {
+		return f.bySymbol[literal]
 	}
-	if file.Machine == pe.IMAGE_FILE_MACHINE_I386 {
-		s.prefix = "_"
-	}
-	return nil
+	return cmp.Or(
+		f.bySymbol[f.prefix+irName],
+		f.bySource[irName],
+		f.bySymbol[".L"+irName], // with private linkage
+		f.bySymbol["l_"+irName], // the same, in Mach-O
+	)
 }

@@ -2,8 +2,8 @@ package output
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +38,7 @@ func (l llc) Size(ctx context.Context, from Source, results []*store.Result) (me
 	}
 	defer folder.Remove()
 
-	sizes, err := l.compile(ctx, folder, from)
+	file, err := l.compile(ctx, folder, from)
 	if err != nil {
 		if full := folder.CheckRoom(err.Error()); full != nil {
 			return nil, full
@@ -51,14 +51,14 @@ func (l llc) Size(ctx context.Context, from Source, results []*store.Result) (me
 	}
 	for _, r := range results {
 		r.NoSize = "llc's object has no symbol for it"
-		if bytes, ok := sizes.Of(r.Function); ok {
-			r.Values[metric.CodeBytes], r.NoSize = bytes, ""
+		if f := file.Named(r.Function); f != nil {
+			r.Values[metric.CodeBytes], r.NoSize = f.CodeBytes, ""
 		}
 	}
 	return nil, nil
 }
 
-func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source) (*object.Sizes, error) {
+func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source) (*object.File, error) {
 	path := folder.Path(llcInput)
 	if _, err := from.Worker.Call(ctx, protocol.Request{Op: protocol.OpEmit, Module: from.File, Pairs: from.Pairs, Path: path}); err != nil {
 		return nil, err
@@ -68,16 +68,12 @@ func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source) (*
 			return nil, err
 		}
 	}
-	sizes, err := l.run(ctx, folder)
-	if errors.Is(err, object.ErrSharedSection) {
-		return l.run(ctx, folder, "-function-sections")
-	}
-	return sizes, err
+	return l.run(ctx, folder)
 }
 
-func (l llc) run(ctx context.Context, folder scratch.Folder, options ...string) (*object.Sizes, error) {
+func (l llc) run(ctx context.Context, folder scratch.Folder) (*object.File, error) {
 	path := folder.Path("out.o")
-	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), options, []string{"-filetype=obj", "-o", path, folder.Path(llcInput)})
+	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), []string{"-filetype=obj", "-o", path, folder.Path(llcInput)})
 	timeout := max(time.Duration(l.config.Timeout), llcPatience)
 	ended, err := folder.Run(ctx, l.host.Root, l.host.Env, timeout, protocol.Exec{Words: words, Limited: []string{path}})
 	if err != nil {
@@ -89,7 +85,15 @@ func (l llc) run(ctx context.Context, folder scratch.Folder, options ...string) 
 	if ended.Failure != "" {
 		return nil, fmt.Errorf("llc failed with %s: %s", ended.Failure, cause(ended.Output))
 	}
-	return object.Read(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := object.Read(data)
+	if err != nil {
+		return nil, fmt.Errorf("llc's object: %w", err)
+	}
+	return file, nil
 }
 
 // cause skips the warnings that may come before a compiler's error.
