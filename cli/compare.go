@@ -17,6 +17,7 @@ func (a *app) compareCommand() *cobra.Command {
 	var format report.Format
 	var results string
 	var top int
+	var byModule bool
 	cmd := &cobra.Command{
 		Use:   "compare [BASE [HEAD]]",
 		Short: "Compare two stored runs, or two pipelines of one",
@@ -31,12 +32,14 @@ one name is enough. It exits 3 if nothing is comparable; only the gate fails on 
 		if err != nil {
 			return err
 		}
-		if o.Format, o.Top = format, top; top < 1 {
+		o.Format, o.Top, o.ByModule = format, top, byModule
+		if top < 1 {
 			return usageError(cmd, errors.New("--top takes a number from 1 up"))
 		}
 		return unjudged(withStore(ctx, results, func(db *store.Store) error { return report.Compare(ctx, os.Stdout, db, o) }))
 	})
 	cmd.Flags().IntVar(&top, "top", 10, "list `N` functions of each kind in text and Markdown")
+	cmd.Flags().BoolVar(&byModule, "by-module", false, "also add up the functions of each module that changed")
 	formatFlag(cmd, &format)
 	resultsFlag(cmd, &results)
 	return cmd

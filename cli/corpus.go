@@ -51,6 +51,10 @@ func (a *app) writeCorpus(ctx context.Context, args []string, o corpusOptions) e
 		return err
 	}
 	for _, w := range chosen {
+		if !w.IsIR() {
+			a.console.Warn("workload " + w.Name + " has sources, and so no IR to write")
+			continue
+		}
 		corpus, err := workloads.Resolve(ctx, w.Spec(), workloads.Options{
 			Dir: cfg.Dir, CacheDir: cfg.Cache, Jobs: o.jobs,
 			Progress: func(done, total int) { a.console.Progress("loading "+w.Name, done, total) },

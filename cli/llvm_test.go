@@ -7,7 +7,7 @@ import (
 )
 
 func TestScriptsWithLLVM(t *testing.T) {
-	for _, tool := range []string{"opt", "llc"} {
+	for _, tool := range []string{"opt", "llc", "clang"} {
 		testenv.LLVM(t, tool)
 	}
 	runScripts(t, "llvm")

@@ -138,7 +138,7 @@ func (o reduceOptions) reproducer(r reduce.Reduction) string {
 
 func commandReproducer(self, file string, command []string, status store.Status) string {
 	out := strings.TrimSuffix(file, ".ll") + ".out.ll"
-	line := config.Quote(config.Expand(command, config.In, file, config.Out, out, config.Repo, "."))
+	line := config.Quote(config.Expand(command, config.In, file, config.Out, out, config.Repo, ".", config.Folder, "."))
 	written := strings.Join(command, " ")
 	if !strings.Contains(written, config.In) {
 		line += " < " + config.Quote([]string{file})

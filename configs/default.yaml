@@ -46,6 +46,7 @@ timeout: 60s
 gate:
   instructions: 0.1%
   code_bytes: 0.1%
+  data_bytes: 0.5%
   compile_time: 2%
   # Likewise any other metric, such as heap_allocations, loads, spills or executed:
   # guards: 0.1%

@@ -34,3 +34,9 @@ codegen: {llc: [llc, -O2]}
 
 # A command has this long for a whole module.
 timeout: 10m
+
+# What fails `optbench gate`. A switch that becomes a large table is less code and more data.
+gate:
+  instructions: 0.1%
+  code_bytes: 0.1%
+  data_bytes: 0.5%

@@ -34,7 +34,7 @@ func (t *tracker) accepted(ctx context.Context, sha string, drift bool) (all []r
 	} else if err != nil {
 		return nil, err
 	}
-	entries, err := config.ParseAccepted(t.acceptedFile(), data)
+	entries, err := t.config.ParseAccepted(t.acceptedFile(), data)
 	merged := t.acceptedAt(ctx, sha)
 	today := time.Now().UTC().Format(time.DateOnly)
 	for _, e := range entries {
@@ -60,13 +60,14 @@ func (t *tracker) accepted(ctx context.Context, sha string, drift bool) (all []r
 func (t *tracker) acceptedAt(ctx context.Context, sha string) (entries []config.Acceptance) {
 	resolved, _ := filepath.EvalSymlinks(t.config.AcceptedPath())
 	paths := []string{t.config.AcceptedPath(), resolved}
+	then := t.config
 	if past, _ := t.pastConfig(ctx, sha); past != nil { // measuring that commit reports any error
-		paths = append(paths, past.AcceptedPath())
+		then, paths = past.Config, append(paths, past.AcceptedPath())
 	}
 	for _, path := range slices.Compact(paths) {
 		name, _ := t.repo.Relative(path)
 		data, _ := t.repo.File(ctx, sha, name)
-		found, _ := config.ParseAccepted(name, data) // a file that was broken there accepted nothing
+		found, _ := then.ParseAccepted(name, data) // a file that was broken there accepted nothing
 		entries = append(entries, found...)
 	}
 	return entries

@@ -75,7 +75,10 @@ func (t *tracker) parseConfig(sha, path, dir string, data []byte) (*pastConfig, 
 	if err != nil {
 		return nil, err
 	}
-	cfg.Dir = dir
+	cfg.Dir, cfg.Home = dir, dir
+	if folder, inside := t.repo.Relative(dir); inside { // the commit has its own copy of what lies beside the config
+		cfg.Home = filepath.Join(config.Repo, folder)
+	}
 	return &pastConfig{Config: cfg, path: path}, nil
 }
 
@@ -117,7 +120,7 @@ func sharedTraits(a, b *config.Config) (shared int) {
 func traits(cfg *config.Config) (all []string) {
 	for _, w := range cfg.Workloads {
 		all = append(append(all, "workload "+w.Name), w.Go...)
-		for _, pattern := range w.Files {
+		for _, pattern := range w.Patterns() {
 			all = append(all, within(cfg.Dir, pattern))
 		}
 	}

@@ -82,7 +82,7 @@ func (c *corpusChange) noteWorkload(ctx context.Context, v report.Verdict, w con
 	named := slices.ContainsFunc(c.config.Workloads, func(now config.Workload) bool { return now.Name == w.Name })
 	lost := c.lostFiles(ctx, w)
 	switch {
-	case len(lost) == 0 && (len(w.Files) > 0 || c.isStillMade(w)):
+	case len(lost) == 0 && (len(w.Patterns()) > 0 || c.isStillMade(w)):
 	case !named:
 		v.Removed = append(v.Removed, report.Removal{Kind: "workload", Name: w.Name})
 	case len(lost) == 0:
@@ -106,7 +106,7 @@ func (c *corpusChange) isStillMade(w config.Workload) bool {
 // lostFiles returns those that a workload of the base had, and that the head measures under no name.
 func (c *corpusChange) lostFiles(ctx context.Context, w config.Workload) (lost []string) {
 	had := map[string]bool{}
-	for _, pattern := range w.Files {
+	for _, pattern := range w.Patterns() {
 		// What git does not track is taken to be as it was. A pattern may well match nothing now.
 		found, _ := workloads.Resolve(ctx, workloads.Spec{Name: w.Name, Files: []string{pattern}}, workloads.Options{Dir: c.base.Dir})
 		for _, m := range found.Modules {
@@ -171,6 +171,7 @@ func (t *tracker) noteOptnone(ctx context.Context, v report.Verdict, cfg *config
 	}
 	for _, w := range cfg.Workloads {
 		switch n := marked[w.Name]; {
+		case !w.IsIR():
 		case n == functions[w.Name] && !touched[w.Name]:
 			v.Obstacles = append(v.Obstacles, fmt.Sprintf("every function of %s is marked optnone, so nothing was optimised; add %s", w.Name, runner.OptnoneAdvice))
 		case n > 0:

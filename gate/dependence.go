@@ -37,8 +37,11 @@ func fragments(words []string) (all []string) {
 
 // namesCheckout reports whether some words name a file or a folder of whichever checkout they are run in.
 func (t *tracker) namesCheckout(words []string) bool {
+	if config.Mentions(words, config.Repo) || (config.Mentions(words, config.Folder) && len(t.configPaths()) > 0) {
+		return true
+	}
 	return slices.ContainsFunc(fragments(words), func(fragment string) bool {
-		return strings.Contains(fragment, config.Repo) || (filepath.IsLocal(fragment) && exists(filepath.Join(t.repo.Root, fragment)))
+		return filepath.IsLocal(fragment) && exists(filepath.Join(t.repo.Root, fragment))
 	})
 }
 
@@ -71,7 +74,7 @@ func (t *tracker) checkDependence(ctx context.Context, commits ...string) error 
 func (t *tracker) checkEscapes(anyFile bool) error {
 	commands := [][]string{t.config.Worker}
 	for _, p := range t.config.Pipelines {
-		commands = append(commands, p.Command)
+		commands = append(commands, p.Command, p.Assemble)
 	}
 	var errs []error
 	for _, words := range slices.DeleteFunc(commands, func(words []string) bool { return len(words) == 0 }) {

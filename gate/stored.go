@@ -78,7 +78,9 @@ func (t *tracker) foresee(run store.Run, r request) *conditions.Record {
 	wanted := t.corpus.Describe()
 	wanted.Commit, wanted.Dirty = run.Commit, false
 	wanted.Config = r.config.Recorded()
+	sourceFolder := wanted.Provenance.SourceFolder
 	wanted.Provenance = provenance.Refresh(run.Provenance, t.repo.Root, git.Environ())
+	wanted.Provenance.SourceFolder = sourceFolder
 	for i, f := range wanted.Provenance.Files {
 		if f.Name == conditions.OwnWorker && t.buildsOwnWorker(r.config) {
 			wanted.Provenance.Files[i] = conditions.File{Name: f.Name, Origin: t.golang.originOfProgram()}

@@ -40,6 +40,7 @@ type CompareOptions struct {
 
 	BasePipeline, HeadPipeline string // both or neither
 	ByName                     bool   // compare functions even if their input changed
+	ByModule                   bool   // add up each module that differs
 
 	Format Format
 	Top    int // rows in each list of functions; 0 for the default
@@ -52,7 +53,7 @@ func Compare(ctx context.Context, w io.Writer, db *store.Store, o CompareOptions
 	if err != nil {
 		return err
 	}
-	c, err := compare.Load(ctx, db, base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName})
+	c, err := compare.Load(ctx, db, base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName, ByModule: o.ByModule})
 	if errors.Is(err, store.ErrPruned) {
 		return fmt.Errorf("%w: %w", ErrCannotJudge, err)
 	} else if err != nil {

@@ -60,6 +60,7 @@ func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
 		return s.writeFile(c.Name, earlier)
 	}
 	c.options.Traced, c.options.Listed = c.limits.Traced, c.limits.Functions
+	c.options.ByModule = c.limits == ample // since it reads every result of the base
 	if page.Comparison, err = compare.Load(ctx, s.db, c.Base, c.Head, c.options); err != nil {
 		return err
 	}
@@ -146,7 +147,7 @@ func (m *mover) loadDiff(ctx context.Context, db *store.Store, limit int) (err e
 	base, baseErr := listingOf(ctx, db, m.Base)
 	head, headErr := listingOf(ctx, db, m.Head)
 	if err = cmp.Or(baseErr, headErr); errors.Is(err, store.ErrNotFound) {
-		m.Note = "The IR of one side is not stored. None is kept of very large functions, or of a pipeline without passes."
+		m.Note = "The listing of one side is not stored. None is kept of very large functions, or of a pipeline without passes, and a table need give none."
 		return nil
 	} else if err != nil {
 		return err
@@ -156,6 +157,8 @@ func (m *mover) loadDiff(ctx context.Context, db *store.Store, limit int) (err e
 	case len(m.Diff.Rows) > 0:
 	case m.Pass == compare.Codegen:
 		m.Note = "The optimised IR is the same on both sides, so the difference comes from code generation."
+	case m.Series.HeadPipeline.Foreign:
+		m.Note = "The listings are the same on both sides. Only the counts differ."
 	default:
 		m.Note = "The instructions are the same on both sides. They differ in metadata, or in what they refer to."
 	}
@@ -223,6 +226,13 @@ func (p comparisonPage) Moved() (views []seriesView) {
 		}
 	}
 	return views
+}
+
+// Modules returns the first few that differ.
+func (p comparisonPage) Modules() []compare.ModuleRow {
+	const most = 20
+	rows := p.ModuleRows()
+	return rows[:min(len(rows), most)]
 }
 
 // AnyUnverified reports whether the table of totals needs a column for them.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/store"
@@ -87,7 +86,7 @@ func (s *site) planComparisons() {
 	room = recentComparisons
 	for age := range recentComparisons {
 		for _, g := range s.groups {
-			points := g.Trends[metric.Instructions].Points
+			points := g.points()
 			if at := len(points) - 1 - age; !g.Retired && at >= 0 && points[at].From >= 0 {
 				plan(points[points[at].From].Run, points[at].Run, modest)
 			}

@@ -25,17 +25,30 @@ type trendGroup struct {
 	Workload store.Workload
 	Pipeline string
 	Retired  bool // not in the latest run
+	Opaque   bool // see [store.Run.Opaque]
 	Trends   map[metric.Key]history.Trend
 }
 
-// main returns the trends of the main metrics.
+// mostCharts bounds those of one series, whose compiler may report many metrics.
+const mostCharts = 16
+
+// main returns the trends of the main metrics, of a compiler's own, and of data where the compiler lays that out.
 func (g trendGroup) main() (trends []history.Trend) {
-	for _, key := range metric.In(metric.Main) {
-		if trend, measured := g.Trends[key]; measured {
-			trends = append(trends, trend)
+	for _, key := range metric.SortedKeys(g.Trends) {
+		group := key.Metric().Group
+		if group == metric.Main || group == metric.Own || (key == metric.DataBytes && g.Opaque) {
+			trends = append(trends, g.Trends[key])
 		}
 	}
-	return trends
+	return trends[:min(len(trends), mostCharts)]
+}
+
+// points returns those of its first trend, which is of instructions unless the compiler reports none.
+func (g trendGroup) points() []history.Point {
+	if trends := g.main(); len(trends) > 0 {
+		return trends[0].Points
+	}
+	return nil
 }
 
 type chartImage struct {
@@ -62,6 +75,7 @@ func (s *site) trendGroups() (groups []trendGroup) {
 				continue
 			}
 			g := trendGroup{Workload: run.Workload(series.Workload), Pipeline: series.Pipeline, Retired: run != latest}
+			g.Opaque = run.Opaque(series.Workload, series.Pipeline)
 			g.Trends = s.history.Trends(g.Workload, g.Pipeline)
 			seen[key] = true
 			groups = append(groups, g)
@@ -88,7 +102,11 @@ func imagePath(folder, workload, pipeline, kind string) string {
 }
 
 func trendPath(t history.Trend) string {
-	return imagePath("trends", t.Workload.Name, t.Pipeline, t.Metric.Label)
+	kind := t.Metric.Label
+	if t.Metric.Group == metric.Own {
+		kind = fmt.Sprintf("own %016x", xxhash.Sum64String(kind))
+	}
+	return imagePath("trends", t.Workload.Name, t.Pipeline, kind)
 }
 
 // describeTrend is for those who cannot see the chart.

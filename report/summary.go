@@ -39,6 +39,9 @@ func Summary(ctx context.Context, w io.Writer, db *store.Store, runID int64) err
 		printWorkload(&out, workload)
 		printSkipped(&out, o.Run.Skipped, workload.Name)
 	}
+	if unchecked := o.Unchecked(); unchecked != "" {
+		fmt.Fprintf(&out, "\n%s", unchecked)
+	}
 	fmt.Fprintf(&out, "\n%s\n", o.Verdict())
 	_, err = io.WriteString(w, out.String())
 	return err
@@ -52,14 +55,14 @@ func printWorkload(out *strings.Builder, w overview.Workload) {
 	columns := []text.Column{{Heading: "pipeline"}, {Heading: "functions", Right: true}, {Heading: "failed", Right: true}, {Heading: "instructions in", Right: true}}
 	for _, m := range w.Metrics() {
 		heading := m.Label
-		if m.Key == metric.Instructions {
+		if m.Key == metric.Instructions && w.HasBefore() {
 			heading = "out"
 		}
 		columns = append(columns, text.Column{Heading: heading, Right: true}, text.Column{Heading: "change", Right: true})
 	}
 	var rows [][]string
 	for _, row := range w.Rows {
-		cells := []string{row.Pipeline, text.Count(row.Functions), "", text.Count(row.InstructionsBefore)}
+		cells := []string{row.Pipeline, text.Count(row.Functions), "", row.Before()}
 		if row.Failed > 0 {
 			cells[2] = text.Count(row.Failed)
 		}

@@ -29,6 +29,7 @@ func Ablate(ctx context.Context, cfg *config.Config, options Options, pipeline s
 	unchecked := *cfg
 	unchecked.Check = false
 	s := newSession(&unchecked, options)
+	s.narrowTo(pipeline)
 	defer s.stop()
 	if err := s.start(ctx); err != nil {
 		return nil, err

@@ -11,47 +11,69 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/store"
 	"github.com/optbench/optbench/workloads"
 )
 
 // A corpus is a workload, resolved to files.
 type corpus struct {
 	config.Workload
-	toolchain string
-	modules   []*engine.Module
+	key        string // in the config
+	toolchain  string
+	modules    []*engine.Module
+	neighbours []string
 }
 
 func (s *Session) resolve(ctx context.Context) error {
 	for i, w := range s.config.Workloads {
+		if s.only != nil && !s.config.Runs(*s.only, w) {
+			continue
+		}
 		stage := "loading " + w.Name
 		s.log.Begin(stage, 0)
 		reported := 0
 		resolved, err := workloads.Resolve(ctx, w.Spec(), workloads.Options{
-			Dir: s.config.Dir, CacheDir: s.config.Cache, Jobs: s.jobs,
+			Dir: s.config.Dir, CacheDir: s.config.Cache, Jobs: s.jobs, Ignored: s.ownFiles(),
 			Progress: func(done, total int) {
 				s.log.Advance(stage, done-reported, total)
 				reported = done
 			},
 		})
+		c := &corpus{Workload: w, key: fmt.Sprintf("workloads[%d]", i), toolchain: resolved.Toolchain, neighbours: resolved.Neighbours}
 		if err != nil {
-			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), err)
+			return s.config.Blame(c.key, err)
 		}
 		for _, warning := range resolved.Warnings {
 			s.log.Warnf("%s: %s", w.Name, warning)
 		}
-		c := &corpus{Workload: w, toolchain: resolved.Toolchain}
 		for _, m := range resolved.Modules {
-			file := protocol.Module{Path: m.Path, Name: shortPath(m.Path)}
-			c.modules = append(c.modules, &engine.Module{Workload: w.Name, Name: m.Name, File: file})
+			module := &engine.Module{Workload: w.Name, Name: m.Name, File: protocol.Module{Path: m.Path, Name: shortPath(m.Path)}}
+			if !w.IsIR() {
+				module.Source = &engine.Source{Neighbours: m.Neighbours}
+			}
+			c.modules = append(c.modules, module)
 		}
 		s.corpora = append(s.corpora, c)
 	}
 	debug.FreeOSMemory() // loading Go packages takes more than all the workers will
 	return nil
+}
+
+// ownFiles returns the absolute paths of what optbench itself reads and writes, and no compiler does.
+func (s *Session) ownFiles() (paths []string) {
+	database := filepath.Join(s.options.Results, store.FileName)
+	for _, path := range append(s.outputs(), s.config.Path, s.config.AcceptedPath(), database+"-wal", database+"-shm") {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			paths = append(paths, absolute)
+		}
+	}
+	return paths
 }
 
 // shortPath returns a path that an editor started here can open.
@@ -84,9 +106,9 @@ func largestFirst(modules []*engine.Module) []*engine.Module {
 	return modules
 }
 
-// isUsersFile tells a module of a `files` workload from one that was built into the cache.
+// isUsersFile tells a module that the config names from one that was built into the cache.
 func (s *Session) isUsersFile(m *engine.Module) bool {
-	return slices.ContainsFunc(s.corpora, func(c *corpus) bool { return c.Name == m.Workload && len(c.Files) > 0 })
+	return slices.ContainsFunc(s.corpora, func(c *corpus) bool { return c.Name == m.Workload && len(c.Patterns()) > 0 })
 }
 
 // survey has every function read and verified. That reads each twice in a run,
@@ -147,6 +169,11 @@ func (s *Session) readAll(ctx context.Context, modules []*engine.Module) (faults
 }
 
 func read(ctx context.Context, reader *client.Slot, m *engine.Module) error {
+	if m.Source != nil {
+		data, err := workloads.ReadSource(m.File.Path)
+		m.Source.Bytes, m.File.Digest = len(data), protocol.Hash(xxhash.Sum64(data))
+		return err
+	}
 	reply, err := reader.Call(ctx, protocol.Request{Op: protocol.OpSurvey, Module: m.File})
 	if _, died := errors.AsType[*client.Death](err); died {
 		return fmt.Errorf("reading %s: %w", m.File.Name, err)
@@ -160,7 +187,7 @@ const OptnoneAdvice = "--optnone, set `optnone: optimize` in the config, or comp
 
 func (s *Session) reviewSurveys() error {
 	all, optnone, example := 0, 0, ""
-	for i, c := range s.corpora {
+	for _, c := range s.corpora {
 		functions := 0
 		for _, m := range c.modules {
 			functions += len(m.Survey.Instructions)
@@ -171,8 +198,8 @@ func (s *Session) reviewSurveys() error {
 		}
 		s.warnOfEmptyFiles(c)
 		s.warnIfOptimised(c)
-		if functions == 0 {
-			return s.config.Blame(fmt.Sprintf("workloads[%d]", i), fmt.Errorf("workload %q defines no function", c.Name))
+		if functions == 0 && c.IsIR() {
+			return s.config.Blame(c.key, fmt.Errorf("workload %q defines no function", c.Name))
 		}
 		all += functions
 	}

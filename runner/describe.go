@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/binary"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/runner/internal/host"
 	"github.com/optbench/optbench/store"
@@ -19,7 +21,7 @@ func (s *Session) Describe() store.Run {
 	run := store.Run{
 		Label:  s.options.Label,
 		Commit: store.Commit{SHA: commit.SHA, Parents: commit.Parents, Subject: commit.Subject, Time: commit.Time},
-		Dirty:  s.watch.Dirty(), Provenance: s.watch.Provenance(),
+		Dirty:  s.watch.Dirty(), Provenance: s.provenance(),
 		Config: s.config.Recorded(), Codegen: s.config.Codegen.String(),
 		Toolchain: hello.Go, Worker: store.Worker{Hash: uint64(hello.Binary), Revision: hello.Revision, Modified: hello.Modified},
 		Machine: host.Machine(), Jobs: s.jobs, Shard: s.options.Shard,
@@ -37,6 +39,14 @@ func (s *Session) Describe() store.Run {
 	return run
 }
 
+func (s *Session) provenance() conditions.Provenance {
+	p := s.watch.Provenance()
+	if slices.ContainsFunc(s.corpora, func(c *corpus) bool { return !c.IsIR() }) {
+		p.SourceFolder = s.config.Dir
+	}
+	return p
+}
+
 // configTracked reports whether some repository tracks the config, which need not be the one that is measured.
 func (s *Session) configTracked(ctx context.Context) bool {
 	repo, err := git.Open(ctx, s.config.Dir)
@@ -51,12 +61,14 @@ func (c *corpus) describe() store.Workload {
 	var contents []byte
 	for _, m := range c.modules {
 		contents = append(contents, m.Name+"\x00"...)
-		contents = binary.LittleEndian.AppendUint64(contents, uint64(m.File.Digest))
+		contents = binary.LittleEndian.AppendUint64(contents, m.Identity())
 	}
 	described := store.Workload{Name: c.Name, Kind: "files", Digest: xxhash.Sum64(contents)}
 	switch {
 	case len(c.Go) > 0:
 		described.Kind = "go"
+	case !c.IsIR():
+		described.Kind = store.Sources
 	case c.Generate != nil:
 		described.Kind, described.Synthetic = "generate", true
 	}

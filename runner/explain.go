@@ -48,6 +48,7 @@ func Explain(ctx context.Context, cfg *config.Config, options Options, pipeline 
 		return Explanation{}, err
 	}
 	s := newSession(cfg, options)
+	s.narrowTo(pipeline)
 	defer s.stop()
 	if err := s.start(ctx); err != nil {
 		return Explanation{}, err

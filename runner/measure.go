@@ -22,7 +22,7 @@ type sink interface {
 func (s *Session) measure(ctx context.Context, to sink, cache engine.Cache) error {
 	const stage = "measuring"
 	defer s.stop()
-	groups, total := plan(s.Modules(), s.engines, s.options.Shard), 0
+	groups, total := plan(s.Modules(), s.unitsOf, s.options.Shard), 0
 	for i := range groups {
 		groups[i] = slices.DeleteFunc(groups[i], func(u unit) bool { return to.HasUnit(u.number) })
 		for _, u := range groups[i] {
@@ -47,6 +47,16 @@ func (s *Session) measure(ctx context.Context, to sink, cache engine.Cache) erro
 		}
 		return nil
 	})
+}
+
+// unitsOf returns the work of every engine on a module.
+func (s *Session) unitsOf(m *engine.Module, instructions int) (units []engine.Unit) {
+	for _, e := range s.engines {
+		if s.runs(e, m) {
+			units = append(units, e.Units(m, instructions)...)
+		}
+	}
+	return units
 }
 
 func (s *Session) noteFailures(batch store.Batch) {

@@ -69,7 +69,7 @@ func (s *Session) fill(ctx context.Context, w *store.Writer) (change string, err
 		return "", err
 	}
 	change, err = s.watch.Changed(ctx)
-	w.Amend(s.watch.Dirty() || change != "", s.watch.Provenance())
+	w.Amend(s.watch.Dirty() || change != "", s.provenance())
 	return change, err
 }
 

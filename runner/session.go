@@ -33,6 +33,7 @@ type Session struct {
 	engines   []engine.Engine
 	pipelines []store.Pipeline // in the config's order
 
+	only    *config.Pipeline // if set, no workload that it omits is resolved
 	corpora []*corpus
 	skipped []store.Skipped
 }
@@ -67,8 +68,11 @@ func (s *Session) prepare(ctx context.Context) error {
 		return err
 	}
 	var files []string
-	for _, m := range s.Modules() {
-		files = append(files, m.File.Path)
+	for _, c := range s.corpora {
+		files = append(files, c.neighbours...)
+		for _, m := range c.modules {
+			files = append(files, m.File.Path)
+		}
 	}
 	if err := s.identify(ctx, files); err != nil {
 		return err
@@ -125,17 +129,22 @@ func (s *Session) beginWatch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	outputs := append([]string{s.options.Results, s.config.Cache}, checkout.Outputs...)
-	for _, name := range []string{store.FileName, "report", "slurm"} { // in case the results are at the root
-		outputs = append(outputs, filepath.Join(s.options.Results, name))
-	}
 	s.watch, err = provenance.Begin(ctx, provenance.Options{
-		Dir: dir, Config: s.config, Commands: kinds.Commands(s.config), Env: checkout.Env, Owned: checkout.Owned, Outputs: outputs,
+		Dir: dir, Config: s.config, Commands: kinds.Commands(s.config), Env: checkout.Env, Owned: checkout.Owned, Outputs: s.outputs(),
 	})
 	if err != nil && ctx.Err() == nil {
 		s.log.Warnf("this run is recorded without a commit: %v", err)
 	}
 	return ctx.Err()
+}
+
+// outputs returns what optbench may write.
+func (s *Session) outputs() []string {
+	outputs := append([]string{s.options.Results, s.config.Cache}, s.options.Checkout.Outputs...)
+	for _, name := range []string{store.FileName, "report", "slurm"} { // in case the results are at the root
+		outputs = append(outputs, filepath.Join(s.options.Results, name))
+	}
+	return outputs
 }
 
 func (s *Session) startEngines(ctx context.Context) error {
@@ -151,6 +160,9 @@ func (s *Session) startEngines(ctx context.Context) error {
 		return slices.IndexFunc(s.config.Pipelines, func(c config.Pipeline) bool { return c.Name == p.Name })
 	}
 	slices.SortFunc(s.pipelines, func(a, b store.Pipeline) int { return position(a) - position(b) })
+	for i, p := range s.config.Pipelines {
+		s.pipelines[i].Omits = s.config.Omitted(p)
+	}
 	return nil
 }
 
@@ -160,7 +172,7 @@ func (s *Session) stop() {
 		e.Stop()
 	}
 	if s.host != nil {
-		s.host.Inspectors.Stop()
+		s.host.Stop()
 	}
 }
 
@@ -196,6 +208,16 @@ func (s *Session) Engine(pipeline string) engine.Engine {
 // Pipeline returns what its engine says of one of the config's pipelines.
 func (s *Session) Pipeline(name string) store.Pipeline {
 	return s.pipelines[slices.IndexFunc(s.pipelines, func(p store.Pipeline) bool { return p.Name == name })]
+}
+
+// runs reports whether an engine is to measure a module.
+func (s *Session) runs(e engine.Engine, m *engine.Module) bool {
+	return !slices.Contains(s.Pipeline(e.Pipelines()[0]).Omits, m.Workload)
+}
+
+// narrowTo leaves out of the session the workloads that one of the config's pipelines does not run on.
+func (s *Session) narrowTo(pipeline string) {
+	s.only = new(s.config.Pipelines[slices.IndexFunc(s.config.Pipelines, func(p config.Pipeline) bool { return p.Name == pipeline })])
 }
 
 // Watch returns what is known of where the session's code came from.

@@ -23,7 +23,7 @@ type unit struct {
 
 // plan returns the units of a shard, a group for each module.
 // Their numbers and their shards follow from the corpus and the config alone.
-func plan(modules []*engine.Module, engines []engine.Engine, shard store.Shard) [][]unit {
+func plan(modules []*engine.Module, unitsOf func(m *engine.Module, instructions int) []engine.Unit, shard store.Shard) [][]unit {
 	grain := client.BatchInstructions
 	if shard.Count > 1 {
 		instructions := 0
@@ -35,11 +35,9 @@ func plan(modules []*engine.Module, engines []engine.Engine, shard store.Shard) 
 	groups := make([][]unit, len(modules))
 	var weights []int
 	for i, m := range modules {
-		for _, e := range engines {
-			for _, u := range e.Units(m, grain) {
-				groups[i] = append(groups[i], unit{u, len(weights)})
-				weights = append(weights, u.Weight)
-			}
+		for _, u := range unitsOf(m, grain) {
+			groups[i] = append(groups[i], unit{u, len(weights)})
+			weights = append(weights, u.Weight)
 		}
 	}
 	owners := shareOut(weights, max(1, shard.Count))

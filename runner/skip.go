@@ -15,7 +15,7 @@ import (
 // skipUnreadable takes the modules that could not be read out of their workloads, and records them.
 func (s *Session) skipUnreadable(faults map[*engine.Module]error) error {
 	const told = 5
-	for i, c := range s.corpora {
+	for _, c := range s.corpora {
 		first := len(s.skipped)
 		for _, m := range c.modules {
 			if fault := faults[m]; fault != nil {
@@ -27,7 +27,7 @@ func (s *Session) skipUnreadable(faults map[*engine.Module]error) error {
 		}
 		c.modules = slices.DeleteFunc(c.modules, func(m *engine.Module) bool { return faults[m] != nil })
 		if len(c.modules) == 0 && len(s.skipped) > first {
-			return s.config.Blame(fmt.Sprintf("workloads[%d]", i),
+			return s.config.Blame(c.key,
 				fmt.Errorf("no file of workload %q can be read; the first is %s: %s", c.Name, s.skipped[first].Module, s.skipped[first].Cause))
 		}
 	}
@@ -56,7 +56,7 @@ func causeOf(fault error, file protocol.Module) string {
 // warnOfEmptyFiles names what a front end that failed may have left. To LLVM it is a valid module.
 func (s *Session) warnOfEmptyFiles(c *corpus) {
 	empty := slices.DeleteFunc(slices.Clone(c.modules), func(m *engine.Module) bool { return m.File.Digest != protocol.Hash(xxhash.Sum64(nil)) })
-	if len(empty) > 0 {
+	if len(empty) > 0 && c.IsIR() {
 		s.log.Warnf("%s: %d of %d files are empty, the first being %s", c.Name, len(empty), len(c.modules), empty[0].Name)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -108,8 +109,8 @@ func (w *Writer) insertPipelines(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 		var definition int64
-		err = tx.QueryRowContext(ctx, `INSERT INTO definition (kind, scope, text, steps) VALUES (?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET kind = kind RETURNING id`, p.Kind, string(p.Scope), p.Definition, string(steps)).Scan(&definition)
+		err = tx.QueryRowContext(ctx, `INSERT INTO definition (kind, scope, text, steps, is_foreign) VALUES (?, ?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET kind = kind RETURNING id`, p.Kind, string(p.Scope), p.Definition, string(steps), p.Foreign).Scan(&definition)
 		if err != nil {
 			return err
 		}
@@ -130,6 +131,9 @@ func (w *Writer) insertWorkloads(ctx context.Context, tx *sql.Tx) error {
 			return err
 		}
 		for _, p := range w.run.Pipelines {
+			if slices.Contains(p.Omits, workload.Name) {
+				continue
+			}
 			_, err := tx.ExecContext(ctx, `INSERT INTO series (run_id, workload, pipeline) VALUES (?, ?, ?)`, w.run.ID, workload.Name, p.Name)
 			if err != nil {
 				return err

@@ -195,8 +195,8 @@ func writeModules(ctx context.Context, tx *sql.Tx, series int64, modules []modul
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, metrics, message, part) VALUES (?, ?, ?, ?, ?)`,
-			series, module, metrics, m.Message, m.Part)
+		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, metrics, message, part, input_hash, is_empty) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			series, module, metrics, m.Message, m.Part, int64(m.InputHash), m.Empty)
 		if err != nil {
 			return err
 		}

@@ -45,8 +45,10 @@ func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, err
 		return nil, err
 	}
 	all, err := collect(ctx, s.db,
-		func(m *ModuleResult) []any { return []any{&m.Module, valuesColumn{s, &m.Values}, &m.Message, &m.Part} },
-		`SELECT name, metrics, message, part FROM module_sample CROSS JOIN module ON id = module_id
+		func(m *ModuleResult) []any {
+			return []any{&m.Module, valuesColumn{s, &m.Values}, &m.Message, &m.Part, (*hash)(&m.InputHash), &m.Empty}
+		},
+		`SELECT name, metrics, message, part, input_hash, is_empty FROM module_sample CROSS JOIN module ON id = module_id
 		WHERE series_id = ? ORDER BY name`, series.ID)
 	return all, s.wrap(err)
 }

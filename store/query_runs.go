@@ -57,7 +57,7 @@ func (s *Store) runs(ctx context.Context, condition string, first, last int64) (
 		byID[runs[i].ID] = &runs[i]
 	}
 	return runs, errors.Join(s.readWorkloads(ctx, byID, first, last), s.readPipelines(ctx, byID, first, last),
-		s.readSkipped(ctx, byID, first, last), s.readParts(ctx, byID, first, last))
+		s.readOmissions(ctx, byID, first, last), s.readSkipped(ctx, byID, first, last), s.readParts(ctx, byID, first, last))
 }
 
 func scanRun(rows *sql.Rows) (Run, error) {
@@ -118,13 +118,13 @@ func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, l
 		var id int64
 		var p Pipeline
 		var steps []byte
-		if err := rows.Scan(&id, &p.Kind, (*string)(&p.Scope), &p.Definition, &steps); err != nil {
+		if err := rows.Scan(&id, &p.Kind, (*string)(&p.Scope), &p.Definition, &steps, &p.Foreign); err != nil {
 			return err
 		}
 		err := json.Unmarshal(steps, &p.Steps)
 		definitions[id] = p
 		return err
-	}, `SELECT id, kind, scope, text, steps FROM definition WHERE id IN (SELECT definition_id FROM pipeline WHERE run_id BETWEEN ? AND ?)`, first, last)
+	}, `SELECT id, kind, scope, text, steps, is_foreign FROM definition WHERE id IN (SELECT definition_id FROM pipeline WHERE run_id BETWEEN ? AND ?)`, first, last)
 	for _, u := range uses {
 		if run, p := runs[u.run], definitions[u.definition]; run != nil {
 			p.Name, p.Steps = u.name, slices.Clone(p.Steps)
@@ -132,6 +132,22 @@ func (s *Store) readPipelines(ctx context.Context, runs map[int64]*Run, first, l
 		}
 	}
 	return err
+}
+
+// readOmissions follows readPipelines.
+func (s *Store) readOmissions(ctx context.Context, runs map[int64]*Run, first, last int64) error {
+	return each(ctx, s.db, func(rows *sql.Rows) error {
+		var id int64
+		var position int
+		var workload string
+		err := rows.Scan(&id, &position, &workload)
+		if run := runs[id]; run != nil && position < len(run.Pipelines) {
+			run.Pipelines[position].Omits = append(run.Pipelines[position].Omits, workload)
+		}
+		return err
+	}, `SELECT run_id, p.position, w.name FROM workload AS w JOIN pipeline AS p USING (run_id)
+		WHERE run_id BETWEEN ? AND ? AND NOT EXISTS (SELECT 1 FROM series WHERE series.run_id = w.run_id AND workload = w.name AND pipeline = p.name)
+		ORDER BY run_id, w.position`, first, last)
 }
 
 func (s *Store) readSkipped(ctx context.Context, runs map[int64]*Run, first, last int64) error {

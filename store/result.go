@@ -10,7 +10,7 @@ const (
 	OK         Status = "ok"
 	Crash      Status = "crash"
 	Timeout    Status = "timeout"
-	Invalid    Status = "invalid"    // the output was not valid IR
+	Invalid    Status = "invalid"    // the output could not be read
 	Miscompile Status = "miscompile" // the output behaved differently
 	Removed    Status = "removed"    // an external optimiser deleted the function
 )
@@ -47,6 +47,12 @@ type Result struct {
 	Part int // where it was measured: an index into the run's Parts, if it has any
 }
 
+// The names of results that are no functions.
+const (
+	Unowned     = "(outside functions)" // code that belongs to none, such as outlined code and padding
+	WholeModule = "(whole module)"      // a failure, where the module's functions are not known
+)
+
 // VerdictReason returns why the check was inconclusive, or what differs and on which input. It is the reason of the verdicts view.
 func (r *Result) VerdictReason() string {
 	if r.Check.Verdict == Differs && r.Message != "" {
@@ -66,10 +72,12 @@ type Check struct {
 
 // A ModuleResult is what was measured of a whole module, such as the costs of a command.
 type ModuleResult struct {
-	Module  string
-	Values  metric.Values
-	Message string // the standard error of a command that failed
-	Part    int    // as in a [Result]
+	Module    string
+	InputHash uint64 // of the file, and of any neighbours; 0 in a run that did not record it
+	Empty     bool   // the output has no function
+	Values    metric.Values
+	Message   string // the standard error of a command that failed
+	Part      int    // as in a [Result]
 }
 
 // A PassTotal adds up one step of a pipeline over many functions.

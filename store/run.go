@@ -115,10 +115,13 @@ type Worker struct {
 // A Workload is a named corpus.
 type Workload struct {
 	Name      string
-	Kind      string // "go", "files" or "generate"
+	Kind      string // "go", "files", "generate" or [Sources]
 	Synthetic bool
 	Digest    uint64 // changes whenever the corpus does
 }
+
+// Sources is the kind of a workload whose files are not read as IR.
+const Sources = "sources"
 
 // A Pipeline is a named way to optimise.
 type Pipeline struct {
@@ -127,6 +130,8 @@ type Pipeline struct {
 	Scope      Scope
 	Definition string   // with presets expanded, or the command's words
 	Steps      []string // the passes in the order written, one entry for each mention
+	Foreign    bool     // its output is no IR, and so has its own instructions and sizes
+	Omits      []string // the run's workloads that it does not run on
 }
 
 // A Scope is what an engine optimises as one.
@@ -158,12 +163,23 @@ func (r *Run) Pipeline(name string) Pipeline {
 	return Pipeline{}
 }
 
+// Has reports whether the run has a series.
+func (r *Run) Has(workload, pipeline string) bool {
+	p := r.Pipeline(pipeline)
+	return r.Workload(workload).Name == workload && p.Name == pipeline && !slices.Contains(p.Omits, workload)
+}
+
+// Opaque reports whether a series lacks IR at either end. Then its functions have no inputs of their own, and nothing checks their behaviour.
+func (r *Run) Opaque(workload, pipeline string) bool {
+	return r.Workload(workload).Kind == Sources || r.Pipeline(pipeline).Foreign
+}
+
 // Conditions returns all that the run's results depend on.
 func (r *Run) Conditions() *conditions.Record {
 	c := &conditions.Record{
 		Commit: r.Commit.SHA, Dirty: r.Dirty, Provenance: r.Provenance,
 		Config: conditions.ParseConfig(r.Config), ConfigTracked: r.ConfigTracked,
-		Corpus: map[string]uint64{}, Definitions: map[string]string{},
+		Corpus: map[string]uint64{}, Definitions: map[string]string{}, Foreign: map[string]bool{},
 		Toolchain: r.Toolchain, WorkerRevision: r.Worker.Revision, Codegen: r.Codegen,
 		Platform: r.Machine.OS + "/" + r.Machine.Arch, Machines: r.machineKinds(), Jobs: r.Jobs, Shards: r.Shard.Count,
 	}
@@ -171,7 +187,7 @@ func (r *Run) Conditions() *conditions.Record {
 		c.Corpus[w.Name] = w.Digest
 	}
 	for _, p := range r.Pipelines {
-		c.Definitions[p.Name] = p.Definition
+		c.Definitions[p.Name], c.Foreign[p.Name] = p.Definition, p.Foreign
 	}
 	return c
 }

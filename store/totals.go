@@ -68,7 +68,7 @@ const detail = `sample CROSS JOIN outcome ON series_id = ?1 AND outcome.id = out
 func (w *Writer) addUp(ctx context.Context) ([]Series, error) {
 	all := make([]Series, len(w.series))
 	for i, t := range w.series {
-		all[i] = Series{ID: t.id, Workload: t.workload}
+		all[i] = Series{ID: t.id, Workload: t.workload, Pipeline: t.pipeline}
 	}
 	if err := readTotals(ctx, w.store.db, all); err != nil {
 		return nil, err
@@ -106,9 +106,13 @@ func (s *Series) tally(ctx context.Context, q querier) (modules int64, err error
 
 // markComplete also adds a total for each size that was looked for in vain, so that its lack shows.
 func (s *Series) markComplete(run *Run, modules int64) {
-	sought := []metric.Key{metric.Instructions}
-	if run.Codegen != "" && run.Codegen != "none" {
-		sought = append(sought, metric.CodeBytes)
+	var sought []metric.Key
+	switch {
+	case run.Pipeline(s.Pipeline).Foreign: // it need give neither
+	case run.Codegen == "" || run.Codegen == "none":
+		sought = []metric.Key{metric.Instructions}
+	default:
+		sought = []metric.Key{metric.Instructions, metric.CodeBytes}
 	}
 	for _, key := range sought {
 		if _, found := s.Totals[key]; !found {

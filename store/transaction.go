@@ -76,7 +76,7 @@ func (txn *transaction) add(series int, b Batch, part int) {
 	p.addSizes(b.Sizes)
 	p.totals.add(b.Values, 0, 0)
 	txn.checks = append(txn.checks, b.Checks...)
-	txn.rows += len(b.Traces) + len(b.Results)
+	txn.rows += len(b.Traces) + len(b.Results) + len(b.Modules)
 	txn.addListings(b.Listings)
 }
 

@@ -15,21 +15,33 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-func resolveFiles(patterns []string, dir string) (Corpus, error) {
+// A fileKind is one of the two keys of a config that have patterns.
+type fileKind struct {
+	key, example string
+	// keepsAbsolute names a file outside the config's folder by the absolute path that found it, which stays if the config moves.
+	keepsAbsolute bool
+}
+
+var (
+	irFiles     = fileKind{key: "files", example: "*.ll"}
+	sourceFiles = fileKind{key: "sources", example: "*.c", keepsAbsolute: true}
+)
+
+func (k fileKind) resolve(patterns []string, dir string) (Corpus, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return Corpus{}, err
 	}
 	var modules []Module
 	for _, pattern := range patterns {
-		paths, err := expand(pattern, dir)
+		paths, err := k.expand(pattern, dir)
 		if err != nil {
-			return Corpus{}, fmt.Errorf("files %q: %w", pattern, err)
+			return Corpus{}, fmt.Errorf("%s %q: %w", k.key, pattern, err)
 		}
 		for _, path := range paths {
 			name, err := filepath.Rel(dir, path)
-			if err != nil {
-				name = path // on another volume
+			if err != nil || (k.keepsAbsolute && filepath.IsAbs(pattern) && !filepath.IsLocal(name)) {
+				name = path
 			}
 			modules = append(modules, Module{Name: filepath.ToSlash(name), Path: path})
 		}
@@ -44,13 +56,13 @@ func sortModules(modules []Module) {
 
 // expand returns the files that a pattern matches. A path that exists is taken
 // literally, whatever characters it has, and so is dir.
-func expand(pattern, dir string) ([]string, error) {
+func (k fileKind) expand(pattern, dir string) ([]string, error) {
 	if pattern == "" {
 		return nil, errors.New("the pattern is empty")
 	}
 	if info, err := os.Stat(within(dir, pattern)); err == nil {
 		if info.IsDir() {
-			return nil, fmt.Errorf("this is a folder; for the files in it, write %q", filepath.ToSlash(filepath.Join(pattern, "**", "*.ll")))
+			return nil, fmt.Errorf("this is a folder; for the files in it, write %q", filepath.ToSlash(filepath.Join(pattern, "**", k.example)))
 		}
 		return []string{within(dir, pattern)}, nil
 	}

@@ -91,12 +91,12 @@ func TestScalarIsWellDefined(t *testing.T) {
 
 func TestBadSpecs(t *testing.T) {
 	for want, spec := range map[string]workloads.Spec{
-		"exactly one of":                {Go: []string{"std"}, Files: []string{"a.ll"}},
-		"one of go, files and generate": {},
-		`did you mean "scalar"`:         {Generate: &workloads.Generate{Kind: "scaler", Functions: 1}},
-		"from 1 to 1000000, not 0":      scalarSpec(1, 0),
-		"not 1000001":                   scalarSpec(1, 1_000_001),
-		"take no seed or functions":     {Generate: &workloads.Generate{Kind: "programs", Seed: 1}},
+		"exactly one of":                         {Go: []string{"std"}, Files: []string{"a.ll"}},
+		"one of go, files, sources and generate": {},
+		`did you mean "scalar"`:                  {Generate: &workloads.Generate{Kind: "scaler", Functions: 1}},
+		"from 1 to 1000000, not 0":               scalarSpec(1, 0),
+		"not 1000001":                            scalarSpec(1, 1_000_001),
+		"take no seed or functions":              {Generate: &workloads.Generate{Kind: "programs", Seed: 1}},
 	} {
 		_, err := workloads.Resolve(t.Context(), spec, workloads.Options{})
 		wantError(t, err, want)

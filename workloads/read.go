@@ -61,6 +61,19 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if data, err = d.inflateAny(data); err != nil {
+		return nil, err
+	}
+	for magic, format := range otherFormats {
+		if hasMagic(data, magic) {
+			return nil, fmt.Errorf("this is %s; IR is read as text or bitcode, plain or packed with gzip or zstd", format)
+		}
+	}
+	return data, nil
+}
+
+// inflateAny unpacks gzip and zstd, and returns anything else as it is.
+func (d decoder) inflateAny(data []byte) ([]byte, error) {
 	var frame zstd.Header
 	switch {
 	case hasMagic(data, "\x1F\x8B"):
@@ -72,13 +85,8 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 			return nil, err
 		}
 		defer unpacked.Close()
-		size = int64(min(frame.FrameContentSize, MaxModuleBytes+1))
+		size := int64(min(frame.FrameContentSize, MaxModuleBytes+1))
 		return d.inflate("unpacking zstd", unpacked, size, func() error { return unpacked.Reset(bytes.NewReader(data)) })
-	}
-	for magic, format := range otherFormats {
-		if hasMagic(data, magic) {
-			return nil, fmt.Errorf("this is %s; IR is read as text or bitcode, plain or packed with gzip or zstd", format)
-		}
 	}
 	return data, nil
 }
@@ -86,8 +94,10 @@ func (d decoder) unpack(r io.Reader, size int64) ([]byte, error) {
 // otherFormats are what may be taken for a module by mistake, by their first bytes.
 var otherFormats = map[string]string{
 	"\xFD7zXZ": "packed with xz", "BZh": "packed with bzip2", "PK\x03\x04": "a zip archive", "\x7FELF": "an ELF object",
-	"version https://git-lfs": "a Git LFS pointer, which `git lfs pull` replaces",
+	lfsPointer: "a Git LFS pointer, which `git lfs pull` replaces",
 }
+
+const lfsPointer = "version https://git-lfs"
 
 // inflate reads a stream that rewind starts anew, and whose size is known or 0.
 // A long one is measured before it is kept, so that refusing it takes little memory.

@@ -1,7 +1,7 @@
-// Package workloads turns a description of code to measure into IR files.
+// Package workloads turns a description of code to measure into files.
 //
-// There are three sources: files that a front end wrote, Go packages, and a
-// seeded generator. [Resolve] gives the same thing for each, a list of modules
+// IR comes from files that a front end wrote, Go packages, or a seeded generator.
+// Sources are files of any kind, which are never parsed. [Resolve] gives the same thing for each, a list of modules
 // on disk, so that every engine sees one kind of input. Go and generated
 // modules live in a cache, under a key of all that they depend on.
 //
@@ -14,11 +14,12 @@ import (
 	"fmt"
 )
 
-// A Spec describes a workload. Exactly one of Go, Files and Generate is set.
+// A Spec describes a workload. Exactly one of Go, Files, Sources and Generate is set.
 type Spec struct {
 	Name     string
 	Go       []string // package patterns, as the go command reads them
 	Files    []string // paths and globs, in which ** stands for any folders
+	Sources  []string // the same, of files that need not be IR
 	Generate *Generate
 }
 
@@ -35,6 +36,9 @@ type Options struct {
 	CacheDir string // "" is optbench in the user's cache folder
 	Jobs     int    // 0 is one for each core
 
+	// Ignored are absolute paths of files and folders that are no source's neighbours.
+	Ignored []string
+
 	// Progress, if set, hears of each module that has to be built. Calls do not overlap.
 	Progress func(done, total int)
 }
@@ -44,24 +48,28 @@ type Corpus struct {
 	Modules   []Module // sorted by name, and never empty
 	Toolchain string   // for Go packages, the version of Go that they were read with
 	Warnings  []string
+
+	Neighbours []string // the absolute paths of the other files that its sources may use
 }
 
-// A Module is one file of IR.
+// A Module is one file.
 type Module struct {
-	Name string // a Go import path, or a slash-separated path relative to [Options.Dir]
-	Path string // absolute; read it with [ReadFile]
+	Name string // a Go import path, or a slash-separated path relative to [Options.Dir], or for a source outside that, absolute
+	Path string // absolute; read it with [ReadFile], or a source with [ReadSource]
+
+	Neighbours uint64 // of a source, a digest of the other files that it may use
 }
 
 // Validate reports what is wrong with s, without looking at any file.
 func (s Spec) Validate() error {
 	sources := 0
-	for _, set := range []bool{len(s.Go) > 0, len(s.Files) > 0, s.Generate != nil} {
+	for _, set := range []bool{len(s.Go) > 0, len(s.Files) > 0, len(s.Sources) > 0, s.Generate != nil} {
 		if set {
 			sources++
 		}
 	}
 	if sources != 1 {
-		return s.blame(errors.New("it needs exactly one of go, files and generate"))
+		return s.blame(errors.New("it needs exactly one of go, files, sources and generate"))
 	}
 	if s.Generate != nil {
 		return s.blame(s.Generate.validate())
@@ -90,7 +98,9 @@ func Resolve(ctx context.Context, spec Spec, opts Options) (Corpus, error) {
 	case len(spec.Go) > 0:
 		corpus, err = resolveGo(ctx, spec.Go, opts)
 	case len(spec.Files) > 0:
-		corpus, err = resolveFiles(spec.Files, opts.Dir)
+		corpus, err = irFiles.resolve(spec.Files, opts.Dir)
+	case len(spec.Sources) > 0:
+		corpus, err = resolveSources(ctx, spec.Sources, opts)
 	default:
 		corpus.Modules, err = cached(ctx, spec.Generate.recipe(), opts)
 	}

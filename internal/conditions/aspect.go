@@ -33,7 +33,7 @@ var (
 	ToMerge = []Aspect{config, commit, Toolchain, Corpus, edits, Definition, releases, shards}
 
 	// ToReuse is that a stored run has the exact results that measuring now would give.
-	ToReuse = []Aspect{commit, edits, doubt, settings, Corpus, platform, outsideFiles, environment}
+	ToReuse = []Aspect{commit, edits, doubt, settings, Corpus, sourceFolder, platform, outsideFiles, environment}
 )
 
 // ToTrend returns all that moves a total without the optimiser getting better or worse.
@@ -45,6 +45,9 @@ func ToTrend(m metric.Metric) []Aspect {
 func ToCompare(m metric.Metric) (aspects []Aspect) {
 	if m.Noisy {
 		aspects = append(aspects, Machine, Jobs)
+	}
+	if m.Source == metric.Output || m.Source == metric.Codegen {
+		aspects = append(aspects, Output)
 	}
 	if m.Source == metric.Codegen {
 		aspects = append(aspects, Codegen)
@@ -59,9 +62,13 @@ func field[T comparable](name string, of func(*Record) T) Aspect {
 // The aspects that a comparison tells its reader of.
 var (
 	Toolchain = field("toolchain", func(r *Record) string { return r.Toolchain })
-	Codegen   = field("codegen", func(r *Record) string { return r.Codegen })
 	Machine   = field("machine", func(r *Record) string { return r.Machines })
 	Jobs      = field("jobs", func(r *Record) int { return r.Jobs })
+
+	// Output is IR on one side, and on the other, say, machine code.
+	Output = field("output", func(r *Record) bool { return r.Foreign[r.pipeline] })
+
+	Codegen = Aspect{"codegen", func(a, b *Record) bool { return a.Codegen != b.Codegen && !a.Foreign[a.pipeline] }}
 
 	Corpus = Aspect{"corpus", func(a, b *Record) bool { return entriesDiffer(a.Corpus, b.Corpus, a.workload, b.workload) }}
 
@@ -101,6 +108,8 @@ var (
 	platform    = field("platform", func(r *Record) string { return r.Platform })
 	environment = field("environment", func(r *Record) Digest { return r.Environment })
 	shards      = field("number of shards", func(r *Record) int { return r.Shards })
+
+	sourceFolder = field("folder of the sources", func(r *Record) string { return r.SourceFolder })
 
 	edits = Aspect{"code", func(a, b *Record) bool { return a.Dirty != b.Dirty || a.Edits != b.Edits }}
 

@@ -25,6 +25,7 @@ type Record struct {
 	ConfigTracked bool              // a change to it is the work of a commit
 	Corpus        map[string]uint64 // the digest of each workload
 	Definitions   map[string]string // of each pipeline, with presets expanded
+	Foreign       map[string]bool   // the pipelines whose output is no IR
 
 	Toolchain      string
 	WorkerRevision string
@@ -78,6 +79,9 @@ type Provenance struct {
 	Variables   []string `json:"variables,omitempty"`   // the environment variables that those mention
 	Environment Digest   `json:"environment,omitempty"` // of their values
 
+	// SourceFolder is that of the config, if it has sources. A compiler may write their paths into its output.
+	SourceFolder string `json:"source_folder,omitempty"`
+
 	// Doubt is why measuring the commit again might give other results, if it might.
 	Doubt string `json:"doubt,omitempty"`
 }
@@ -129,7 +133,7 @@ const (
 func (r *Record) Digest() uint64 {
 	same := *r
 	same.Machines, same.Jobs = "", 0
-	same.Doubt, same.Environment = "", ""
+	same.Doubt, same.Environment, same.SourceFolder = "", "", ""
 	same.Files = slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return !f.IsCode() })
 	for i := range same.Files {
 		same.Files[i].Origin = "" // a build installs a file only when it is out of date

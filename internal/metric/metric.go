@@ -67,6 +67,7 @@ const (
 	Detail     Group = iota // in a comparison if it changed
 	Main                    // in every summary and comparison, and as a PNG trend
 	Operations              // runtime operations: wherever there are any
+	Own                     // a compiler's own, which the table lacks: in every comparison, and as a PNG trend
 )
 
 var (
@@ -96,13 +97,13 @@ func Keys(matches func(Metric) bool) (keys []Key) {
 // In returns the keys of a group.
 func In(group Group) []Key { return Keys(func(m Metric) bool { return m.Group == group }) }
 
-// Metric returns the row of a key. One that the table lacks, as from the
-// worker of a later commit, is taken for an exact count of a function.
+// Metric returns the row of a key. One that the table lacks, as from a user's
+// compiler or the worker of a later commit, is taken for an exact count of a function.
 func (k Key) Metric() Metric {
 	if at, known := positions[k]; known {
 		return table[at]
 	}
-	return Metric{Key: k, Label: string(k)}
+	return Metric{Key: k, Label: string(k), Group: Own}
 }
 
 // Compare orders keys as the table does, and then the others by name.

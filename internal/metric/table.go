@@ -12,6 +12,7 @@ var (
 	Releases        = define(Metric{Key: "releases", Label: "releases", Group: Operations})
 	FrameState      = define(Metric{Key: "frame_state", Label: "frame state", Group: Operations})
 
+	DataBytes  = define(Metric{Key: "data_bytes", Label: "data bytes", Scope: Module, Source: Codegen})
 	Blocks     = define(Metric{Key: "blocks", Label: "blocks", Positive: true})
 	Loads      = define(Metric{Key: "loads", Label: "loads"})
 	Stores     = define(Metric{Key: "stores", Label: "stores"})

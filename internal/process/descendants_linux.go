@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -14,6 +15,12 @@ import (
 
 // AdoptOrphans keeps all that this process starts among its descendants, even a daemon.
 func AdoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) } // or else only their group is killed
+
+// Childless reports whether a process that adopts orphans has no descendant, alive or dead. It reaps one that is dead.
+func Childless() bool {
+	_, err := unix.Wait4(-1, nil, unix.WNOHANG|unix.WALL, nil)
+	return errors.Is(err, unix.ECHILD)
+}
 
 // dieWithParent has the kernel kill a process when the one that started it ends.
 func dieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/go-viper/mapstructure/v2"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // DefaultAccepted is the file of accepted regressions, beside the config.
@@ -37,7 +39,7 @@ type Acceptance struct {
 }
 
 // ParseAccepted reads a list of accepted regressions, as strictly as a config.
-func ParseAccepted(path string, data []byte) (accepted []Acceptance, err error) {
+func (c *Config) ParseAccepted(path string, data []byte) (accepted []Acceptance, err error) {
 	const root = "accepted"
 	at := places{}
 	checked, err := at.read(path, data, root, reflect.TypeOf(accepted))
@@ -54,15 +56,15 @@ func ParseAccepted(path string, data []byte) (accepted []Acceptance, err error) 
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for i, a := range accepted {
-		if key, err := a.validate(); err != nil {
+		if key, err := a.validate(c); err != nil {
 			return nil, at.find(fmt.Sprintf("%s[%d].%s", root, i, key)).blame(err)
 		}
 	}
 	return accepted, nil
 }
 
-func (a Acceptance) validate() (key string, err error) {
-	if err := oneOf(a.Metric, append(metricNames(anyMetric), "function", "failure")...); err != nil {
+func (a Acceptance) validate(c *Config) (key string, err error) {
+	if err := oneOf(a.Metric, append(metricNames(anyMetric), "function", "failure")...); err != nil && !c.mayReport(metric.Key(a.Metric)) {
 		return "metric", fmt.Errorf("metric: %w", err)
 	}
 	if _, err := time.Parse(time.DateOnly, a.Expires); a.Expires != "" && err != nil {

@@ -44,6 +44,9 @@ type Config struct {
 	Dir      string   `json:"-"` // absolute; what paths in the file are relative to
 	Warnings []string `json:"-"`
 
+	// Home, if set, is what [Folder] stands for in place of Dir. It may begin with [Repo].
+	Home string `json:"-"`
+
 	places places
 }
 
@@ -52,6 +55,7 @@ type Workload struct {
 	Name     string    `json:"name"`
 	Go       []string  `json:"go,omitempty"`
 	Files    []string  `json:"files,omitempty"`
+	Sources  []string  `json:"sources,omitempty"`
 	Generate *Generate `json:"generate,omitempty"`
 }
 
@@ -60,14 +64,6 @@ type Generate struct {
 	Kind      string `json:"kind"`
 	Seed      int64  `json:"seed"`
 	Functions int    `json:"functions"`
-}
-
-// A Pipeline is a named way to optimise: built-in passes, or a command from IR to IR.
-type Pipeline struct {
-	Name    string   `json:"name"`
-	Passes  []string `json:"passes,omitempty"`
-	Command []string `json:"command,omitempty"`
-	Exports []string `json:"exports,omitempty"` // the only symbols that the command need leave visible
 }
 
 // Load reads the file at path, and applies the OPTBENCH_* variables among

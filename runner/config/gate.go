@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +15,8 @@ import (
 
 // Gate says what fails `optbench gate`. A metric with no limit is reported, and not gated.
 type Gate struct {
-	Limits     Limits         `json:",remain"` //nolint:staticcheck // the option is for mapstructure
+	Limits     Limits         `json:",remain"`           //nolint:staticcheck // the option is for mapstructure
+	Metrics    []OwnLimit     `json:"metrics,omitempty"` // they are among Limits too, once the config is read
 	Function   *FunctionLimit `json:"function,omitempty"`
 	Drift      *Drift         `json:"drift,omitempty"`
 	Accepted   string         `json:"accepted,omitempty"` // relative to the config; "" is [DefaultAccepted]
@@ -32,8 +33,15 @@ type FunctionLimit struct {
 
 // Drift limits the growth since a pinned revision.
 type Drift struct {
-	Since  string `json:"since"`
-	Limits Limits `json:",remain"` //nolint:staticcheck // the option is for mapstructure
+	Since   string     `json:"since"`
+	Metrics []OwnLimit `json:"metrics,omitempty"`
+	Limits  Limits     `json:",remain"` //nolint:staticcheck // the option is for mapstructure
+}
+
+// An OwnLimit is on the total of a metric that a compiler reports itself.
+type OwnLimit struct {
+	Name  metric.Key `json:"name"`
+	Limit *Percent   `json:"limit"`
 }
 
 // Limits say how much each total of a workload under a pipeline may grow. Each row of the table of metrics is a key.
@@ -81,6 +89,13 @@ func (p Percent) MarshalText() ([]byte, error) {
 
 func (c *Config) validateGate() error {
 	const fewestRounds, mostRounds = 4, 1000
+	err := c.addOwnLimits("gate", &c.Gate.Limits, c.Gate.Metrics)
+	if d := c.Gate.Drift; err == nil && d != nil {
+		err = c.addOwnLimits("gate.drift", &d.Limits, d.Metrics)
+	}
+	if err != nil {
+		return err
+	}
 	switch g, d := c.Gate, c.Gate.Drift; {
 	case g.Rounds < fewestRounds || g.Rounds > mostRounds || g.Rounds%2 != 0:
 		return c.Blame("gate.rounds", fmt.Errorf("rounds must be an even number from %d to %d", fewestRounds, mostRounds))
@@ -94,6 +109,32 @@ func (c *Config) validateGate() error {
 	return c.validateFunctionLimit()
 }
 
+func (c *Config) addOwnLimits(key string, limits *Limits, own []OwnLimit) error {
+	for i, l := range own {
+		err := l.Name.CheckReportable()
+		if _, taken := (*limits)[l.Name]; taken {
+			err = fmt.Errorf("%s has a limit already", l.Name)
+		} else if err == nil && l.Limit == nil {
+			err = fmt.Errorf("%s needs a limit, such as 1%%", l.Name)
+		}
+		if err != nil {
+			return c.Blame(fmt.Sprintf("%s.metrics[%d]", key, i), err)
+		}
+		if *limits == nil {
+			*limits = Limits{}
+		}
+		(*limits)[l.Name] = *l.Limit
+	}
+	return nil
+}
+
+// mayReport reports whether a key may be that of a compiler's own metric, and not a slip.
+func (c *Config) mayReport(key metric.Key) bool {
+	_, limited := c.Gate.Limits[key]
+	hasTable := slices.ContainsFunc(c.Pipelines, func(p Pipeline) bool { return p.Output == Table })
+	return key.CheckReportable() == nil && (limited || hasTable)
+}
+
 func (c *Config) validateFunctionLimit() error {
 	limit := c.Gate.Function
 	if limit == nil {
@@ -101,6 +142,9 @@ func (c *Config) validateFunctionLimit() error {
 	}
 	limit.Metric = cmp.Or(limit.Metric, metric.Instructions)
 	names := metricNames(func(m metric.Metric) bool { return m.Scope == metric.Function && !m.Noisy })
+	if c.mayReport(limit.Metric) {
+		return nil
+	}
 	err := oneOf(string(limit.Metric), names...)
 	if limit.Metric.Metric().Noisy {
 		err = fmt.Errorf("%s is too noisy to judge in one function; give its total a limit", limit.Metric)
@@ -109,17 +153,4 @@ func (c *Config) validateFunctionLimit() error {
 		return c.Blame("gate.function.metric", fmt.Errorf("metric: %w", err))
 	}
 	return nil
-}
-
-// WithOptimiserOf returns a copy of c that has the pipelines, the build and the worker of other.
-func (c *Config) WithOptimiserOf(other *Config) *Config {
-	mixed := *c
-	mixed.Pipelines, mixed.Build, mixed.Worker = other.Pipelines, other.Build, other.Worker
-	mixed.places = maps.Clone(c.places)
-	for key, at := range other.places {
-		if top, _, _ := strings.Cut(key, "["); top == "pipelines" || top == "build" || top == "worker" {
-			mixed.places[key] = at
-		}
-	}
-	return &mixed
 }

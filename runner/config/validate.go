@@ -15,12 +15,8 @@ const MaxJobs = 1024
 
 // Spec returns the workload as package workloads takes it.
 func (w Workload) Spec() workloads.Spec {
-	return workloads.Spec{Name: w.Name, Go: w.Go, Files: w.Files, Generate: (*workloads.Generate)(w.Generate)}
+	return workloads.Spec{Name: w.Name, Go: w.Go, Files: w.Files, Sources: w.Sources, Generate: (*workloads.Generate)(w.Generate)}
 }
-
-// Text returns the passes in the syntax of `opt -p`. Joining them also mends
-// fixpoint(a,b), which YAML splits at the comma unless it is quoted.
-func (p Pipeline) Text() string { return strings.Join(p.Passes, ",") }
 
 // validate checks all that needs no other file. Pass names are the worker's to check.
 func (c *Config) validate() error {
@@ -34,7 +30,10 @@ func (c *Config) validate() error {
 	case c.Codegen.name == "" && len(c.Codegen.LLC) == 0:
 		return c.Blame("codegen", errors.New("codegen must be amd64, none, or {llc: [llc, OPTIONS...]}"))
 	}
-	err := cmp.Or(c.validateWords("worker", c.Worker, Repo), c.validateWords("build", c.Build, Repo), c.validateWords("codegen.llc", c.Codegen.LLC, Repo))
+	err := cmp.Or(
+		c.validateWords("worker", c.Worker, Repo, Folder),
+		c.validateWords("build", c.Build, Repo, Folder),
+		c.validateWords("codegen.llc", c.Codegen.LLC, Repo, Folder))
 	if err != nil {
 		return err
 	}
@@ -53,28 +52,6 @@ func (c *Config) validateWorkloads() error {
 		}
 		if err := w.Spec().Validate(); err != nil {
 			return c.Blame(key, err)
-		}
-	}
-	return nil
-}
-
-func (c *Config) validatePipelines() error {
-	taken := map[string]bool{}
-	for i, p := range c.Pipelines {
-		key := fmt.Sprintf("pipelines[%d]", i)
-		if err := claim(taken, "pipeline", p.Name); err != nil {
-			return c.Blame(key+".name", err)
-		}
-		switch {
-		case len(p.Passes) == 0 && len(p.Command) == 0:
-			return c.Blame(key+".passes", fmt.Errorf("pipeline %q has no passes and no command; to measure the input as it is, write passes: [O0]", p.Name))
-		case len(p.Passes) > 0 && len(p.Command) > 0:
-			return c.Blame(key+".command", fmt.Errorf("pipeline %q has both passes and a command; it takes one of them", p.Name))
-		case len(p.Passes) > 0 && len(p.Exports) > 0:
-			return c.Blame(key+".exports", fmt.Errorf("pipeline %q has passes, which hide no symbol; exports is for a command", p.Name))
-		}
-		if err := c.validateWords(key+".command", p.Command, In, Out, Repo); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,10 +11,25 @@ import (
 
 // The placeholders in the words of a command.
 const (
-	In   = "{in}"   // the file to read
-	Out  = "{out}"  // the file to write
-	Repo = "{repo}" // the root of the checkout that is measured
+	In     = "{in}"     // the file to read
+	Out    = "{out}"    // the file to write
+	Repo   = "{repo}"   // the root of the checkout that is measured
+	Folder = "{config}" // that of the config
 )
+
+// Places returns the pairs for [Expand] that say where a config's commands run: in the checkout at root.
+func (c *Config) Places(root string) []string {
+	home := cmp.Or(c.Home, c.Dir)
+	if rest, inCheckout := strings.CutPrefix(home, Repo); inCheckout {
+		home = root + rest
+	}
+	return []string{Repo, root, Folder, home}
+}
+
+// Mentions reports whether any word holds a placeholder.
+func Mentions(words []string, placeholder string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, placeholder) })
+}
 
 // Expand returns words with placeholders replaced, given in pairs with their
 // values. What a value holds is never expanded in its turn.
@@ -40,7 +56,7 @@ func Quote(words []string) string {
 }
 
 // nearMiss matches a placeholder or a likely slip for one, at the start of a word or of an option's value.
-var nearMiss = regexp.MustCompile(`(?i)(?:^|=)(\{(?:in|out|repo|input|output|file|root)\})`)
+var nearMiss = regexp.MustCompile(`(?i)(?:^|=)(\{(?:in|out|repo|config|input|output|file|root)\})`)
 
 func (c *Config) validateWords(key string, words []string, placeholders ...string) error {
 	for i, word := range words {

@@ -13,10 +13,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/runner/internal/scratch"
 	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/store"
 )
@@ -24,6 +27,7 @@ import (
 // An Engine runs some pipelines of a config.
 type Engine interface {
 	// Pipelines returns their names, and Commands what they run. Both are known before anything is built.
+	// All of an engine's pipelines run on the same workloads.
 	Pipelines() []string
 	Commands() []Command
 
@@ -63,11 +67,16 @@ type Host struct {
 	// the worker is, so that both sides of a gate are counted alike.
 	Inspectors *client.Pool
 
+	// Starter runs other programs, in Root.
+	Starter *scratch.Starter
+
 	// Doubt hears why measuring again might give other results.
 	Doubt func(reason string)
+
+	places []string // for [config.Expand]
 }
 
-// NewHost returns a host whose worker is this program. Its inspectors must be stopped.
+// NewHost returns a host whose worker is this program. It must be stopped.
 func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (*Host, error) {
 	self, err := os.Executable()
 	inspectors := client.NewPool(client.Options{
@@ -75,12 +84,21 @@ func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (
 		Setup:   protocol.Setup{Pipelines: []string{"O0"}, Codegen: cfg.Codegen.Name()},
 		Timeout: max(time.Duration(cfg.Timeout), time.Minute), // O0 is no pass of the user's
 	})
-	return &Host{Root: root, Env: env, Worker: self, Log: log, Inspectors: inspectors, Doubt: func(string) {}}, err
+	return &Host{
+		Root: root, Env: env, Worker: self, Log: log, Inspectors: inspectors, Starter: &scratch.Starter{Dir: root, Env: env},
+		Doubt: func(string) {}, places: cfg.Places(root),
+	}, err
 }
 
-// Expand returns the words of a command with the checkout for {repo}, and any further placeholders replaced.
+// Stop ends its processes. It starts others if it is used again.
+func (h *Host) Stop() {
+	h.Inspectors.Stop()
+	h.Starter.Stop()
+}
+
+// Expand returns the words of a command with {repo}, {config} and any further placeholders replaced.
 func (h *Host) Expand(words []string, pairs ...string) []string {
-	return config.Expand(words, append(pairs, config.Repo, h.Root)...)
+	return config.Expand(words, append(pairs, h.places...)...)
 }
 
 // CheckProgram makes sure that the program which a key of the config names can be run.
@@ -99,7 +117,36 @@ func (h *Host) CheckProgram(cfg *config.Config, key string, words []string) erro
 type Module struct {
 	Workload, Name string
 	File           protocol.Module
-	Survey         protocol.Survey
+	Survey         protocol.Survey // of IR
+	Source         *Source         // nil for IR
+}
+
+// A Source is what is known of a file that is not read as IR.
+type Source struct {
+	Bytes      int
+	Neighbours uint64 // a digest of the other files that it may use
+}
+
+// Identity digests all that a compiler gets of the module.
+func (m *Module) Identity() uint64 {
+	if m.Source == nil {
+		return uint64(m.File.Digest)
+	}
+	return xxhash.Sum64String(fmt.Sprint(uint64(m.File.Digest), m.Source.Neighbours))
+}
+
+// IsEmpty reports whether it is known to define nothing.
+func (m *Module) IsEmpty() bool {
+	return m.Source == nil && len(m.Survey.Instructions) == 0 && (m.Survey.DataBytes == nil || *m.Survey.DataBytes == 0)
+}
+
+// Weight is how much work it is: its instructions, or as many as a source of that length may have.
+func (m *Module) Weight() int {
+	const bytesPerInstruction = 16
+	if m.Source != nil {
+		return 1 + m.Source.Bytes/bytesPerInstruction
+	}
+	return m.Instructions()
 }
 
 // Instructions returns those of all its functions.
@@ -113,7 +160,7 @@ func (m *Module) Instructions() (sum int) {
 // A Unit is work for one job, which is stored whole or not at all.
 type Unit struct {
 	Weight  int // its cost: for built-in passes, the instructions that they optimise
-	Results int // its functions times its pipelines
+	Results int // its functions times its pipelines, or 1 where they are not known
 
 	// Run returns an error only if the whole run has to stop.
 	Run func(ctx context.Context, job Job) ([]store.Batch, error)

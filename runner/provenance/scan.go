@@ -76,7 +76,7 @@ func (s *scanner) addVariables(names []string) {
 }
 
 func (s *scanner) addCommand(words []string, role conditions.Role) {
-	words = config.Expand(words, config.Repo, s.Root, config.In, os.DevNull, config.Out, os.DevNull)
+	words = config.Expand(words, append(s.options.Config.Places(s.Root), config.In, os.DevNull, config.Out, os.DevNull)...)
 	s.written.WriteString(strings.Join(words, " "))
 	for _, word := range words {
 		// As a whole, since it may be a path with spaces, or an option that ends in one.

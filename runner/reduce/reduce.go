@@ -71,7 +71,7 @@ func (r *reduction) newSubject(ctx context.Context, pipeline *passes.Pipeline) (
 	if pipeline != nil {
 		trial.Passes = []string{pipeline.String()}
 	}
-	cfg := &config.Config{Pipelines: []config.Pipeline{trial}, Timeout: config.Duration(r.Timeout)}
+	cfg := &config.Config{Pipelines: []config.Pipeline{trial}, Timeout: config.Duration(r.Timeout), Home: config.Repo}
 	if r.Optnone {
 		cfg.Optnone = config.OptimizeOptnone
 	}
@@ -90,7 +90,7 @@ func (r *reduction) newSubject(ctx context.Context, pipeline *passes.Pipeline) (
 	}
 	stop := func() {
 		e.Stop()
-		host.Inspectors.Stop()
+		host.Stop()
 	}
 	if _, err := e.Start(ctx, host); err != nil {
 		stop()

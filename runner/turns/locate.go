@@ -8,7 +8,8 @@ import (
 )
 
 // locate returns the positions in their modules of the functions of stored results. It leaves out any that it cannot find.
-func locate(modules []*engine.Module, results []store.Result) map[*engine.Module][]int {
+// Where modules are compiled whole, one position stands for all, and no file is read.
+func locate(modules []*engine.Module, results []store.Result, whole bool) map[*engine.Module][]int {
 	wanted := map[string]map[string]bool{}
 	for _, r := range results {
 		if wanted[r.Module] == nil {
@@ -19,6 +20,10 @@ func locate(modules []*engine.Module, results []store.Result) map[*engine.Module
 	found := map[*engine.Module][]int{}
 	for _, m := range modules {
 		if wanted[m.Name] == nil {
+			continue
+		}
+		if whole {
+			found[m] = []int{0}
 			continue
 		}
 		text, readErr := workloads.ReadFile(m.File.Path)

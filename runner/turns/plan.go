@@ -132,7 +132,7 @@ func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Mod
 			}
 			// A wrong output takes as long as a right one.
 			failures = slices.DeleteFunc(failures, func(r store.Result) bool { return r.Status == store.Miscompile })
-			for m, positions := range locate(modules, failures) {
+			for m, positions := range locate(modules, failures, g.wholeModules) {
 				for _, position := range positions {
 					failed[m] = append(failed[m], protocol.Pair{Function: position, Pipeline: pipeline})
 				}
@@ -140,7 +140,7 @@ func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Mod
 		}
 	}
 	for _, m := range modules {
-		g.weight += m.Instructions()
+		g.weight += m.Weight()
 		g.addModule(m, failed[m])
 	}
 	g.cost += 2 * readingNS * float64(g.weight)
@@ -150,8 +150,8 @@ func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Mod
 func (g *group) addModule(m *engine.Module, failed []protocol.Pair) {
 	if g.wholeModules {
 		g.cost += 2 * startingNS
-		if len(failed) == 0 && len(m.Survey.Instructions) > 0 {
-			g.turns = append(g.turns, &turn{Work: engine.Work{Module: m}, weight: m.Instructions()})
+		if len(failed) == 0 && !m.IsEmpty() {
+			g.turns = append(g.turns, &turn{Work: engine.Work{Module: m}, weight: m.Weight()})
 		}
 		return
 	}

@@ -27,6 +27,7 @@ type Options struct {
 	BasePipeline, HeadPipeline string // both or neither
 	FollowRenames              bool   // pair the pipelines that only the base has with those that only the head has
 	ByName                     bool   // compare functions even if their input changed
+	ByModule                   bool   // add up the functions of each module that differs
 	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all, or [NoTraces]
 	Listed                     int    // how many functions of each kind a series keeps, those that moved farthest; 0 for all
 

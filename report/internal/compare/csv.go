@@ -32,6 +32,9 @@ func (c *Comparison) CSV(w io.Writer) error {
 	rows := [][]string{heading}
 	for _, s := range c.Series {
 		rows = append(rows, s.totalRow(keys))
+		for i := 0; c.Options.ByModule && i < len(s.Modules); i++ {
+			rows = append(rows, s.moduleRow(s.Modules[i], keys))
+		}
 		for _, kind := range Kinds {
 			for _, f := range s.Of(kind) {
 				rows = append(rows, s.functionRow(f, keys))
@@ -63,6 +66,15 @@ func (s *Series) totalRow(keys []metric.Key) []string {
 		}
 	}
 	return append(row, Cell(strings.Join(incomplete, " ")), "", "", "", strconv.FormatInt(s.WithoutVerdict, 10))
+}
+
+func (s *Series) moduleRow(m *Module, keys []metric.Key) []string {
+	row := []string{Cell(s.Head.Workload), Cell(s.Head.Pipeline), Cell(m.Name), "", "module", "", "", ""}
+	for _, key := range keys {
+		change, compared := m.Changes[key]
+		row = append(row, Digits(change.Base, compared), Digits(change.Head, compared))
+	}
+	return append(row, "", "", "", "", "")
 }
 
 func (s *Series) functionRow(f *Function, keys []metric.Key) []string {

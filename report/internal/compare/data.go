@@ -41,9 +41,17 @@ type seriesData struct {
 	Counts       map[Kind]int64             `json:"counts"`
 	StillFailing int64                      `json:"still_failing"`
 	Functions    []functionData             `json:"functions"`
+	Modules      []moduleData               `json:"modules"`
+	Emptied      []string                   `json:"emptied,omitempty"`
 
 	WithoutVerdict int64      `json:"without_verdict"`
 	LostVerdicts   []lossData `json:"lost_verdicts"`
+}
+
+type moduleData struct {
+	Module string        `json:"module"`
+	Base   metric.Values `json:"base"`
+	Head   metric.Values `json:"head"`
 }
 
 type lossData struct {
@@ -104,7 +112,7 @@ func (s *Series) data() seriesData {
 		Workload: s.Head.Workload, Pipeline: s.Head.Pipeline, BasePipeline: s.Base.Pipeline,
 		Operations: map[metric.Key]*metricData{}, Metrics: map[metric.Key]*metricData{},
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
-		WithoutVerdict: s.WithoutVerdict, LostVerdicts: []lossData{},
+		WithoutVerdict: s.WithoutVerdict, LostVerdicts: []lossData{}, Modules: []moduleData{}, Emptied: s.Emptied,
 	}
 	for key, t := range s.Totals {
 		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete, t.Unverified, t.UnverifiedGain}
@@ -119,6 +127,13 @@ func (s *Series) data() seriesData {
 		for _, f := range s.Of(kind) {
 			d.Functions = append(d.Functions, functionData{f.Module, f.Name, kind, f.Pass, dataOf(f.Base), dataOf(f.Head)})
 		}
+	}
+	for _, m := range s.Modules {
+		sides := moduleData{m.Name, metric.Values{}, metric.Values{}}
+		for key, change := range m.Changes {
+			sides.Base[key], sides.Head[key] = change.Base, change.Head
+		}
+		d.Modules = append(d.Modules, sides)
 	}
 	for _, f := range s.Lost {
 		d.LostVerdicts = append(d.LostVerdicts, lossData{f.Module, f.Name, f.Head.VerdictReason()})

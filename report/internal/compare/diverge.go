@@ -33,7 +33,7 @@ func (s *Series) findPasses(ctx context.Context, db *store.Store, limit int) (er
 // sides, or "" if the stored traces do not say. [Load] asks it of those that grew.
 func (s *Series) Diverge(ctx context.Context, db *store.Store, f *Function) (string, error) {
 	switch {
-	case f.Base == nil || f.Head == nil || failed(f.Base) || failed(f.Head) || f.Base.InputHash != f.Head.InputHash:
+	case s.Opaque || f.Base == nil || f.Head == nil || failed(f.Base) || failed(f.Head) || f.Base.InputHash != f.Head.InputHash:
 		return "", nil
 	case f.Base.OutputHash == f.Head.OutputHash:
 		return Codegen, nil

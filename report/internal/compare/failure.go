@@ -14,7 +14,7 @@ import (
 type Failure struct {
 	*store.Result        // of the function to blame, or else the first
 	Functions     int64  // that it cost
-	Unplaced      bool   // there are several, and none is known to be to blame
+	Unplaced      bool   // it cost the whole module, and no function is known to be to blame
 	Log           string // all that is kept of what a command printed; see [AddLogs]
 }
 
@@ -25,7 +25,7 @@ func group(results []*store.Result, pipeline store.Pipeline) (failures []Failure
 		whole := pipeline.Scope == store.ModuleScope && r.Status.Failed() && r.Status != store.Miscompile
 		at, seen := ofModule[r.Module]
 		if !whole || !seen {
-			failures = append(failures, Failure{Result: r, Functions: 1})
+			failures = append(failures, Failure{Result: r, Functions: 1, Unplaced: whole && r.Function == store.WholeModule})
 			if whole {
 				ofModule[r.Module] = len(failures) - 1
 			}

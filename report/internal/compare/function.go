@@ -13,7 +13,7 @@ type Kind string
 
 // The first four kinds count towards the totals. The others are set apart.
 const (
-	Regressed  Kind = "regressed"  // more instructions, or else more code bytes, or else more of a runtime operation
+	Regressed  Kind = "regressed"  // more instructions, or else more code bytes, or else more of a runtime operation or of a compiler's own metric
 	Unverified Kind = "unverified" // it would be improved, but its check in the head was inconclusive
 	Improved   Kind = "improved"
 	Rewritten  Kind = "rewritten" // another output, or other counts, with the same size
@@ -38,6 +38,7 @@ type Function struct {
 	// Those of [Function.Change], which order the functions.
 	Instructions, CodeBytes Change
 	operations              int64 // the change of the first runtime operation that has one
+	own                     int64 // and of the compiler's own metrics
 
 	// Pass is the pass at which the sides first diverge, or the one that failed. It may be unknown.
 	Pass string
@@ -122,5 +123,6 @@ func ByMove(a, b *Function) int {
 	return cmp.Or(
 		farther(a.Instructions.Delta(), b.Instructions.Delta()),
 		farther(a.CodeBytes.Delta(), b.CodeBytes.Delta()),
-		farther(a.operations, b.operations))
+		farther(a.operations, b.operations),
+		farther(a.own, b.own))
 }

@@ -17,6 +17,7 @@ type Series struct {
 	Base, Head                 store.Series
 	BasePipeline, HeadPipeline store.Pipeline
 	Synthetic                  bool
+	Opaque                     bool // on either side; see [store.Run.Opaque]
 
 	// Totals has each metric that something has on both sides. The noisy ones
 	// are of separate runs, so they show trends and prove nothing.
@@ -30,6 +31,9 @@ type Series struct {
 	Spread       Spread
 	counts       map[Kind]int64
 
+	Modules []*Module // those in which a count or size moved, the farthest first
+	Emptied []string  // opaque modules whose output no longer has any function
+
 	WithoutVerdict int64       // functions with another output in the head, whose check was inconclusive
 	LostVerdicts   int64       // functions that behaved the same in the base, and are inconclusive in the head
 	Lost           []*Function // those, ordered and cut as Functions are; one that differs in nothing else has no kind
@@ -38,8 +42,9 @@ type Series struct {
 	keys       []metric.Key // of the metrics that can be compared
 	amend      func(store.Series, *store.Result)
 	anyInput   bool
-	edited     map[string]bool // modules whose input differs
-	failed     map[string]bool // modules with a function that differs and failed
+	wholes     [2]map[string]store.ModuleResult // by side and name
+	edited     map[string]bool                  // modules whose input differs
+	failed     map[string]bool                  // modules with a function that differs and failed
 }
 
 // A Side is a series, and the run that has it.
@@ -51,7 +56,7 @@ type Side struct {
 // LoadSeries compares two series. If either is pruned, even meanwhile, the error matches [store.ErrPruned].
 func LoadSeries(ctx context.Context, db *store.Store, base, head Side, options Options) (*Series, error) {
 	s := newSeries(base, head, options)
-	if err := s.load(ctx, db, options.Listed); err != nil {
+	if err := s.load(ctx, db, options); err != nil {
 		return nil, err
 	}
 	if err := s.findPasses(ctx, db, options.Traced); err != nil {
@@ -68,6 +73,7 @@ func newSeries(base, head Side, options Options) *Series {
 	}
 	for i, side := range []Side{base, head} {
 		s.conditions[i] = side.Run.Conditions().Of(side.Series.Workload, side.Series.Pipeline)
+		s.Opaque = s.Opaque || side.Run.Opaque(side.Series.Workload, side.Series.Pipeline)
 	}
 
 	workload := head.Run.Workload(s.Head.Workload)
@@ -115,8 +121,11 @@ func (s *Series) wholeModules() bool {
 	return s.BasePipeline.Scope == store.ModuleScope || s.HeadPipeline.Scope == store.ModuleScope
 }
 
-func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
-	all := sums{}
+func (s *Series) load(ctx context.Context, db *store.Store, options Options) error {
+	if err := s.loadWholes(ctx, db); err != nil {
+		return err
+	}
+	all, listed, byModule := sums{}, options.Listed, moduleSums{}
 	for _, key := range s.keys {
 		all[key] = &Total{Metric: key.Metric(), Incomplete: s.Base.Incomplete(key) || s.Head.Incomplete(key)}
 	}
@@ -136,6 +145,9 @@ func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
 			f.Kind = s.classify(f, all)
 			if f.Kind != "" {
 				s.list(f)
+			}
+			if options.ByModule {
+				byModule.addFunction(f)
 			}
 		}
 		if listed > 0 && s.held() > trimmed+listed {
@@ -159,118 +171,5 @@ func (s *Series) load(ctx context.Context, db *store.Store, listed int) error {
 			s.Totals[key] = *t
 		}
 	}
-	return nil
-}
-
-// inputOf returns 0 for a function that is absent, or that a command created.
-func inputOf(r *store.Result) uint64 {
-	if r == nil {
-		return 0
-	}
-	return r.InputHash
-}
-
-func failed(r *store.Result) bool { return r != nil && r.Status.Failed() }
-
-func (s *Series) surveyModule(functions []*Function) {
-	for _, f := range functions {
-		before, after := inputOf(f.Base), inputOf(f.Head)
-		onOneSide := before == 0 || after == 0
-		if before != after && (onOneSide || !s.anyInput) {
-			s.edited[f.Module] = true
-		}
-		if failed(f.Base) || failed(f.Head) {
-			s.failed[f.Module] = true
-		}
-	}
-}
-
-// classify adds a function to the totals if it belongs there. It returns no kind for one that is not worth listing.
-func (s *Series) classify(f *Function, all sums) Kind {
-	s.surveyVerdict(f)
-
-	// What an optimiser creates on one side only is its own doing, if it finished the same module on both.
-	created := s.wholeModules() && inputOf(f.Base)|inputOf(f.Head) == 0 && !s.edited[f.Module] && !s.failed[f.Module]
-	switch {
-	case failed(f.Head) && failed(f.Base) && (f.Head.Status != store.Miscompile || f.Base.Status == store.Miscompile):
-		s.StillFailing++
-		return ""
-	case failed(f.Head):
-		f.Pass = f.Head.Pass
-		return NewlyFailing
-	case f.Head == nil && failed(f.Base) && inputOf(f.Base) == 0 && f.Base.Status == store.Miscompile:
-		return Fixed // a variable, which has a result only while it is lost
-	case f.Head == nil && !created:
-		return Removed
-	case f.Base == nil && !created:
-		return Added
-	case failed(f.Base) && f.Base.Status == store.Miscompile && f.Inconclusive():
-		s.StillFailing++ // nothing shows that it is mended
-		return ""
-	case failed(f.Base):
-		return Fixed
-	case s.anyInput:
-	case inputOf(f.Base) != inputOf(f.Head):
-		return InputChanged
-	case s.wholeModules() && s.edited[f.Module] && f.Base.OutputHash != f.Head.OutputHash:
-		return InputChanged // it may have inlined what was edited
-	}
-	return s.count(f, all)
-}
-
-// count adds a function to the totals.
-func (s *Series) count(f *Function, all sums) Kind {
-	f.series = s
-	s.Compared++
-	for _, key := range s.keys {
-		t := all[key]
-		change, paired := f.Change(key)
-		switch {
-		case s.byModule(key):
-		case paired && f.Inconclusive() && !t.Metric.Noisy:
-			t.addInconclusive(change)
-		case paired:
-			t.add(change)
-		case has(f.Base, key) || has(f.Head, key):
-			t.Unpaired++
-		}
-		if t.Metric.Group == metric.Operations {
-			f.operations = cmp.Or(f.operations, change.Delta())
-		}
-	}
-	f.Instructions, _ = f.Change(metric.Instructions)
-	f.CodeBytes, _ = f.Change(metric.CodeBytes)
-
-	lostSize := has(f.Base, metric.CodeBytes) && !gone(f.Head) && !has(f.Head, metric.CodeBytes)
-	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta(), f.operations); {
-	case lostSize && s.alike(metric.CodeBytes):
-		return LostSize
-	case move > 0:
-		return Regressed
-	case move < 0 && f.Inconclusive():
-		return Unverified
-	case move < 0:
-		return Improved
-	case len(f.Moved()) > 0:
-		s.Recounted++
-		return Rewritten
-	case outputOf(f.Base) != outputOf(f.Head):
-		return Rewritten
-	}
-	return ""
-}
-
-func has(r *store.Result, key metric.Key) bool {
-	if r == nil {
-		return false
-	}
-	_, found := r.Values[key]
-	return found
-}
-
-func outputOf(r *store.Result) uint64 {
-	if r == nil {
-		return 0
-	}
-	return r.OutputHash
+	return s.listModules(ctx, db, byModule, options.ByModule)
 }

@@ -43,6 +43,9 @@ func (c *Comparison) Verdict() string {
 	if n := c.Count(NewlyFailing) + c.Count(LostSize); n > 0 {
 		parts = append(parts, text.Plural(n, "result")+" newly failing")
 	}
+	if n := c.emptied(); n > 0 {
+		parts = append(parts, text.Plural(n, "module")+" left with no function")
+	}
 	parts = append(parts, Moves(c.Series))
 	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
 		parts = append(parts, text.Count(n)+" set apart")
@@ -50,15 +53,25 @@ func (c *Comparison) Verdict() string {
 	return text.Sentence(strings.Join(parts, "; ") + c.WithoutVerdictClause() + SkippedClause(len(c.Skipped())))
 }
 
-// Moves says in a clause how many results of some series got worse, and how many better.
-func Moves(all []*Series) string {
-	var compared, regressed, improved, unverified, recounted int64
+func (c *Comparison) emptied() (n int64) {
+	for _, s := range c.Series {
+		n += int64(len(s.Emptied))
+	}
+	return n
+}
+
+// Moves says how many results of some series got worse, and how many better, and whether data grew.
+func Moves(all []*Series) string { return functionMoves(all) + DataClause(all) }
+
+func functionMoves(all []*Series) string {
+	var compared, regressed, improved, unverified, recounted, resized int64
 	for _, s := range all {
 		compared += s.Compared
 		regressed += s.Count(Regressed)
 		improved += s.Count(Improved)
 		unverified += s.Count(Unverified)
 		recounted += s.Recounted
+		resized += int64(len(s.Modules))
 	}
 	results := text.Plural(compared, "comparable result")
 	switch {
@@ -70,6 +83,8 @@ func Moves(all []*Series) string {
 		return fmt.Sprintf("%s regressed and %s improved, of %s", text.Count(regressed), text.Count(improved), results)
 	case recounted > 0:
 		return fmt.Sprintf("no size changed in %s, but other counts did in %s", results, text.Count(recounted))
+	case resized > 0:
+		return fmt.Sprintf("no function changed size in %s, but the data of %s did", results, text.Plural(resized, "module"))
 	}
 	return "no count or size changed in " + results
 }
@@ -94,6 +109,7 @@ func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	p.Table(c.failures())
 	p.Table(c.skippedTable())
 	p.Table(c.totals(gated))
+	p.Table(c.moduleTable())
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))
 	p.Table(c.gainers(gated))
@@ -212,7 +228,8 @@ func (c *Comparison) movers(heading string, kind Kind) page.Table {
 // gainers lists the functions with more of a runtime operation or of another gated
 // count, even those that shrank, and those that differ in nothing but other counts.
 func (c *Comparison) gainers(gated []metric.Key) page.Table {
-	watched := slices.DeleteFunc(append(metric.In(metric.Operations), gated...), func(key metric.Key) bool {
+	own := slices.DeleteFunc(c.Keys(), func(key metric.Key) bool { return key.Metric().Group != metric.Own })
+	watched := slices.DeleteFunc(slices.Concat(metric.In(metric.Operations), own, gated), func(key metric.Key) bool {
 		return key.Metric().Group == metric.Main || key.Metric().Noisy
 	})
 	var only Comparison
@@ -250,7 +267,7 @@ func (c *Comparison) failures() page.Table {
 	for _, s := range c.Series {
 		for _, f := range s.Failures() {
 			status, message := f.Words()
-			if f.Functions > 1 {
+			if f.Functions > 1 || f.Unplaced {
 				status += " (whole module)"
 			}
 			t.Rows = append(t.Rows, []string{s.Name(), f.Module, f.Culprit(), status, f.Pass, message})
@@ -266,6 +283,8 @@ func (c *Comparison) apart(heading string, kind Kind) page.Table {
 			return ""
 		case r.Status != store.OK:
 			return string(r.Status)
+		case !has(r, metric.Instructions):
+			return string(store.OK)
 		}
 		return text.Plural(r.Values[metric.Instructions], "instruction")
 	}

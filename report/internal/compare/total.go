@@ -2,9 +2,7 @@ package compare
 
 import (
 	"context"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/text"
@@ -111,8 +109,8 @@ func (s *Series) Shown() (totals []Total) {
 	for _, key := range metric.SortedKeys(s.Totals) {
 		t := s.Totals[key]
 		moved := t.Same() < t.Items
-		present := t.Metric.Group == metric.Operations && t.Change != Change{}
-		if t.Metric.Group == metric.Main || moved || present {
+		present := (t.Metric.Group == metric.Operations || (key == metric.DataBytes && s.Opaque)) && t.Change != Change{}
+		if t.Metric.Group == metric.Main || t.Metric.Group == metric.Own || moved || present {
 			totals = append(totals, t)
 		}
 	}
@@ -177,46 +175,4 @@ func (s *Series) addLarger(ctx context.Context, db *store.Store, all sums) error
 		}
 	}
 	return nil
-}
-
-// byModule reports whether a side has a metric only for whole modules.
-func (s *Series) byModule(key metric.Key) bool {
-	return s.Base.Totals[key].Modules+s.Head.Totals[key].Modules > 0
-}
-
-func (s *Series) addModules(ctx context.Context, db *store.Store, t *Total) error {
-	bases, err := moduleValues(ctx, db, s.Base, t.Metric)
-	if err != nil {
-		return err
-	}
-	heads, err := moduleValues(ctx, db, s.Head, t.Metric)
-	for _, module := range slices.Sorted(maps.Keys(heads)) {
-		base, inBase := bases[module]
-		sameInput := s.anyInput || !s.edited[module]
-		if inBase && sameInput && !s.failed[module] {
-			t.add(Change{base, heads[module]})
-		}
-	}
-	return err
-}
-
-// moduleValues adds up the functions of each module, where the values are theirs.
-func moduleValues(ctx context.Context, db *store.Store, series store.Series, m metric.Metric) (map[string]int64, error) {
-	values := map[string]int64{}
-	add := func(module string, measured metric.Values) {
-		if value, has := measured[m.Key]; has {
-			values[module] = m.Combine(values[module], value)
-		}
-	}
-	if series.Totals[m.Key].Modules == 0 {
-		return values, db.EachResult(ctx, series, func(r store.Result) error {
-			add(r.Module, r.Values)
-			return nil
-		})
-	}
-	modules, err := db.Modules(ctx, series)
-	for _, module := range modules {
-		add(module.Module, module.Values)
-	}
-	return values, err
 }

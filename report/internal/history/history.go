@@ -185,10 +185,6 @@ func (r *Run) Find(workload, pipeline string) (store.Series, bool) {
 	return store.Series{}, false
 }
 
-func (r *Run) measured(workload, pipeline string) bool {
-	return r.Workload(workload).Name == workload && r.Pipeline(pipeline).Name == pipeline
-}
-
 // conditionsOf reads the run's record once, since every trend asks for it. Trends are made on one goroutine.
 func (r *Run) conditionsOf(s store.Series) *conditions.Record {
 	if r.conditions == nil {

@@ -11,7 +11,7 @@ func (h *History) Previous(head *Run, workload, pipeline string) *Run {
 		for _, run := range slices.Backward(runs) {
 			// A dirty run of another commit is an experiment, and no part of head's past.
 			experiment := run.Dirty && run.Commit.SHA != head.Commit.SHA
-			if run.measured(workload, pipeline) && run.ID < head.ID && !experiment {
+			if run.Has(workload, pipeline) && run.ID < head.ID && !experiment {
 				return run
 			}
 		}
@@ -34,7 +34,7 @@ func (h *History) Previous(head *Run, workload, pipeline string) *Run {
 		if run := latest(slot.Runs); run != nil {
 			return run
 		}
-		if slot.Runs[0].measured(workload, pipeline) && experiment == nil && slot.Runs[0].ID < head.ID {
+		if slot.Runs[0].Has(workload, pipeline) && experiment == nil && slot.Runs[0].ID < head.ID {
 			experiment = slot.Runs[0]
 		}
 	}

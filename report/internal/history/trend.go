@@ -90,7 +90,7 @@ func (h *History) Trends(workload store.Workload, pipeline string) map[metric.Ke
 // lacking returns how many functions are ok, and missing from a total.
 func lacking(series store.Series, key metric.Key) int64 {
 	switch total := series.Totals[key]; {
-	case key.Metric().Source == metric.Codegen:
+	case key.Metric().Source == metric.Codegen && total.Modules == 0:
 		return series.Unsized()
 	case total.Functions > 0:
 		return series.OK() - total.Functions

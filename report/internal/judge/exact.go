@@ -43,7 +43,7 @@ func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
 		return nil
 	}
 	for _, series := range s.Series {
-		s.addFailures(series.Head, series.Failures())
+		s.addFailures(series.Head, append(series.Failures(), emptied(series)...))
 	}
 	for _, series := range s.OnlyInHead {
 		failures, err := compare.LoadFailures(ctx, db, s.Head, series, int(series.Failed))
@@ -53,6 +53,14 @@ func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
 		s.addFailures(series, failures)
 	}
 	return nil
+}
+
+func emptied(series *compare.Series) (failures []compare.Failure) {
+	for _, module := range series.Emptied {
+		r := &store.Result{Module: module, Status: store.Invalid, Message: "the output has no function any more"}
+		failures = append(failures, compare.Failure{Result: r, Unplaced: true})
+	}
+	return failures
 }
 
 func (s *side) addFailures(series store.Series, failures []compare.Failure) {
@@ -110,6 +118,8 @@ func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check
 	switch baseLacks, headLacks := compare.Lacks(series.Base, l.Metric), compare.Lacks(series.Head, l.Metric); {
 	case baseLacks && headLacks:
 		c.Remark = "this pipeline does not measure it"
+	case series.BasePipeline.Foreign != series.HeadPipeline.Foreign:
+		c.Remark = "only one side's output is IR"
 	case baseLacks:
 		c.Remark = "the base does not measure it"
 	case headLacks && series.Base.Totals[l.Metric].Measured:
@@ -130,8 +140,9 @@ func (s *side) checkTotal(series *compare.Series, l Limit) {
 	s.exact = append(s.exact, explainGain(s.excuse(c), total))
 
 	// A function that loses its size is a finding of its own.
-	if total.Unpaired > 0 && total.Metric.Source != metric.Codegen {
+	if total.Unpaired > 0 && (total.Metric.Source != metric.Codegen || series.HeadPipeline.Foreign) {
 		c := s.newCheck(series.Head, l)
+		c.blocks = series.HeadPipeline.Foreign // what a compiler reports on one side only may be any growth
 		c.Status, c.Remark = Unjudged, "the total leaves out "+text.Plural(total.Unpaired, "changed function")+" for which the sides' values do not compare"
 		s.exact = append(s.exact, c)
 	}
@@ -170,11 +181,11 @@ func costliestPass(functions []*compare.Function, key metric.Key) (worst string)
 	return worst
 }
 
-// functionsOver returns those that break a limit. One that an optimiser now keeps or creates has not grown; the totals count it.
+// functionsOver returns those that break a limit. One that an optimiser now keeps or creates has not grown, and padding is no function; the totals count both.
 func (s *side) functionsOver(series *compare.Series, l Limit) (over []*compare.Function) {
 	for _, f := range series.Functions {
 		c := s.functionCheck(series, l, f)
-		if c.Status == Fail && c.Delta() >= l.AtLeast && f.OnBothSides() {
+		if c.Status == Fail && c.Delta() >= l.AtLeast && f.OnBothSides() && f.Name != store.Unowned {
 			over = append(over, f)
 		}
 	}

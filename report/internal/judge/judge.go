@@ -164,10 +164,12 @@ func (s *side) headMeasures(key metric.Key) bool {
 }
 
 func whatMeasures(m metric.Metric) string {
-	switch m.Source {
-	case metric.Codegen:
+	switch {
+	case m.Group == metric.Own:
+		return "no table has a metric of that name"
+	case m.Source == metric.Codegen:
 		return "it needs a `codegen` that gives it"
-	case metric.Checker:
+	case m.Source == metric.Checker:
 		return "it needs `check`, and functions that get a verdict"
 	}
 	return "take the limit out, or add a pipeline that does"

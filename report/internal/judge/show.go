@@ -37,7 +37,7 @@ func (v *Verdict) Headline() string {
 			sentence += fmt.Sprintf("; %s %s", text.Plural(int64(n), "check"), remark.words)
 		}
 	}
-	sentence += withoutVerdict + compare.SkippedClause(len(v.sides[0].Skipped()))
+	sentence += compare.DataClause(v.sides[0].Series) + withoutVerdict + compare.SkippedClause(len(v.sides[0].Skipped()))
 	for _, caveat := range append(v.removedClause(), v.Caveats...) {
 		sentence += "; " + caveat
 	}

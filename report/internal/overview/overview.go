@@ -45,6 +45,9 @@ func Load(ctx context.Context, db *store.Store, h *history.History, run *history
 	for _, workload := range run.Workloads {
 		w := Workload{Workload: workload}
 		for _, pipeline := range run.Pipelines {
+			if !run.Has(workload.Name, pipeline.Name) {
+				continue
+			}
 			row := Row{Run: run, Base: h.Previous(run, workload.Name, pipeline.Name)}
 			row.Series, _ = run.Find(workload.Name, pipeline.Name)
 			if err := row.load(ctx, db, maxFailures); err != nil {
@@ -86,15 +89,36 @@ func (r Row) MoreFailures() int64 {
 	return more
 }
 
-// Metrics returns the columns of the workload's table: the main metrics that any row has.
+// Metrics returns the columns of the workload's table: the main metrics that any row has, and data where it says something.
 func (w Workload) Metrics() (columns []metric.Metric) {
-	for _, key := range metric.In(metric.Main) {
-		sought := slices.ContainsFunc(w.Rows, func(r Row) bool { return r.Totals[key].Measured || r.Incomplete(key) })
-		if sought {
-			columns = append(columns, key.Metric())
+	for _, m := range metric.All() {
+		shown := func(r Row) bool {
+			if m.Key == metric.DataBytes {
+				moved := r.Change != nil && r.Change.Totals[m.Key].Delta() != 0
+				return r.Totals[m.Key].Measured && (moved || r.opaque())
+			}
+			return m.Group == metric.Main && (r.Totals[m.Key].Measured || r.Incomplete(m.Key))
+		}
+		if slices.ContainsFunc(w.Rows, shown) {
+			columns = append(columns, m)
 		}
 	}
 	return columns
+}
+
+func (r Row) opaque() bool { return r.Run.Opaque(r.Workload, r.Pipeline) }
+
+// Before spells the instructions of the inputs, or nothing where they are not known.
+func (r Row) Before() string {
+	if r.opaque() {
+		return ""
+	}
+	return text.Count(r.InstructionsBefore)
+}
+
+// HasBefore reports whether any row has those.
+func (w Workload) HasBefore() bool {
+	return slices.ContainsFunc(w.Rows, func(r Row) bool { return r.Before() != "" })
 }
 
 // A Figure is a total and its change, spelt out.

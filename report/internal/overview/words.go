@@ -35,8 +35,16 @@ func (o *Overview) Verdict() string {
 	return o.verdictOnResults()
 }
 
+// Unchecked says in a sentence whose behaviour nothing checks, or returns "".
+func (o *Overview) Unchecked() string {
+	if clause := compare.Unchecked(&o.Run.Run); clause != "" {
+		return text.Sentence(clause)
+	}
+	return ""
+}
+
 func (o *Overview) verdictOnResults() string {
-	var results, failed, compared, lostSize int64
+	var results, failed, compared, lostSize, emptied int64
 	var changes []*compare.Series
 	for _, w := range o.Workloads {
 		for _, r := range w.Rows {
@@ -46,12 +54,15 @@ func (o *Overview) verdictOnResults() string {
 				changes = append(changes, r.Change)
 				compared += r.Change.Compared
 				lostSize += r.Change.Count(compare.LostSize)
+				emptied += int64(len(r.Change.Emptied))
 			}
 		}
 	}
 	switch {
 	case failed > 0:
 		return fmt.Sprintf("%s of %s failed.", text.Count(failed), text.Plural(results, "result"))
+	case emptied > 0:
+		return fmt.Sprintf("No failures, but the output of %s has no function any more; %s.", text.Plural(emptied, "module"), compare.Moves(changes))
 	case compared == 0:
 		return fmt.Sprintf("No failures in %s, and nothing earlier to compare with.", text.Plural(results, "result"))
 	case lostSize > 0:
@@ -102,8 +113,13 @@ func (r Row) changeNotes() []string {
 		count{c.Count(compare.InputChanged), "with a changed input"})
 }
 
+func (r Row) showsIncomplete(key metric.Key) bool {
+	group := key.Metric().Group
+	return r.Incomplete(key) && (group == metric.Main || group == metric.Own)
+}
+
 func (r Row) ownNotes() (notes []string) {
-	if slices.ContainsFunc(metric.In(metric.Main), r.Incomplete) {
+	if slices.ContainsFunc(metric.SortedKeys(r.Totals), r.showsIncomplete) {
 		notes = append(notes, "a total with "+incompleteMark+" is incomplete")
 	}
 	notes = appendCounts(notes, count{r.Failed, "failed and left out of the totals"}, count{r.Removed, "removed by the optimiser"})
@@ -115,6 +131,9 @@ func (r Row) ownNotes() (notes []string) {
 	}
 	if operations := r.operations(); operations != "" {
 		notes = append(notes, operations)
+	}
+	if own := r.ownTotals(); own != "" {
+		notes = append(notes, own)
 	}
 	if r.Checked+r.Inconclusive > 0 {
 		notes = append(notes, r.checkNote())
@@ -134,6 +153,22 @@ func (r Row) operations() string {
 	}
 	if !managed {
 		return ""
+	}
+	return strings.Join(parts, ", ")
+}
+
+// ownTotals lists the first few of the compiler's own metrics.
+func (r Row) ownTotals() string {
+	const shown = 8
+	var parts []string
+	for _, key := range metric.SortedKeys(r.Totals) {
+		if m := key.Metric(); m.Group == metric.Own {
+			figure := r.Figure(m)
+			parts = append(parts, strings.TrimSpace(text.Clean(m.Label)+" "+figure.Value+" "+figure.Change))
+		}
+	}
+	if len(parts) > shown {
+		parts = append(parts[:shown], fmt.Sprintf("and %d more", len(parts)-shown))
 	}
 	return strings.Join(parts, ", ")
 }

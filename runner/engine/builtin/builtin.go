@@ -18,11 +18,20 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// Kind has one engine run all such pipelines, so that each function is read once.
+// Kind has one engine run all such pipelines that have the same workloads, so that each function is read once.
 var Kind = engine.Kind{
 	Takes: func(p config.Pipeline) bool { return len(p.Passes) > 0 },
-	New: func(cfg *config.Config, positions []int) []engine.Engine {
-		return []engine.Engine{&Engine{config: cfg, positions: positions}}
+	New: func(cfg *config.Config, positions []int) (engines []engine.Engine) {
+		byWorkloads := map[string]*Engine{}
+		for _, position := range positions {
+			workloads := fmt.Sprintf("%q", cfg.Omitted(cfg.Pipelines[position]))
+			if byWorkloads[workloads] == nil {
+				byWorkloads[workloads] = &Engine{config: cfg}
+				engines = append(engines, byWorkloads[workloads])
+			}
+			byWorkloads[workloads].positions = append(byWorkloads[workloads].positions, position)
+		}
+		return engines
 	},
 }
 
@@ -120,10 +129,13 @@ func (e *Engine) Stop() {
 	}
 }
 
-// Units has one for each batch. A sizer takes whole modules, so with one a module is one unit.
+// Units has one for each batch, and one for the module's data. A sizer takes whole modules, so with one a module is one unit.
 func (e *Engine) Units(m *engine.Module, instructions int) (units []engine.Unit) {
 	pipelines := len(e.positions)
-	if e.sizer != nil && len(m.Survey.Instructions) > 0 {
+	if m.IsEmpty() {
+		return nil
+	}
+	if e.sizer != nil {
 		return []engine.Unit{{
 			Weight: pipelines * m.Instructions(), Results: pipelines * len(m.Survey.Instructions),
 			Run: func(ctx context.Context, job engine.Job) ([]store.Batch, error) { return e.measureAndSize(ctx, job, m) },
@@ -135,7 +147,16 @@ func (e *Engine) Units(m *engine.Module, instructions int) (units []engine.Unit)
 			Run: func(ctx context.Context, job engine.Job) ([]store.Batch, error) { return e.measure(ctx, job, m, b) },
 		})
 	}
-	return units
+	return append(units, engine.Unit{Run: func(context.Context, engine.Job) ([]store.Batch, error) { return e.wholeModule(m), nil }})
+}
+
+// wholeModule returns a batch for each pipeline with the module's data, which no pass changes.
+func (e *Engine) wholeModule(m *engine.Module) (batches []store.Batch) {
+	for _, p := range e.described {
+		whole := output.NewIRModule(m, m.Survey.DataBytes)
+		batches = append(batches, store.Batch{Workload: m.Workload, Pipeline: p.Name, Modules: []store.ModuleResult{whole}})
+	}
+	return batches
 }
 
 func (e *Engine) measureAndSize(ctx context.Context, job engine.Job, m *engine.Module) (all []store.Batch, err error) {
@@ -150,6 +171,7 @@ func (e *Engine) measureAndSize(ctx context.Context, job engine.Job, m *engine.M
 		}
 		all = append(all, batches...)
 	}
+	rest := e.wholeModule(m)
 	for pipeline := range results {
 		source := output.Source{Worker: e.workers.Slot(job.Number), File: m.File}
 		var optimised []*store.Result
@@ -159,9 +181,12 @@ func (e *Engine) measureAndSize(ctx context.Context, job engine.Job, m *engine.M
 				optimised = append(optimised, r)
 			}
 		}
-		if all[pipeline].Values, err = e.sizer.Size(ctx, source, optimised); err != nil {
+		if len(optimised) == 0 && len(results[pipeline]) > 0 {
+			continue // with no pairs, the input would be sized
+		}
+		if err := e.sizer.Size(ctx, source, optimised, &rest[pipeline]); err != nil {
 			return nil, err
 		}
 	}
-	return all, nil
+	return append(all, rest...), nil
 }

@@ -4,11 +4,11 @@ package command
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
@@ -34,6 +34,7 @@ type Engine struct {
 	config   *config.Config
 	position int
 	pipeline config.Pipeline
+	format   output.Format
 
 	host   *engine.Host
 	reader output.Reader
@@ -42,7 +43,8 @@ type Engine struct {
 
 // New returns the engine of the pipeline at a position of the config.
 func New(cfg *config.Config, position int) *Engine {
-	return &Engine{config: cfg, position: position, pipeline: cfg.Pipelines[position]}
+	p := cfg.Pipelines[position]
+	return &Engine{config: cfg, position: position, pipeline: p, format: output.Formats[p.Output]}
 }
 
 // Pipelines is part of [engine.Engine].
@@ -50,7 +52,7 @@ func (e *Engine) Pipelines() []string { return []string{e.pipeline.Name} }
 
 // Commands is part of [engine.Engine].
 func (e *Engine) Commands() []engine.Command {
-	return append(output.SizerCommands(e.config), engine.Command{Words: e.pipeline.Command}, engine.Command{Own: conditions.Inspector})
+	return append(e.format.Commands(e.config, e.pipeline), engine.Command{Words: e.pipeline.Command})
 }
 
 // Start is part of [engine.Engine].
@@ -58,9 +60,15 @@ func (e *Engine) Start(_ context.Context, host *engine.Host) ([]store.Pipeline, 
 	if err := host.CheckProgram(e.config, fmt.Sprintf("pipelines[%d].command", e.position), e.pipeline.Command); err != nil {
 		return nil, err
 	}
-	sizer, err := output.NewSizer(e.config, host)
-	e.host, e.reader = host, output.IR{Host: host, Sizer: sizer, Check: e.config.Check, Exports: e.pipeline.Exports}
-	return []store.Pipeline{{Name: e.pipeline.Name, Kind: "command", Scope: store.ModuleScope, Definition: config.Quote(e.pipeline.Command)}}, err
+	described := store.Pipeline{
+		Name: e.pipeline.Name, Kind: "command", Scope: store.ModuleScope, Definition: config.Quote(e.pipeline.Command), Foreign: e.format.Foreign,
+	}
+	if described.Foreign {
+		described.Definition += " → " + strings.TrimSpace(string(e.pipeline.Output)+" "+config.Quote(e.pipeline.Assemble))
+	}
+	reader, err := e.format.Open(e.config, e.position, host)
+	e.host, e.reader = host, reader
+	return []store.Pipeline{described}, err
 }
 
 // Stop is part of [engine.Engine]. No process outlasts its module.
@@ -74,7 +82,7 @@ const (
 
 // Units has one for the module.
 func (e *Engine) Units(m *engine.Module, _ int) []engine.Unit {
-	if len(m.Survey.Instructions) == 0 {
+	if m.IsEmpty() {
 		return nil
 	}
 	run := func(ctx context.Context, job engine.Job) ([]store.Batch, error) {
@@ -85,11 +93,11 @@ func (e *Engine) Units(m *engine.Module, _ int) []engine.Unit {
 		records.Workload, records.Pipeline = m.Workload, e.pipeline.Name
 		return []store.Batch{records}, nil
 	}
-	return []engine.Unit{{Weight: startWeight + weightFactor*m.Instructions(), Results: len(m.Survey.Instructions), Run: run}}
+	return []engine.Unit{{Weight: startWeight + weightFactor*m.Weight(), Results: max(len(m.Survey.Instructions), 1), Run: run}}
 }
 
 func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) (records store.Batch, err error) {
-	outcome, err := e.compile(ctx, m.File, nil, func(path string) (err error) {
+	outcome, err := e.compile(ctx, m, nil, func(path string) (err error) {
 		records, err = e.reader.Read(ctx, job, m, path)
 		return err
 	})
@@ -99,7 +107,7 @@ func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) 
 	if outcome.status != store.OK {
 		return e.failed(ctx, job, m, outcome)
 	}
-	records.Modules = []store.ModuleResult{{Module: m.Name, Values: costs(outcome.Result)}}
+	maps.Copy(records.Modules[0].Values, costs(outcome.Result))
 	return records, nil
 }
 
@@ -127,7 +135,9 @@ func (e *Engine) failed(ctx context.Context, job engine.Job, m *engine.Module, o
 			r.Pass, r.Message = "", fmt.Sprintf("its module failed on @%s: %s", culprit, cause)
 		}
 	}
-	return store.Batch{Results: results, Modules: []store.ModuleResult{{Module: m.Name, Message: message}}}, err
+	whole := output.NewModule(m)
+	whole.Message = message
+	return store.Batch{Results: results, Modules: []store.ModuleResult{whole}}, err
 }
 
 // tell shows all that the command printed only once, since other modules are likely to fail alike.

@@ -5,15 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/output"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/internal/scratch"
@@ -21,52 +19,29 @@ import (
 	"github.com/optbench/optbench/workloads"
 )
 
-// The files of a command, in its scratch folder.
-const (
-	inFile  = "in.ll"
-	outFile = "out.ll"
-)
-
-// Invoke runs the command on a module, in a folder of the caller's. The command gets
-// a copy, as plain text, so it can do the corpus no harm. extra may hold further
-// words, which follow the program's name, and a file for standard error.
-func (e *Engine) Invoke(ctx context.Context, folder scratch.Folder, m protocol.Module, extra protocol.Exec) (scratch.Result, error) {
-	return e.invoke(ctx, folder, m, extra, time.Duration(e.config.Timeout))
+// Invoke runs the command on a module, in a folder of the caller's. extra may hold
+// further words, which follow the program's name, and a file for standard error.
+func (e *Engine) Invoke(ctx context.Context, folder scratch.Folder, m *engine.Module, extra protocol.Exec) (scratch.Result, error) {
+	return e.invoke(ctx, e.host.Starter, folder, m, extra, time.Duration(e.config.Timeout))
 }
 
-func (e *Engine) invoke(ctx context.Context, folder scratch.Folder, m protocol.Module, run protocol.Exec, timeout time.Duration) (scratch.Result, error) {
-	in, out := folder.Path(inFile), folder.Path(outFile)
-	if err := e.copyInput(m, in); err != nil {
+func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder scratch.Folder, m *engine.Module, run protocol.Exec, timeout time.Duration) (scratch.Result, error) {
+	in, err := e.provide(folder, m)
+	if err != nil {
 		return scratch.Result{}, err
 	}
-	if !e.mentions(config.In) {
-		run.Stdin = in
+	out := folder.Path(e.format.File)
+	if !config.Mentions(e.pipeline.Command, config.In) {
+		run.Stdin = in.path
 	}
-	if !e.mentions(config.Out) {
+	if !config.Mentions(e.pipeline.Command, config.Out) {
 		run.Stdout = out
 	}
 	run.Limited = []string{out, run.Stderr}
-	words := e.host.Expand(e.pipeline.Command, config.In, in, config.Out, out)
+	words := e.host.Expand(e.pipeline.Command, config.In, in.path, config.Out, out)
 	run.Words = slices.Insert(words, 1, run.Words...)
-	return folder.Run(ctx, e.host.Root, e.host.Env, timeout, run)
-}
-
-func (e *Engine) copyInput(m protocol.Module, path string) error {
-	text, err := workloads.ReadFile(m.Path)
-	if err != nil {
-		return err
-	}
-	if m.Digest != 0 && m.Digest != protocol.Hash(xxhash.Sum64(text)) {
-		return fmt.Errorf("%s changed during the run", m.Name)
-	}
-	if e.config.Optnone == config.OptimizeOptnone {
-		output.BlankOptnone(text)
-	}
-	return os.WriteFile(path, text, 0o600)
-}
-
-func (e *Engine) mentions(placeholder string) bool {
-	return slices.ContainsFunc(e.pipeline.Command, func(word string) bool { return strings.Contains(word, placeholder) })
+	ended, err := starter.Run(ctx, folder, timeout, run)
+	return ended, cmp.Or(err, in.checkUntouched())
 }
 
 // An outcome is how a command fared on a module.
@@ -76,7 +51,7 @@ type outcome struct {
 }
 
 // compile runs the command with further options, and has its output read if it succeeds. An error is no fault of the command.
-func (e *Engine) compile(ctx context.Context, m protocol.Module, options []string, read func(path string) error) (o outcome, err error) {
+func (e *Engine) compile(ctx context.Context, m *engine.Module, options []string, read func(path string) error) (o outcome, err error) {
 	folder, err := scratch.New()
 	if err != nil {
 		return o, err
@@ -97,7 +72,7 @@ func (e *Engine) compile(ctx context.Context, m protocol.Module, options []strin
 		}
 		o.status = store.Crash
 	default:
-		err := read(folder.Path(outFile))
+		err := read(folder.Path(e.format.File))
 		if _, invalid := errors.AsType[*output.InvalidError](err); !invalid {
 			o.status = store.OK
 			return o, err
@@ -112,12 +87,12 @@ var refusal = regexp.MustCompile(`(?:\b` + regexp.QuoteMeta(inFile) + `|<stdin>|
 
 // checkDialect returns an error if a command has refused the text that was made
 // of bitcode. That text is optbench's choice, so the command is not to blame.
-func checkDialect(m protocol.Module, printed string) error {
+func checkDialect(m *engine.Module, printed string) error {
 	complaint := strings.TrimSpace(refusal.FindString(printed))
-	if complaint == "" {
+	if complaint == "" || m.Source != nil {
 		return nil
 	}
-	origin := workloads.DescribeBitcode(m.Path)
+	origin := workloads.DescribeBitcode(m.File.Path)
 	if origin == "" {
 		return nil
 	}

@@ -34,7 +34,10 @@ func (m meter) Read(ctx context.Context, work engine.Work) ([]int64, error) {
 	}
 	defer folder.Remove()
 	timeout := engine.SharingPatience * time.Duration(m.engine.config.Timeout)
-	ended, err := m.engine.invoke(ctx, folder, work.Module.File, protocol.Exec{}, timeout)
+	// The command must inherit the processor to which this goroutine may be pinned.
+	starter := &scratch.Starter{Dir: m.engine.host.Root, Env: m.engine.host.Env}
+	defer starter.Stop()
+	ended, err := m.engine.invoke(ctx, starter, folder, work.Module, protocol.Exec{}, timeout)
 	if err == nil && ended.Failure != "" {
 		err = fmt.Errorf("%w: %s", engine.ErrFailed, ended.Message())
 	}

@@ -23,7 +23,7 @@ func (e *Engine) blameMiscompiles(ctx context.Context, job engine.Job, m *engine
 			continue
 		}
 		var err error
-		r.Pass, err = e.guiltyPass(ctx, job, m.File, r.Function)
+		r.Pass, err = e.guiltyPass(ctx, job, m, r.Function)
 		if err != nil && ctx.Err() == nil {
 			e.log.Warnf("no pass was found for the miscompile of @%s: %v", r.Function, err)
 		}
@@ -32,7 +32,7 @@ func (e *Engine) blameMiscompiles(ctx context.Context, job engine.Job, m *engine
 }
 
 // guiltyPass searches for a run of a pass before which a function is right, and after which it is not.
-func (e *Engine) guiltyPass(ctx context.Context, job engine.Job, m protocol.Module, function string) (string, error) {
+func (e *Engine) guiltyPass(ctx context.Context, job engine.Job, m *engine.Module, function string) (string, error) {
 	passes, err := e.optionalPasses(ctx, m)
 	if err != nil || len(passes) == 0 {
 		return "", err
@@ -59,7 +59,7 @@ func (e *Engine) guiltyPass(ctx context.Context, job engine.Job, m protocol.Modu
 // stopAfter returns the option that stops optimising after so many runs of passes. At -1 it only lists them.
 func stopAfter(runs int) string { return "-opt-bisect-limit=" + strconv.Itoa(runs) }
 
-func (e *Engine) optionalPasses(ctx context.Context, m protocol.Module) ([]string, error) {
+func (e *Engine) optionalPasses(ctx context.Context, m *engine.Module) ([]string, error) {
 	folder, err := scratch.New()
 	if err != nil {
 		return nil, err

@@ -27,8 +27,8 @@ func (e *Engine) Diverge(ctx context.Context, other engine.Engine, m *engine.Mod
 	var inBase, inHead []optlog.Change
 	var baseErr, headErr error
 	var both sync.WaitGroup
-	both.Go(func() { inBase, baseErr = base.changes(ctx, m.File, function) })
-	both.Go(func() { inHead, headErr = e.changes(ctx, m.File, function) })
+	both.Go(func() { inBase, baseErr = base.changes(ctx, m, function) })
+	both.Go(func() { inHead, headErr = e.changes(ctx, m, function) })
 	both.Wait()
 	if baseErr != nil {
 		return "", fmt.Errorf("the base: %w", baseErr)
@@ -38,7 +38,7 @@ func (e *Engine) Diverge(ctx context.Context, other engine.Engine, m *engine.Mod
 	return optlog.Diverge(inBase, inHead), nil
 }
 
-func (e *Engine) changes(ctx context.Context, m protocol.Module, function string) ([]optlog.Change, error) {
+func (e *Engine) changes(ctx context.Context, m *engine.Module, function string) ([]optlog.Change, error) {
 	folder, err := scratch.New()
 	if err != nil {
 		return nil, err

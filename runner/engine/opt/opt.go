@@ -13,6 +13,7 @@ import (
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/engine/command"
 	"github.com/optbench/optbench/runner/internal/optlog"
+	"github.com/optbench/optbench/runner/internal/output"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/internal/scratch"
 	"github.com/optbench/optbench/runner/progress"
@@ -24,7 +25,7 @@ var name = regexp.MustCompile(`^opt(-[\d.]+)?$`)
 // Kind knows opt by the name of its program.
 var Kind = engine.Kind{
 	Takes: func(p config.Pipeline) bool {
-		return len(p.Command) > 0 && name.MatchString(filepath.Base(p.Command[0]))
+		return len(p.Command) > 0 && !output.Formats[p.Output].Foreign && name.MatchString(filepath.Base(p.Command[0]))
 	},
 	New: func(cfg *config.Config, positions []int) (engines []engine.Engine) {
 		for _, position := range positions {
@@ -80,7 +81,7 @@ func (e *Engine) timePasses(ctx context.Context, m *engine.Module) (totals []sto
 	}
 	defer folder.Remove()
 	path := folder.Path("times.txt")
-	ended, err := e.Invoke(ctx, folder, m.File, protocol.Exec{Words: []string{"-time-passes", "-info-output-file=" + path}})
+	ended, err := e.Invoke(ctx, folder, m, protocol.Exec{Words: []string{"-time-passes", "-info-output-file=" + path}})
 	if err != nil {
 		return nil, err
 	}

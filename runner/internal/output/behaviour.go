@@ -108,8 +108,8 @@ type Comparison struct {
 
 // Compare checks those symbols of an input that are wanted, against the output at path. It leaves out a function
 // that is rightly gone. A variable has the position -1. Its errors are as for Read.
-func (r IR) Compare(ctx context.Context, job engine.Job, input protocol.Module, path string, wanted func(function int, name string) bool) ([]Comparison, error) {
-	n, err := r.inspect(ctx, job, input, path)
+func (r IR) Compare(ctx context.Context, job engine.Job, m *engine.Module, path string, wanted func(function int, name string) bool) ([]Comparison, error) {
+	n, err := r.inspect(ctx, job, m, path)
 	if err != nil {
 		return nil, err
 	}
@@ -148,8 +148,8 @@ func (c contents) positions() map[string]int {
 
 // Recheck gives the changes their checks, from the output at path. earlier is the path of the base's, or "".
 // A change whose output is not the one that was measured gets none.
-func (r IR) Recheck(ctx context.Context, job engine.Job, input protocol.Module, path, earlier string, changes []*engine.Change, effort int) error {
-	n, err := r.inspect(ctx, job, input, path)
+func (r IR) Recheck(ctx context.Context, job engine.Job, m *engine.Module, path, earlier string, changes []*engine.Change, effort int) error {
+	n, err := r.inspect(ctx, job, m, path)
 	if err != nil {
 		return err
 	}

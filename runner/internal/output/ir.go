@@ -2,11 +2,11 @@ package output
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
@@ -25,6 +25,7 @@ type IR struct {
 type contents struct {
 	file      protocol.Module
 	digest    protocol.Hash // of all but its path
+	dataBytes *int64
 	functions []protocol.Input
 	counts    []protocol.Result // like functions
 }
@@ -37,7 +38,7 @@ func list(ctx context.Context, inspector *client.Slot, file protocol.Module) (co
 	if len(reply.Outputs) != 1 || len(reply.Outputs[0].Results) != len(reply.Inputs) {
 		return contents{}, client.ErrBadReply
 	}
-	return contents{file, reply.Survey.Content, reply.Inputs, reply.Outputs[0].Results}, nil
+	return contents{file, reply.Survey.Content, reply.Survey.DataBytes, reply.Inputs, reply.Outputs[0].Results}, nil
 }
 
 // An inspection is a module, and what a command made of it.
@@ -46,14 +47,16 @@ type inspection struct {
 	input, output contents
 }
 
-func (r IR) inspect(ctx context.Context, job engine.Job, input protocol.Module, path string) (n inspection, err error) {
+func (r IR) inspect(ctx context.Context, job engine.Job, m *engine.Module, path string) (n inspection, err error) {
 	n.inspector = r.Host.Inspectors.Slot(job.Number)
-	if n.input, err = list(ctx, n.inspector, input); err != nil {
-		return n, err
+	if m.Source == nil {
+		if n.input, err = list(ctx, n.inspector, m.File); err != nil {
+			return n, err
+		}
 	}
 	// Nothing at all is a valid module, and would look like a perfect optimiser.
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 || !info.Mode().IsRegular() {
-		return n, &InvalidError{errors.New("the command wrote no output")}
+		return n, errNoOutput
 	}
 	n.output, err = list(ctx, n.inspector, protocol.Module{Path: path, Name: filepath.Base(path)})
 	if err != nil && ctx.Err() == nil {
@@ -64,6 +67,9 @@ func (r IR) inspect(ctx context.Context, job engine.Job, input protocol.Module, 
 
 // Failed is part of [Reader].
 func (r IR) Failed(ctx context.Context, job engine.Job, m *engine.Module) (results []store.Result, err error) {
+	if len(m.Survey.Instructions) == 0 {
+		return unknownFunctions(m), nil
+	}
 	input, err := list(ctx, r.Host.Inspectors.Slot(job.Number), m.File)
 	for _, in := range input.functions {
 		results = append(results, withoutOutput(m.Name, in))
@@ -77,27 +83,38 @@ func withoutOutput(module string, in protocol.Input) store.Result {
 
 // Read is part of [Reader].
 func (r IR) Read(ctx context.Context, job engine.Job, m *engine.Module, path string) (b store.Batch, err error) {
-	n, err := r.inspect(ctx, job, m.File, path)
+	n, err := r.inspect(ctx, job, m, path)
 	if err != nil {
 		return b, err
 	}
-	b.Results = n.results(m.Name)
-	defined := Pointers(b.Results[:len(n.output.functions)])
+	results := n.results(m.Name)
+	defined := Pointers(results[:len(n.output.functions)])
+	b.Modules = []store.ModuleResult{NewIRModule(m, n.output.dataBytes)}
+	b.Modules[0].Empty = len(defined) == 0
 	if r.Sizer != nil {
-		if b.Values, err = r.Sizer.Size(ctx, Source{Worker: n.inspector, File: n.output.file}, defined); err != nil {
+		if err := r.Sizer.Size(ctx, Source{Worker: n.inspector, File: n.output.file}, defined, &b); err != nil {
 			return b, err
 		}
 	}
-	if job.Cache == nil {
-		return b, nil
+	if job.Cache != nil {
+		b.Listings, err = n.listings(ctx, job.Cache, defined)
 	}
-	if b.Listings, err = n.listings(ctx, job.Cache, defined); err != nil || !r.Check {
-		return b, err
+	if err == nil && job.Cache != nil && r.Check && m.Source == nil {
+		var losses []protocol.Loss
+		b.Checks, losses, err = n.check(ctx, job.Cache, defined, r.Exports)
+		results = withLosses(results, m.Name, losses)
 	}
-	var losses []protocol.Loss
-	b.Checks, losses, err = n.check(ctx, job.Cache, defined, r.Exports)
-	b.Results = withLosses(b.Results, m.Name, losses)
+	b.Results = append(results, b.Results...)
 	return b, err
+}
+
+// NewIRModule returns the result of a module as a whole, whose output has so much data, if that is known.
+func NewIRModule(m *engine.Module, dataBytes *int64) store.ModuleResult {
+	whole := NewModule(m)
+	if dataBytes != nil {
+		whole.Values[metric.DataBytes] = *dataBytes
+	}
+	return whole
 }
 
 // results has the functions of the output, in order, and then those that were removed.

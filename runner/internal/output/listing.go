@@ -14,6 +14,9 @@ import (
 // above it change in most commits, and would fill the store with diffs too long to read.
 const listedInstructions = 10_000
 
+// listedBytes is the same, for a text whose instructions may not be known.
+const listedBytes = 1 << 20
+
 // Unlisted returns the positions of the results whose text is wanted, one for each hash.
 func Unlisted(ctx context.Context, cache engine.Cache, results []*store.Result) (positions []int, err error) {
 	hashes := make([]uint64, len(results))

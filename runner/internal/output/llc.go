@@ -3,7 +3,6 @@ package output
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -17,8 +16,8 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// llcPatience is the least that llc gets for a module, since a short timeout is meant for passes.
-const llcPatience = 10 * time.Minute
+// toolPatience is the least that llc or an assembler gets for a module, since a short timeout is meant for what is measured.
+const toolPatience = 10 * time.Minute
 
 // llc sizes a whole module at a time.
 type llc struct {
@@ -26,56 +25,78 @@ type llc struct {
 	host   *engine.Host
 }
 
-const llcInput = "in.ll"
-
-func (l llc) Size(ctx context.Context, from Source, results []*store.Result) (metric.Values, error) {
-	if len(results) == 0 {
-		return nil, nil
-	}
+func (l llc) Size(ctx context.Context, from Source, results []*store.Result, rest *store.Batch) error {
 	folder, err := scratch.New()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer folder.Remove()
 
+	whole := &rest.Modules[0]
+	delete(whole.Values, metric.DataBytes) // the object has jump tables and unwind tables too
 	file, err := l.compile(ctx, folder, from)
 	if err != nil {
 		if full := folder.CheckRoom(err.Error()); full != nil {
-			return nil, full
+			return full
 		}
 		first, _, _ := strings.Cut(folder.Hide(err.Error()), "\n")
 		for _, r := range results {
 			r.NoSize = first
 		}
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
+	whole.Values[metric.DataBytes] = file.DataBytes
+
+	var unowned int64
+	for _, f := range file.Functions {
+		unowned += f.CodeBytes
+	}
+	sized := map[*object.Function]bool{} // two names may lead to one
 	for _, r := range results {
-		r.NoSize = "llc's object has no symbol for it"
-		if f := file.Named(r.Function); f != nil {
+		f := file.Named(r.Function)
+		switch {
+		case f == nil:
+			r.NoSize = "llc's object has no symbol for it"
+		case sized[f]:
+			r.Values[metric.CodeBytes], r.NoSize = 0, ""
+		default:
 			r.Values[metric.CodeBytes], r.NoSize = f.CodeBytes, ""
+			sized[f], unowned = true, unowned-f.CodeBytes
 		}
 	}
-	return nil, nil
+	if unowned > 0 {
+		rest.Results = append(rest.Results, unownedCode(whole.Module, unowned, results))
+	}
+	return nil
+}
+
+// unownedCode is the row of what only the code generator made. It has no IR, and so 0 of what is counted in the functions' own.
+func unownedCode(module string, bytes int64, functions []*store.Result) store.Result {
+	r := store.Result{Module: module, Function: store.Unowned, Status: store.OK, Values: metric.Values{metric.Instructions: 0}}
+	for _, f := range functions {
+		for key := range f.Values {
+			if key.Metric().Source != metric.Checker {
+				r.Values[key] = 0
+			}
+		}
+	}
+	r.Values[metric.CodeBytes] = bytes
+	return r
 }
 
 func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source) (*object.File, error) {
-	path := folder.Path(llcInput)
-	if _, err := from.Worker.Call(ctx, protocol.Request{Op: protocol.OpEmit, Module: from.File, Pairs: from.Pairs, Path: path}); err != nil {
+	in, out := folder.Path("in.ll"), folder.Path(objectFile)
+	if _, err := from.Worker.Call(ctx, protocol.Request{Op: protocol.OpEmit, Module: from.File, Pairs: from.Pairs, Path: in}); err != nil {
 		return nil, err
 	}
 	if l.config.Optnone == config.OptimizeOptnone {
-		if err := blankOptnoneIn(path); err != nil {
+		if err := blankOptnoneIn(in); err != nil {
 			return nil, err
 		}
 	}
-	return l.run(ctx, folder)
-}
-
-func (l llc) run(ctx context.Context, folder scratch.Folder) (*object.File, error) {
-	path := folder.Path("out.o")
-	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), []string{"-filetype=obj", "-o", path, folder.Path(llcInput)})
-	timeout := max(time.Duration(l.config.Timeout), llcPatience)
-	ended, err := folder.Run(ctx, l.host.Root, l.host.Env, timeout, protocol.Exec{Words: words, Limited: []string{path}})
+	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), []string{"-filetype=obj", "-o", out, in})
+	timeout := max(time.Duration(l.config.Timeout), toolPatience)
+	ended, err := l.host.Starter.Run(ctx, folder, timeout, protocol.Exec{Words: words, Limited: []string{out}})
 	if err != nil {
 		return nil, err
 	}
@@ -83,25 +104,19 @@ func (l llc) run(ctx context.Context, folder scratch.Folder) (*object.File, erro
 		l.host.Doubt("llc was stopped")
 	}
 	if ended.Failure != "" {
-		return nil, fmt.Errorf("llc failed with %s: %s", ended.Failure, cause(ended.Output))
+		return nil, fmt.Errorf("llc failed with %s: %s", ended.Failure, fromCause(ended.Output))
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := object.Read(data)
-	if err != nil {
-		return nil, fmt.Errorf("llc's object: %w", err)
-	}
-	return file, nil
+	return openObject(out)
 }
 
-// cause skips the warnings that may come before a compiler's error.
-func cause(output string) string {
+// fromCause skips the warnings that may come before a tool's error.
+func fromCause(output string) string {
+	rest := output
 	for line := range strings.Lines(output) {
 		if strings.Contains(strings.ToLower(line), "error") {
-			return line
+			return rest
 		}
+		rest = rest[len(line):]
 	}
 	return output
 }

@@ -4,6 +4,8 @@ package output
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/engine"
@@ -13,8 +15,8 @@ import (
 
 // A Reader reads one format of the files that commands write.
 type Reader interface {
-	// Read returns the results in the file at path, which was made of a module. If that
-	// file is to blame, the error is an [*InvalidError].
+	// Read returns the results in the file at path, which was made of a module, and one for the
+	// module as a whole. If that file is to blame, the error is an [*InvalidError].
 	Read(ctx context.Context, job engine.Job, m *engine.Module, path string) (store.Batch, error)
 
 	// Failed returns a result with no output for each function of a module, for the caller to give its status.
@@ -23,6 +25,26 @@ type Reader interface {
 
 // An InvalidError says why an output cannot be read.
 type InvalidError struct{ error }
+
+// NewModule returns the result of a module as a whole, with no values yet.
+func NewModule(m *engine.Module) store.ModuleResult {
+	return store.ModuleResult{Module: m.Name, InputHash: m.Identity(), Values: metric.Values{}}
+}
+
+// unknownFunctions is [Reader.Failed] for a module whose functions only its output could name.
+func unknownFunctions(m *engine.Module) []store.Result {
+	return []store.Result{{Module: m.Name, Function: store.WholeModule}}
+}
+
+var errNoOutput = &InvalidError{errors.New("the command wrote no output")}
+
+// readOutput returns the bytes of a file that a command was to write.
+func readOutput(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, errNoOutput
+	}
+	return os.ReadFile(path)
+}
 
 // NewResult turns what a worker that counts those metrics says of a function into a result.
 func NewResult(module string, in protocol.Input, out *protocol.Result, counted []metric.Key) store.Result {

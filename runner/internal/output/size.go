@@ -3,7 +3,6 @@ package output
 import (
 	"context"
 
-	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
@@ -14,8 +13,9 @@ import (
 
 // A Sizer takes IR to machine code.
 type Sizer interface {
-	// Size gives each result its code bytes, or the reason for none. It returns the values that belong to the whole series.
-	Size(ctx context.Context, from Source, results []*store.Result) (metric.Values, error)
+	// Size gives each of a module's results its code bytes, or the reason for none. It adds to
+	// a batch, which has the result of that module as a whole, what belongs to none of them.
+	Size(ctx context.Context, from Source, results []*store.Result, rest *store.Batch) error
 }
 
 // A Source is a module of IR, as a worker has it.
@@ -44,13 +44,13 @@ func SizerCommands(cfg *config.Config) []engine.Command {
 	if len(cfg.Codegen.LLC) == 0 {
 		return nil
 	}
-	return []engine.Command{{Words: cfg.Codegen.LLC}, {Own: conditions.Inspector}}
+	return []engine.Command{{Words: cfg.Codegen.LLC}, inspector}
 }
 
 // generator is the built-in one. A worker that runs passes calls it as it measures, so it is given no pairs.
 type generator struct{ host *engine.Host }
 
-func (g generator) Size(ctx context.Context, from Source, results []*store.Result) (series metric.Values, err error) {
+func (g generator) Size(ctx context.Context, from Source, results []*store.Result, rest *store.Batch) error {
 	sizes := make([]int, len(results))
 	for i, r := range results {
 		sizes[i] = int(r.Values[metric.Instructions])
@@ -64,14 +64,14 @@ func (g generator) Size(ctx context.Context, from Source, results []*store.Resul
 				}
 				setCode(results[function], &sized[i])
 			}
-			AddCodegenTime(&series, sized)
+			AddCodegenTime(&rest.Values, sized)
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return series, nil
+	return nil
 }
 
 // WarnOfLoss returns a listener for [client.Slot.Measure].

@@ -5,10 +5,11 @@ type Exec struct {
 	Words []string `json:"words"`
 	Env   []string `json:"env,omitempty"` // added to the worker's
 
-	// Paths. Without them the input is empty, and both outputs go to the worker's standard error.
+	// Paths. Without them the input is empty, and both outputs go to the log.
 	Stdin  string `json:"stdin,omitempty"`
 	Stdout string `json:"stdout,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
+	Log    string `json:"log"`
 
 	// Limited are files that may not grow beyond the size of a module.
 	Limited []string `json:"limited,omitempty"`
@@ -18,6 +19,7 @@ type Exec struct {
 type Exit struct {
 	Failure   string `json:"failure,omitempty"`  // such as "exit status 1"
 	Overflow  bool   `json:"overflow,omitempty"` // one of [Exec.Limited] grew too large
+	Alone     bool   `json:"alone,omitempty"`    // it is known to have left no process behind
 	CPUNS     int64  `json:"cpu_ns"`
 	PeakBytes int64  `json:"peak_bytes"`
 }

@@ -124,11 +124,12 @@ type Pipeline struct {
 
 // A Survey describes a module whose every function was read and verified.
 type Survey struct {
-	Digest       Hash  `json:"digest"`
-	Content      Hash  `json:"content,omitzero"` // of a list: the digest without the lines that name the file
-	Instructions []int `json:"instructions"`     // of each definition
-	Optnone      int   `json:"optnone,omitempty"`
-	Optimised    int   `json:"optimised,omitempty"` // how many bear marks of LLVM's optimiser
+	Digest       Hash   `json:"digest"`
+	Content      Hash   `json:"content,omitzero"` // of a list: the digest without the lines that name the file
+	Instructions []int  `json:"instructions"`     // of each definition
+	DataBytes    *int64 `json:"data_bytes,omitempty"`
+	Optnone      int    `json:"optnone,omitempty"`
+	Optimised    int    `json:"optimised,omitempty"` // how many bear marks of LLVM's optimiser
 }
 
 // An Input is a function as it was read.

@@ -68,3 +68,15 @@ func countCall(f *ir.Func, call ir.Value, counts *protocol.Counts) {
 		counts.HeapAllocations++
 	}
 }
+
+// dataBytes adds up the variables and constants that a module puts in its object. LLVM's own lists are none.
+func dataBytes(m *ir.Module) (sum int64) {
+	const largest = 1 << 40 // so that no sum overflows
+	for _, g := range m.Globals() {
+		emitted := g.Kind == ir.GlobalVar && !g.IsDeclaration() && g.Linkage != ir.AvailableExternally
+		if emitted && !strings.HasPrefix(g.Name, "llvm.") && g.Section != "llvm.metadata" && m.HasFixedSize(g.ValueType) {
+			sum += int64(min(m.SizeOf(g.ValueType), largest))
+		}
+	}
+	return sum
+}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"syscall"
@@ -15,9 +16,10 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 	if len(e.Words) == 0 {
 		return protocol.Exit{}, errors.New("exec needs a program")
 	}
-	streams := [...]*os.File{os.Stdin, os.Stderr, os.Stderr}
-	for fd, path := range [...]string{e.Stdin, e.Stdout, e.Stderr} {
-		if path == "" {
+	files := map[string]*os.File{}
+	streams := [...]string{cmp.Or(e.Stdin, os.DevNull), cmp.Or(e.Stdout, e.Log), cmp.Or(e.Stderr, e.Log)}
+	for fd, path := range streams {
+		if files[path] != nil {
 			continue
 		}
 		open := os.Create
@@ -29,13 +31,13 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 			return protocol.Exit{}, err
 		}
 		defer func() { _ = file.Close() }() // only the program writes to it
-		streams[fd] = file
+		files[path] = file
 	}
-	command := process.Command{Words: e.Words, Env: append(os.Environ(), e.Env...), Stdin: streams[0], Stdout: streams[1], Stderr: streams[2]}
+	command := process.Command{Words: e.Words, Env: append(os.Environ(), e.Env...), Stdin: files[streams[0]], Stdout: files[streams[1]], Stderr: files[streams[2]]}
 	w.executing.Store(true)
 	w.status.Enter(protocol.PhasePasses, protocol.Pair{})
 	exit, err := command.Measure(process.FileLimit{Paths: e.Limited, Bytes: workloads.MaxModuleBytes})
-	return protocol.Exit{Failure: exit.Failure, Overflow: exit.Overflow, CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes}, err
+	return protocol.Exit{Failure: exit.Failure, Overflow: exit.Overflow, Alone: process.Childless(), CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes}, err
 }
 
 // killCommand ends all that exec or a pass started, when the runner is no longer there to do so.

@@ -22,6 +22,7 @@ func (w *worker) list(m protocol.Module) (reply protocol.Reply, err error) {
 	var output protocol.Output
 	var f ir.Func
 	reply.Survey.Digest, reply.Survey.Content = w.source.digest, contentDigest(w.source.text)
+	reply.Survey.DataBytes = new(dataBytes(w.source.file.Module))
 	for i := range w.source.file.Funcs {
 		if err := w.source.reader.Read(i, &f); err != nil {
 			return reply, err

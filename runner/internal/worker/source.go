@@ -55,7 +55,7 @@ func (s *source) survey(m protocol.Module) (protocol.Survey, error) {
 	}
 	s.indices = nil
 	f := s.pool.take(1)[0]
-	survey := protocol.Survey{Digest: s.digest, Instructions: make([]int, len(s.file.Funcs))}
+	survey := protocol.Survey{Digest: s.digest, Instructions: make([]int, len(s.file.Funcs)), DataBytes: new(dataBytes(s.file.Module))}
 	for i := range s.file.Funcs {
 		if err := s.reader.Read(i, f); err != nil {
 			return protocol.Survey{}, err
