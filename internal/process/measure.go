@@ -5,7 +5,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -24,9 +23,6 @@ type FileLimit struct {
 	Bytes int64
 }
 
-// shedOnce is enough for a process that does nothing but start others, and costs as much as a small one.
-var shedOnce = sync.OnceFunc(shedMemory)
-
 // Measure runs the command, which dies with this process. It returns an error only if that cannot be started.
 //
 // The limit is kept by watching the files. The kernel's own limit on their size
@@ -34,7 +30,7 @@ var shedOnce = sync.OnceFunc(shedMemory)
 func (c Command) Measure(limit FileLimit) (Exit, error) {
 	cmd := c.prepare(context.Background())
 	cmd.SysProcAttr = dieWithParent()
-	shedOnce()
+	shedMemory()
 	if err := cmd.Start(); err != nil {
 		return Exit{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,15 +15,22 @@ import (
 // all of ours is mapped code, which would hide all growth of a small compiler. So those
 // pages are unmapped, to be read again from the page cache if need be, and the peak is reset.
 func shedMemory() {
-	mappings, _ := os.ReadFile("/proc/self/smaps") // without it, the floor is only higher
 	reset, err := os.OpenFile("/proc/self/clear_refs", os.O_WRONLY, 0)
 	if err != nil {
 		return
 	}
 	defer func() { _ = reset.Close() }() // nothing is buffered
+	for _, s := range cleanSpans() {
+		_, _, _ = unix.Syscall(unix.SYS_MADVISE, s.start, s.end-s.start, unix.MADV_DONTNEED)
+	}
+	_, _ = reset.WriteString("5")
+}
 
-	type span struct{ start, end uintptr }
-	var clean []span
+type span struct{ start, end uintptr }
+
+// cleanSpans returns the mappings of files that nothing has written to, or can.
+var cleanSpans = sync.OnceValue(func() (clean []span) {
+	mappings, _ := os.ReadFile("/proc/self/smaps") // without it, the floor is only higher
 	var last span
 	readOnlyFile := false
 	for line := range strings.Lines(string(mappings)) {
@@ -37,8 +45,5 @@ func shedMemory() {
 			clean = append(clean, last)
 		}
 	}
-	for _, s := range clean {
-		_, _, _ = unix.Syscall(unix.SYS_MADVISE, s.start, s.end-s.start, unix.MADV_DONTNEED)
-	}
-	_, _ = reset.WriteString("5")
-}
+	return clean
+})

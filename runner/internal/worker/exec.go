@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/optbench/optbench/internal/process"
@@ -34,16 +35,25 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 		files[path] = file
 	}
 	command := process.Command{Words: e.Words, Env: append(os.Environ(), e.Env...), Stdin: files[streams[0]], Stdout: files[streams[1]], Stderr: files[streams[2]]}
-	w.executing.Store(true)
+	w.collectNowOrNever()
 	w.status.Enter(protocol.PhasePasses, protocol.Pair{})
 	exit, err := command.Measure(process.FileLimit{Paths: e.Limited, Bytes: workloads.MaxModuleBytes})
 	return protocol.Exit{Failure: exit.Failure, Overflow: exit.Overflow, Alone: process.Childless(), CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes}, err
 }
 
+// collectNowOrNever counts a program. A collection that ran as one is started would touch many pages, which count into its peak memory.
+func (w *worker) collectNowOrNever() {
+	const every = 32
+	debug.SetGCPercent(-1)
+	if w.executed.Add(1)%every == 0 {
+		debug.FreeOSMemory()
+	}
+}
+
 // killCommand ends all that exec or a pass started, when the runner is no longer there to do so.
 func (w *worker) killCommand() {
 	process.KillDescendants(os.Getpid())
-	if self := os.Getpid(); w.executing.Load() && syscall.Getpgrp() == self {
+	if self := os.Getpid(); w.executed.Load() > 0 && syscall.Getpgrp() == self {
 		_ = syscall.Kill(-self, syscall.SIGKILL) // which ends this process too
 	}
 }

@@ -36,7 +36,7 @@ type worker struct {
 	lister   llvm.Lister
 	checker  checker
 
-	executing atomic.Bool
+	executed atomic.Int64 // programs
 }
 
 func newWorker(registry *passes.Registry) *worker {
