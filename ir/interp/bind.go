@@ -27,9 +27,10 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 	if site.memory == ir.NoMemory {
 		site.inverse = u.inverseOf(info)
 	}
+	leftToLibrary := info.Linkage == ir.AvailableExternally && site.body == nil
 	if hasAttr(u, sig.Func, "builtin") && libraryFuncs[info.Name].always {
 		site.body = nil
-	} else if !info.IsDeclaration() && !(info.Linkage == ir.AvailableExternally && site.body == nil) {
+	} else if !info.IsDeclaration() && !leftToLibrary {
 		m.trustInferences(p, site, info)
 		return
 	}

@@ -56,8 +56,9 @@ func (m *heap) allowed(o *object, pointer cell) ir.Memory {
 		return ir.AnyMemory
 	}
 	kinds := ir.ReadsOther | ir.WritesOther
+	isCallersCopy := o.byValue && m.recording && pointer.mark >= markParam
 	switch {
-	case pointer.object.movable() && !(o.byValue && m.recording && pointer.mark >= markParam):
+	case pointer.object.movable() && !isCallersCopy:
 		return c.of(pointer).Memory
 	case pointer.mark >= markParam:
 		kinds = ir.ReadsArgs | ir.WritesArgs

@@ -108,7 +108,7 @@ func (m *machine) bodyOf(g ir.Global, sig *ir.Signature) *ir.Func {
 	info := u.GlobalInfo(g)
 	forced := hasAttr(u, sig.Func, "alwaysinline") || hasAttr(u, u.Signature(info.Sig).Func, "alwaysinline")
 	switch {
-	case info.IsInterposable() && !(forced && m.enabled):
+	case info.IsInterposable() && (!forced || !m.enabled):
 		return nil
 	case root != nil && g == root.Global && !readsVariableArguments(root):
 		return root

@@ -141,7 +141,8 @@ func (m *search) probeChoice(id choiceID, kind overrideKind, value uint64) {
 func (m *search) probePromise(p *promise, c cell, l leaf) {
 	ch := &m.trace.choices[c.from]
 	had, direct := ch.promised(), ch.value.bits == c.bits
-	if p.Has(ir.NoUndef) && direct && !m.dynamic && !(l.scalar.IsPtr() && ch.origin.place == inResult) {
+	isReturnedPointer := l.scalar.IsPtr() && ch.origin.place == inResult
+	if p.Has(ir.NoUndef) && direct && !m.dynamic && !isReturnedPointer {
 		m.probeChoice(c.from, choicePoison, 0)
 	}
 	if l.scalar.IsPtr() && direct && (p.Has(ir.NonNull) || p.Dereferenceable > 0) && !had.Has(ir.NonNull) && had.Dereferenceable == 0 {

@@ -86,7 +86,8 @@ func incrementConstant(f *ir.Func, v ir.Value) bool {
 		return false
 	}
 	for i := len(operands) - 1; i >= 0; i-- {
-		if n, isInt := f.IntValue(operands[i]); isInt && !(f.Op(v).IsCall() && f.ArgPromises(v, i).Has(ir.ImmArg)) {
+		isImmediate := f.Op(v).IsCall() && f.ArgPromises(v, i).Has(ir.ImmArg)
+		if n, isInt := f.IntValue(operands[i]); isInt && !isImmediate {
 			f.SetArg(v, i, f.Int(f.Type(operands[i]), n+1))
 			return true
 		}

@@ -85,9 +85,10 @@ func (s *Series) count(f *Function, all sums) Kind {
 		case has(f.Base, key) || has(f.Head, key):
 			t.Unpaired++
 		}
-		if t.Metric.Group == metric.Operations {
+		switch t.Metric.Group {
+		case metric.Operations:
 			f.operations = cmp.Or(f.operations, change.Delta())
-		} else if t.Metric.Group == metric.Own {
+		case metric.Own:
 			f.own = cmp.Or(f.own, change.Delta())
 		}
 	}
