@@ -18,22 +18,31 @@ import (
 
 type gateOptions struct {
 	gate.Request
-	format report.Format
-	junit  string
+	format    report.Format
+	junit     string
+	pipelines []string
 }
 
 func (a *app) gateCommand() *cobra.Command {
 	var o gateOptions
 	cmd := &cobra.Command{
-		Use:   "gate [CONFIG] --base REV",
+		Use:   "gate [CONFIG] (--base REV | --pipelines A,B)",
 		Short: "Measure the working tree against its merge base, and pass or fail",
 		Long: `Measures the working tree and its merge base with REV on the same corpus, and holds
 the change against the limits under "gate" in the config. The base is a stored run,
-or is built in a temporary checkout. It exits 1 on a regression, and 3 if it cannot judge.`,
+or is built in a temporary checkout. It exits 1 on a regression, and 3 if it cannot judge.
+
+With --pipelines it judges pipeline B against pipeline A instead, and needs no git.`,
 		Args: arguments(0, 1),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
 		switch {
+		case cmd.Flags().Changed("pipelines"):
+			if len(o.pipelines) != 2 || o.pipelines[0] == o.pipelines[1] {
+				return usageError(cmd, errors.New("--pipelines takes two different names, as in --pipelines O1,O2"))
+			} else if o.Base != "" || o.BaseDir != "" || o.Keep != "" {
+				return usageError(cmd, errors.New("--pipelines measures no other commit, so it takes no --base, --base-dir or --keep"))
+			}
 		case o.Base == "":
 			return usageError(cmd, errors.New("--base must name the branch that this change is for, as in --base origin/main"))
 		case o.BaseDir != "" && o.Keep != "":
@@ -42,6 +51,7 @@ or is built in a temporary checkout. It exits 1 on a regression, and 3 if it can
 		return a.gate(ctx, args, o)
 	})
 	cmd.Flags().StringVar(&o.Base, "base", "", "compare with the merge base of `REV` and HEAD")
+	cmd.Flags().StringSliceVar(&o.pipelines, "pipelines", nil, "judge pipeline B against pipeline A, given as `A,B`")
 	cmd.Flags().StringVar(&o.BaseDir, "base-dir", "", "use `DIR`, a checkout of the merge base that is built already")
 	cmd.Flags().StringVar(&o.junit, "junit", "", "also write JUnit XML to `FILE`")
 	cmd.Flags().StringVar(&o.Label, "label", "", "give the working tree's run a `NAME`")
@@ -65,7 +75,13 @@ func (a *app) gate(ctx context.Context, args []string, o gateOptions) error {
 	if err != nil {
 		return err
 	}
-	verdict, finding := gate.Gate(ctx, cfg, o.Request)
+	var verdict report.Verdict
+	var finding error
+	if len(o.pipelines) > 0 {
+		verdict, finding = gate.Pipelines(ctx, cfg, o.Options, o.pipelines[0], o.pipelines[1])
+	} else {
+		verdict, finding = gate.Gate(ctx, cfg, o.Request)
+	}
 	a.console.Done()
 	write := verdict.Write
 	switch {

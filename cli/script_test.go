@@ -19,6 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	chooseEvent()
 	testscript.Main(m, map[string]func(){
 		"optbench": func() { cli.Main() },
 		"planted":  func() { cli.Main(planted()...) },
@@ -43,6 +44,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("OPTBENCH_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("OPTBENCH_COUNT", "none") // or valgrind would settle times, where it is installed
 			env.Setenv("FIRST_RELEASE", filepath.Join(testenv.Root(), "store", "testdata", "v1.db.gz"))
 			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join("testdata", "common")))
 		},

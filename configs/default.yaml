@@ -48,6 +48,8 @@ gate:
   code_bytes: 0.1%
   data_bytes: 0.5%
   compile_time: 2%
+  # Instructions executed show far smaller slowdowns. They need a hardware counter or valgrind.
+  # compile_instructions: 0.2%
   # Likewise any other metric, such as heap_allocations, loads, spills or executed:
   # guards: 0.1%
   function: {growth: 10%, at_least: 10}

@@ -186,7 +186,7 @@ func (b *bisection) test(ctx context.Context, commit git.Commit) (report.Verdict
 	baselines := []*baseline{b.good}
 	verdict, err := b.judge(ctx, side, baselines)
 	if err == nil {
-		err = b.takeTurns(ctx, verdict, side, baselines, b.config.Gate)
+		err = b.takeTurns(ctx, verdict, side, baselines, b.config)
 	}
 	switch {
 	case err != nil:
@@ -207,11 +207,11 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 	if at > 0 {
 		parent = line[at-1].SHA
 	}
-	if b.buildsAll() || (at == 0 && !canDiverge(b.config)) {
+	if b.buildsAll() || (at == 0 && !b.needsBoth(verdict)) {
 		return verdict
 	}
 	b.say("the first bad commit is %s", line[at])
-	switch own, err := b.explain(ctx, parent, line[at].SHA); {
+	switch own, err := b.explain(ctx, parent, line[at].SHA, b.needsBoth(verdict)); {
 	case err != nil:
 		b.log.Warnf("it could not be judged against its parent: %v", err)
 	case own.Failed():
@@ -222,15 +222,24 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 	return verdict
 }
 
-// explain judges one commit against another. It builds both if their passes can be found no other way.
-func (b *bisection) explain(ctx context.Context, base, head string) (_ report.Verdict, err error) {
+// needsBoth reports whether the cause of a verdict can be found only with both sides built.
+func (b *bisection) needsBoth(v report.Verdict) bool {
+	return canDiverge(b.config) || len(v.Slower(0)) > 0
+}
+
+// explain judges one commit against another.
+func (b *bisection) explain(ctx context.Context, base, head string, build bool) (_ report.Verdict, err error) {
 	before := &baseline{Baseline: b.good.Baseline}
-	if before.side, err = b.sideOf(ctx, base, otherCheckout, canDiverge(b.config)); err != nil {
+	if before.side, err = b.sideOf(ctx, base, otherCheckout, build); err != nil {
 		return report.Verdict{}, err
 	}
-	after, err := b.sideOf(ctx, head, baseCheckout, canDiverge(b.config))
+	after, err := b.sideOf(ctx, head, baseCheckout, build)
 	if err != nil {
 		return report.Verdict{}, err
 	}
-	return b.judge(ctx, after, []*baseline{before})
+	verdict, err := b.judge(ctx, after, []*baseline{before})
+	if err == nil && build {
+		err = b.traceSlowdowns(ctx, verdict, after, []*baseline{before})
+	}
+	return verdict, err
 }

@@ -80,6 +80,10 @@ func (c *corpusChange) canonical(path string) string {
 
 func (c *corpusChange) noteWorkload(ctx context.Context, v report.Verdict, w config.Workload) {
 	named := slices.ContainsFunc(c.config.Workloads, func(now config.Workload) bool { return now.Name == w.Name })
+	hasProgram := func(now config.Workload) bool { return now.Program != nil && (now.Name == w.Name || !named) }
+	if w.Program != nil && !slices.ContainsFunc(c.config.Workloads, hasProgram) {
+		v.Removed = append(v.Removed, report.Removal{Kind: "program", Name: w.Name})
+	}
 	lost := c.lostFiles(ctx, w)
 	switch {
 	case len(lost) == 0 && (len(w.Patterns()) > 0 || c.isStillMade(w)):

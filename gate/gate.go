@@ -60,7 +60,10 @@ func Gate(ctx context.Context, cfg *config.Config, r Request) (report.Verdict, e
 	if err := t.annotate(ctx, verdict, head, p); err != nil {
 		return report.Verdict{}, err
 	}
-	return verdict, t.takeTurns(ctx, verdict, head, p.baselines, p.config.Gate)
+	if err := t.takeTurns(ctx, verdict, head, p.baselines, p.config); err != nil {
+		return report.Verdict{}, err
+	}
+	return verdict, t.traceSlowdowns(ctx, verdict, head, p.baselines)
 }
 
 func (t *tracker) plan(ctx context.Context, r Request) (*plan, error) {

@@ -6,13 +6,11 @@ import (
 	"time"
 
 	"github.com/optbench/optbench/internal/conditions"
-	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/runner"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/engine/kinds"
-	"github.com/optbench/optbench/runner/turns"
 	"github.com/optbench/optbench/store"
 )
 
@@ -91,57 +89,4 @@ func (t *tracker) diverger(ctx context.Context, base, head *runner.Session) func
 		}
 		return pass
 	}
-}
-
-// takeTurns sets the head against each baseline that limits a noisy metric.
-// Both sides' programs must be as they were built, from before the turns until after them.
-func (t *tracker) takeTurns(ctx context.Context, v report.Verdict, head side, baselines []*baseline, g config.Gate) error {
-	for i, b := range baselines {
-		if len(b.Noisy()) == 0 {
-			continue
-		}
-		change, err := changed(ctx, head, b.side)
-		if err == nil && change == "" {
-			err = t.takeTurnsAgainst(ctx, v, head, i, b, g)
-		}
-		if err == nil && change == "" {
-			change, err = changed(ctx, head, b.side)
-		}
-		if err != nil {
-			return err
-		}
-		if change != "" {
-			v.SetTurns(i, nil)
-			v.Obstacles = append(v.Obstacles, fmt.Sprintf("the sides could not take turns, since %s; if a build did that, %s", change, buildInPlace))
-		}
-	}
-	return nil
-}
-
-func (t *tracker) takeTurnsAgainst(ctx context.Context, v report.Verdict, head side, index int, b *baseline, g config.Gate) error {
-	budget := time.Duration(g.TimeBudget)
-	taken, err := head.session.PlanTurns(ctx, t.db, b.side.session, turns.Options{
-		Pairs: v.Pairs(index), Metrics: b.Noisy(), Rounds: g.Rounds,
-		Budget: budget * 3 / 4, // which leaves room for error, or a second look
-	})
-	if err != nil {
-		return err
-	}
-	deadline := time.Now().Add(budget)
-	err = taken.Take(ctx)
-
-	// While a limit lies within an interval, the rounds are tripled, as far as the budget goes.
-	undecided := func(key metric.Key, workload string) bool { return v.Undecided(index, key, workload) }
-	for look, more := 1, true; err == nil && more; look++ {
-		var readings []report.Turns
-		for _, series := range taken.Readings() {
-			readings = append(readings, report.Turns(series))
-		}
-		v.SetTurns(index, readings)
-		if look == report.Looks || time.Now().After(deadline) {
-			break
-		}
-		more, err = taken.TakeMore(ctx, deadline, undecided)
-	}
-	return err
 }

@@ -36,7 +36,7 @@ func (t *tracker) rechecker(ctx context.Context, head side, base *baseline) func
 		}
 		excused := slices.DeleteFunc(slices.Clone(changes), func(c *report.Change) bool { return asked[c].Excuse == "" })
 		if len(excused) > 0 {
-			earlier, err := t.earlierSession(ctx, head, base)
+			earlier, err := t.earlierSession(ctx, head, base, "a difference may be no fault, so the base is needed too")
 			if err == nil && earlier != nil {
 				err = head.session.Recheck(ctx, earlier, byModule(excused, asked), effort)
 			}
@@ -74,9 +74,9 @@ func byModule(changes []*report.Change, asked map[*report.Change]*engine.Change)
 }
 
 // earlierSession builds the base, unless that has been done. It returns nil if either side's programs are no longer its own.
-func (t *tracker) earlierSession(ctx context.Context, head side, base *baseline) (_ *runner.Session, err error) {
+func (t *tracker) earlierSession(ctx context.Context, head side, base *baseline, why string) (_ *runner.Session, err error) {
 	if base.side.session == nil {
-		t.say("a difference may be no fault, so the base is needed too")
+		t.say("%s", why)
 		if base.side.session, err = t.open(ctx, base.request); err != nil {
 			return nil, unmeasured(base.sha, err)
 		}

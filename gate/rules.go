@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -51,8 +52,29 @@ func stricter(base, head *config.Config) *rules {
 		cfg.Codegen = base.Codegen
 		r.keep("codegen: %s", base.Codegen)
 	}
+	r.keepCounting(base)
 	r.keepExports(base.Pipelines)
 	return r
+}
+
+// keepCounting has both sides count all that either limits.
+func (r *rules) keepCounting(base *config.Config) {
+	cfg := r.config
+	cfg.CountBudget = max(base.CountBudget, cfg.CountBudget)
+	wanted := base.Gate.LimitedCounts()
+	if len(wanted) == 0 {
+		return
+	}
+	limits := config.Limits{}
+	for _, key := range wanted {
+		limits[key] = 0 // it only asks for the count, and r.limits has the figure
+	}
+	maps.Copy(limits, cfg.Gate.Limits)
+	cfg.Gate.Limits = limits
+	if cfg.Count != base.Count && !cfg.MayUseValgrind() {
+		cfg.Count = base.Count
+		r.keep("count: %s", base.Count)
+	}
 }
 
 // keepExports lets no pipeline hide a symbol that the base's had to keep. One that is new or renamed is held to those that are gone.

@@ -59,7 +59,11 @@ func (t *tracker) flawOf(run store.Run, r request, session *runner.Session) stri
 		return !isWanted
 	})
 	workingTree := new(t.corpus.Describe()).Conditions()
-	if what := cmp.Or(stored.Difference(wanted, conditions.ToReuse...), stored.Difference(workingTree, conditions.Installation)); what != "" {
+	aspects := conditions.ToReuse
+	if len(r.config.Gate.LimitedCounts()) > 0 {
+		aspects = slices.Concat(aspects, conditions.ToReuseCounts)
+	}
+	if what := cmp.Or(stored.Difference(wanted, aspects...), stored.Difference(workingTree, conditions.Installation)); what != "" {
 		return "the " + what + " changed"
 	}
 	return ""
@@ -78,9 +82,9 @@ func (t *tracker) foresee(run store.Run, r request) *conditions.Record {
 	wanted := t.corpus.Describe()
 	wanted.Commit, wanted.Dirty = run.Commit, false
 	wanted.Config = r.config.Recorded()
-	sourceFolder := wanted.Provenance.SourceFolder
+	own := wanted.Provenance
 	wanted.Provenance = provenance.Refresh(run.Provenance, t.repo.Root, git.Environ())
-	wanted.Provenance.SourceFolder = sourceFolder
+	wanted.Provenance.SourceFolder, wanted.Provenance.Counter = own.SourceFolder, own.Counter
 	for i, f := range wanted.Provenance.Files {
 		if f.Name == conditions.OwnWorker && t.buildsOwnWorker(r.config) {
 			wanted.Provenance.Files[i] = conditions.File{Name: f.Name, Origin: t.golang.originOfProgram()}

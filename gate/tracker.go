@@ -60,19 +60,31 @@ type side struct {
 }
 
 func newTracker(ctx context.Context, cfg *config.Config, options Options) (*tracker, error) {
-	if err := store.Available(); err != nil {
-		return nil, err
-	}
 	repo, err := git.Open(ctx, "")
 	if err != nil {
 		return nil, fmt.Errorf("this needs a git repository around the current folder: %w", err)
 	}
-	t := &tracker{
-		Options: options, config: cfg, repo: repo, log: progress.NewLog(options.Listeners), golang: findGoSetup(ctx, repo),
-		configs: map[string]*pastConfig{}, recorded: map[string]store.Run{}, checkouts: map[string]*git.Checkout{},
+	t, err := newLoneTracker(cfg, options)
+	if err == nil {
+		t.repo, t.golang = repo, findGoSetup(ctx, repo)
 	}
-	t.scratch, err = claim.TempDir()
 	return t, err
+}
+
+// newLoneTracker returns one that has no repository, and so can measure no commit.
+func newLoneTracker(cfg *config.Config, options Options) (*tracker, error) {
+	if err := store.Available(); err != nil {
+		return nil, err
+	}
+	scratch, err := claim.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	options.Scratch = scratch.Path()
+	return &tracker{
+		Options: options, config: cfg, log: progress.NewLog(options.Listeners), scratch: scratch,
+		configs: map[string]*pastConfig{}, recorded: map[string]store.Run{}, checkouts: map[string]*git.Checkout{},
+	}, nil
 }
 
 // openStore comes after the corpus is read, so that bad input creates nothing.

@@ -78,11 +78,14 @@ func (r ablationRow) Cells() []string {
 		if s.Items == 0 {
 			return text.None
 		}
-		return text.Change(s.Base, s.Head)
+		if key == metric.CompileTime && !r.TimeMoved() {
+			return text.Unmoved
+		}
+		return text.Shift(key.Metric(), s.Base, s.Head)
 	}
 	rate := text.None
 	if r.PassNS > 0 {
-		rate = text.Count(int64(1e6 * float64(r.Saved()) / float64(r.PassNS)))
+		rate = text.Count(text.Rough(int64(1e6 * float64(r.Saved()) / float64(r.PassNS))))
 	}
 	return []string{
 		text.Clean(r.Pass), change(metric.Instructions), change(metric.CodeBytes), change(metric.CompileTime),

@@ -35,7 +35,7 @@ func benchUnit(key metric.Key) string {
 func newBenchExporter(w io.Writer, keys []metric.Key) (*benchExporter, error) {
 	e := &benchExporter{benchfmt.NewWriter(w), keys}
 	for _, key := range keys {
-		if key.Metric().Noisy {
+		if !key.Metric().Exact() {
 			continue
 		}
 		unit := benchUnit(key)

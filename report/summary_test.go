@@ -43,7 +43,7 @@ func TestACrashIsNoWin(t *testing.T) {
 
 w (synthetic)
   pipeline  functions  failed  instructions in   out  change  code bytes   change  compile time  change
-  O2                4       1              422  211*  +5.00%        444*  +10.00%       211 µs*  +5.00%
+  O2                4       1              422  211*  +5.00%        444*  +10.00%       210 µs*     +5%
   O2: change is against run 1 (3c6ef36), over the 2 functions with the same input and no failure in either.
   O2: the times are from separate runs, so their change may be noise.
   O2: 1 function regressed, 1 function newly failing, 1 function no longer sized, 1 function with a changed input.
@@ -76,8 +76,8 @@ func TestSummaryOfASecondRun(t *testing.T) {
 		"other function": {nil, []store.Result{ok("g", 9)}, "no function has the same input as in run 1"},
 		"all fail":       {nil, crashes, "FAILED O2: and 2 more"},
 		"other pipeline": {func(r *store.Run) { r.Pipelines[0].Name = "O1" }, same, "nothing earlier to compare with"},
-		"other host":     {func(r *store.Run) { r.Machine.Host = "ci-7" }, same, "10.0 µs      0%\n"},
-		"other machine":  {func(r *store.Run) { r.Machine.CPU = "faster" }, same, "10.0 µs       -\n"},
+		"other host":     {func(r *store.Run) { r.Machine.Host = "ci-7" }, same, "10 µs      0%\n"},
+		"other machine":  {func(r *store.Run) { r.Machine.CPU = "faster" }, same, "10 µs       -\n"},
 		"other codegen":  {func(r *store.Run) { r.Codegen = "llc" }, same, "40       -"},
 		"other Go":       {func(r *store.Run) { r.Toolchain = "go1.27" }, same, "toolchain changed from go1.26.0 to go1.27"},
 		"outside git":    {func(r *store.Run) { r.Commit = store.Commit{} }, same, "run 2 (outside git)\n"},

@@ -22,6 +22,8 @@ type (
 	Acceptance = judge.Acceptance
 	// A Removal is something that a change no longer measures.
 	Removal = judge.Removal
+	// A Cost is a time, or a count of instructions executed, of one pair of series.
+	Cost = judge.Cost
 	// Turns are the readings of a noisy metric on one series.
 	Turns = judge.Turns
 )

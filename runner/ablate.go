@@ -27,7 +27,7 @@ func Ablate(ctx context.Context, cfg *config.Config, options Options, pipeline s
 	}
 	started := time.Now()
 	unchecked := *cfg
-	unchecked.Check = false
+	unchecked.Check, unchecked.Count, unchecked.Gate = false, config.CountNone, config.Gate{}
 	s := newSession(&unchecked, options)
 	s.narrowTo(pipeline)
 	defer s.stop()
@@ -52,10 +52,9 @@ func Ablate(ctx context.Context, cfg *config.Config, options Options, pipeline s
 	return ablations, errors.Join(err, db.Close())
 }
 
-// The positions of the variants. Whichever goes first on a batch pays for cold caches, so that one is not counted.
+// The positions of the variants.
 const (
-	warmUpVariant = iota
-	wholeVariant
+	wholeVariant = iota
 	firstOmission
 )
 
@@ -67,7 +66,7 @@ func (s *Session) useVariants(ctx context.Context, whole store.Pipeline) (passes
 		p.Name = name
 		return p
 	}
-	variants := []config.Pipeline{warmUpVariant: variant(whole.Name+" (warm-up)", ""), wholeVariant: variant(whole.Name, "")}
+	variants := []config.Pipeline{wholeVariant: variant(whole.Name, "")}
 	for _, pass := range whole.Steps {
 		if !slices.Contains(passes, pass) {
 			passes = append(passes, pass)
@@ -93,7 +92,7 @@ func (s *Session) ablate(ctx context.Context, db *store.Store, passes []string, 
 			Commit: s.watch.Commit.SHA, Dirty: s.watch.Dirty(), Omissions: sums.byWorkload[c.Name],
 		})
 	}
-	if err := s.measure(ctx, sums, nil); err != nil {
+	if err := s.measure(ctx, nil, sums, nil); err != nil {
 		return nil, err
 	}
 	for _, a := range ablations {
@@ -139,6 +138,8 @@ func addOmission(o *store.Omission, whole, variant store.Batch) {
 			o.Failed++
 		default:
 			addPair(o.Sums, base.Values, head.Values)
+			gap := float64(head.Values[metric.CompileTime] - base.Values[metric.CompileTime])
+			o.TimeSquares += gap * gap
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
+	"github.com/optbench/optbench/runner/program"
 	"github.com/optbench/optbench/store"
 	"github.com/optbench/optbench/workloads"
 )
@@ -28,6 +29,7 @@ type corpus struct {
 	toolchain  string
 	modules    []*engine.Module
 	neighbours []string
+	recipe     *program.Recipe // nil without a program
 }
 
 func (s *Session) resolve(ctx context.Context) error {
@@ -48,6 +50,11 @@ func (s *Session) resolve(ctx context.Context) error {
 		c := &corpus{Workload: w, key: fmt.Sprintf("workloads[%d]", i), toolchain: resolved.Toolchain, neighbours: resolved.Neighbours}
 		if err != nil {
 			return s.config.Blame(c.key, err)
+		}
+		if w.Program != nil {
+			if c.recipe, err = program.ReadRecipe(s.config, i); err != nil {
+				return err
+			}
 		}
 		for _, warning := range resolved.Warnings {
 			s.log.Warnf("%s: %s", w.Name, warning)

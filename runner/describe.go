@@ -41,6 +41,7 @@ func (s *Session) Describe() store.Run {
 
 func (s *Session) provenance() conditions.Provenance {
 	p := s.watch.Provenance()
+	p.Counter = s.host.Counter
 	if slices.ContainsFunc(s.corpora, func(c *corpus) bool { return !c.IsIR() }) {
 		p.SourceFolder = s.config.Dir
 	}
@@ -62,6 +63,9 @@ func (c *corpus) describe() store.Workload {
 	for _, m := range c.modules {
 		contents = append(contents, m.Name+"\x00"...)
 		contents = binary.LittleEndian.AppendUint64(contents, m.Identity())
+	}
+	if c.recipe != nil {
+		contents = binary.LittleEndian.AppendUint64(contents, c.recipe.Digest)
 	}
 	described := store.Workload{Name: c.Name, Kind: "files", Digest: xxhash.Sum64(contents)}
 	switch {

@@ -18,11 +18,14 @@ type sink interface {
 	AddUnit(ctx context.Context, number int, batches []store.Batch) error
 }
 
-// measure runs the session's units. cache is nil if the results are not stored.
-func (s *Session) measure(ctx context.Context, to sink, cache engine.Cache) error {
-	const stage = "measuring"
+// measure runs the units of the session's modules, and any others. cache is nil if the results are not stored.
+func (s *Session) measure(ctx context.Context, others []engine.Unit, to sink, cache engine.Cache) error {
+	return s.runUnits(ctx, "measuring", plan(s.Modules(), s.unitsOf, others, s.options.Shard), to, cache)
+}
+
+func (s *Session) runUnits(ctx context.Context, stage string, groups [][]unit, to sink, cache engine.Cache) error {
 	defer s.stop()
-	groups, total := plan(s.Modules(), s.unitsOf, s.options.Shard), 0
+	total := 0
 	for i := range groups {
 		groups[i] = slices.DeleteFunc(groups[i], func(u unit) bool { return to.HasUnit(u.number) })
 		for _, u := range groups[i] {
@@ -52,7 +55,7 @@ func (s *Session) measure(ctx context.Context, to sink, cache engine.Cache) erro
 // unitsOf returns the work of every engine on a module.
 func (s *Session) unitsOf(m *engine.Module, instructions int) (units []engine.Unit) {
 	for _, e := range s.engines {
-		if s.runs(e, m) {
+		if s.runs(e, m.Workload) {
 			units = append(units, e.Units(m, instructions)...)
 		}
 	}
@@ -69,7 +72,9 @@ func (s *Session) noteFailures(batch store.Batch) {
 		if r.Status == store.Timeout || strings.Contains(r.Message, "killed") {
 			s.watch.Doubt("pipeline " + batch.Pipeline + " was stopped on " + r.Module)
 		}
-		if !told {
+		if r.Module == store.Program {
+			s.log.Failuref("%s in workload %s, pipeline %s: %s", r.Status, batch.Workload, batch.Pipeline, r.Message)
+		} else if !told {
 			pass := cmp.Or(r.Pass, "an unknown pass")
 			s.log.Failuref("%s in %s on @%s of %s, pipeline %s: %s", r.Status, pass, r.Function, r.Module, batch.Pipeline, r.Message)
 		}

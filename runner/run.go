@@ -44,6 +44,7 @@ type Options struct {
 
 	Checkout Checkout
 	CorpusOf *Session // if set, its workloads are measured, and not resolved again
+	Scratch  string   // a temporary folder that outlasts the session, in which it keeps its programs
 }
 
 // A Checkout says where to measure. The zero Checkout is the user's, around the current folder.

@@ -14,6 +14,7 @@ import (
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/engine/kinds"
 	"github.com/optbench/optbench/runner/internal/client"
+	"github.com/optbench/optbench/runner/program"
 	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/runner/provenance"
 	"github.com/optbench/optbench/store"
@@ -36,6 +37,8 @@ type Session struct {
 	only    *config.Pipeline // if set, no workload that it omits is resolved
 	corpora []*corpus
 	skipped []store.Skipped
+
+	programs []*program.Program
 }
 
 func newSession(cfg *config.Config, options Options) *Session {
@@ -62,6 +65,7 @@ func (s *Session) prepare(ctx context.Context) error {
 	}
 	if other := s.options.CorpusOf; other != nil {
 		s.corpora, s.skipped = other.corpora, other.skipped
+		s.findPrograms()
 		return s.identify(ctx, nil)
 	}
 	if err := s.resolve(ctx); err != nil {
@@ -70,6 +74,9 @@ func (s *Session) prepare(ctx context.Context) error {
 	var files []string
 	for _, c := range s.corpora {
 		files = append(files, c.neighbours...)
+		if c.recipe != nil {
+			files = append(files, c.recipe.Files...)
+		}
 		for _, m := range c.modules {
 			files = append(files, m.File.Path)
 		}
@@ -77,7 +84,11 @@ func (s *Session) prepare(ctx context.Context) error {
 	if err := s.identify(ctx, files); err != nil {
 		return err
 	}
-	return s.survey(ctx)
+	if err := s.survey(ctx); err != nil {
+		return err
+	}
+	s.findPrograms()
+	return nil
 }
 
 func (s *Session) identify(ctx context.Context, corpus []string) error {
@@ -100,7 +111,10 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.host.Doubt = s.watch.Doubt
+	s.host.Doubt, s.host.Digest = s.watch.Doubt, s.watch.Digest
+	if s.host.Counter, err = provenance.ChooseCounter(ctx, s.config); err != nil && s.options.CorpusOf == nil {
+		s.log.Warnf("instructions are not counted: %v", err)
+	}
 	if err := s.build(ctx); err != nil {
 		return err
 	}
@@ -130,7 +144,8 @@ func (s *Session) beginWatch(ctx context.Context) error {
 		return err
 	}
 	s.watch, err = provenance.Begin(ctx, provenance.Options{
-		Dir: dir, Config: s.config, Commands: kinds.Commands(s.config), Env: checkout.Env, Owned: checkout.Owned, Outputs: s.outputs(),
+		Dir: dir, Config: s.config, Env: checkout.Env, Owned: checkout.Owned, Outputs: s.outputs(),
+		Commands: slices.Concat(kinds.Commands(s.config), program.Commands(s.config)),
 	})
 	if err != nil && ctx.Err() == nil {
 		s.log.Warnf("this run is recorded without a commit: %v", err)
@@ -210,9 +225,9 @@ func (s *Session) Pipeline(name string) store.Pipeline {
 	return s.pipelines[slices.IndexFunc(s.pipelines, func(p store.Pipeline) bool { return p.Name == name })]
 }
 
-// runs reports whether an engine is to measure a module.
-func (s *Session) runs(e engine.Engine, m *engine.Module) bool {
-	return !slices.Contains(s.Pipeline(e.Pipelines()[0]).Omits, m.Workload)
+// runs reports whether an engine is to measure a workload.
+func (s *Session) runs(e engine.Engine, workload string) bool {
+	return !slices.Contains(s.Pipeline(e.Pipelines()[0]).Omits, workload)
 }
 
 // narrowTo leaves out of the session the workloads that one of the config's pipelines does not run on.

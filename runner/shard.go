@@ -21,9 +21,9 @@ type unit struct {
 	number int
 }
 
-// plan returns the units of a shard, a group for each module.
+// plan returns the units of a shard, a group for each module and one for each of the others.
 // Their numbers and their shards follow from the corpus and the config alone.
-func plan(modules []*engine.Module, unitsOf func(m *engine.Module, instructions int) []engine.Unit, shard store.Shard) [][]unit {
+func plan(modules []*engine.Module, unitsOf func(m *engine.Module, instructions int) []engine.Unit, others []engine.Unit, shard store.Shard) [][]unit {
 	grain := client.BatchInstructions
 	if shard.Count > 1 {
 		instructions := 0
@@ -39,6 +39,10 @@ func plan(modules []*engine.Module, unitsOf func(m *engine.Module, instructions 
 			groups[i] = append(groups[i], unit{u, len(weights)})
 			weights = append(weights, u.Weight)
 		}
+	}
+	for _, u := range others {
+		groups = append(groups, []unit{{u, len(weights)}})
+		weights = append(weights, u.Weight)
 	}
 	owners := shareOut(weights, max(1, shard.Count))
 	for i := range groups {

@@ -32,7 +32,7 @@ func TestShardsAreEvenAndCoverTheCorpus(t *testing.T) {
 		engines := kinds.Engines(&config.Config{Pipelines: []config.Pipeline{{Passes: []string{"O2"}}}})
 		weights, seen := make([]int, 7), map[int]bool{}
 		for i := range weights {
-			for _, u := range slices.Concat(plan(modules, engines[0].Units, store.Shard{Index: i, Count: len(weights)})...) {
+			for _, u := range slices.Concat(plan(modules, engines[0].Units, nil, store.Shard{Index: i, Count: len(weights)})...) {
 				if seen[u.number] {
 					t.Errorf("%s: unit %d is in two shards", name, u.number)
 				}

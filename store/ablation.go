@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"math"
 	"time"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -28,6 +29,17 @@ type Omission struct {
 	PassNS     int64 // in the whole pipeline
 	FailedWith int64 // functions that fail under the whole pipeline
 	Failed     int64 // functions that fail only without the pass
+
+	TimeSquares float64 // the sum of the squares of each function's change in time
+}
+
+// TimeMoved reports whether the change in time is more than noise. Were each function
+// as likely to gain as to lose, their sum would seldom be so many deviations from 0.
+// One function that was disturbed can make up no more than one.
+func (o Omission) TimeMoved() bool {
+	const deviations = 4
+	sums := o.Sums[metric.CompileTime]
+	return math.Abs(float64(sums.Head-sums.Base)) > deviations*math.Sqrt(o.TimeSquares)
 }
 
 // Sums are a metric's totals over the same functions on two sides.

@@ -41,18 +41,19 @@ func (w *Writer) copy(ctx context.Context, inputs []input) error {
 }
 
 func (w *Writer) copySeries(ctx context.Context, from *source, series Series) error {
-	b := Batch{Workload: series.Workload, Pipeline: series.Pipeline}
+	b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, SampleShare: series.SampleShare, Program: series.Program}
 	for key, total := range series.Totals {
 		if key.Metric().Scope == metric.Series {
 			b.Values.Add(key, total.Value)
 		}
 	}
-	var errs [4]error
+	var errs [5]error
 	b.Passes, errs[0] = from.Passes(ctx, series)
 	b.Rewrites, errs[1] = from.Rewrites(ctx, series)
 	b.Sizes, errs[2] = from.Sizes(ctx, series)
 	if !w.run.Pruned {
 		b.Modules, errs[3] = from.Modules(ctx, series)
+		b.Counts, errs[4] = from.Counts(ctx, series)
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return err

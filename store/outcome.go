@@ -195,8 +195,8 @@ func writeModules(ctx context.Context, tx *sql.Tx, series int64, modules []modul
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, metrics, message, part, input_hash, is_empty) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			series, module, metrics, m.Message, m.Part, int64(m.InputHash), m.Empty)
+		_, err = tx.ExecContext(ctx, `INSERT INTO module_sample (series_id, module_id, metrics, message, part, input_hash, is_empty, reading) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			series, module, metrics, m.Message, m.Part, int64(m.InputHash), m.Empty, int64(m.Reading))
 		if err != nil {
 			return err
 		}

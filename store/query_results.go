@@ -46,9 +46,9 @@ func (s *Store) Modules(ctx context.Context, series Series) ([]ModuleResult, err
 	}
 	all, err := collect(ctx, s.db,
 		func(m *ModuleResult) []any {
-			return []any{&m.Module, valuesColumn{s, &m.Values}, &m.Message, &m.Part, (*hash)(&m.InputHash), &m.Empty}
+			return []any{&m.Module, valuesColumn{s, &m.Values}, &m.Message, &m.Part, (*hash)(&m.InputHash), &m.Empty, (*hash)(&m.Reading)}
 		},
-		`SELECT name, metrics, message, part, input_hash, is_empty FROM module_sample CROSS JOIN module ON id = module_id
+		`SELECT name, metrics, message, part, input_hash, is_empty, reading FROM module_sample CROSS JOIN module ON id = module_id
 		WHERE series_id = ? ORDER BY name`, series.ID)
 	return all, s.wrap(err)
 }

@@ -95,9 +95,9 @@ func TestTheTotalsViewSaysWhatIsIncomplete(t *testing.T) {
 func TestModulesAddTheirTimesAndKeepTheGreatestPeak(t *testing.T) {
 	s := newStore(t)
 	modules := []ModuleResult{
-		{"a", 1 << 63, true, metric.Values{metric.CompileTime: 10, metric.PeakMemory: 9}, "", 1},
-		{"b", 7, false, metric.Values{metric.CompileTime: 1, metric.PeakMemory: 8}, "", 2},
-		{"broken", 0, false, nil, "stderr", 0},
+		{"a", 1 << 63, true, metric.Values{metric.CompileTime: 10, metric.PeakMemory: 9}, "", 1, 0},
+		{"b", 7, false, metric.Values{metric.CompileTime: 1, metric.PeakMemory: 8}, "", 2, 0},
+		{"broken", 0, false, nil, "stderr", 0, 0},
 	}
 	w := begin(t, s, Batch{Modules: modules[:1]})
 	must(t, w.Add(t.Context(), Batch{Workload: "w", Pipeline: "O2", Modules: modules[1:]}))

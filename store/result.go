@@ -51,6 +51,7 @@ type Result struct {
 const (
 	Unowned     = "(outside functions)" // code that belongs to none, such as outlined code and padding
 	WholeModule = "(whole module)"      // a failure, where the module's functions are not known
+	Program     = "(program)"           // the module of a program's failure, and its function if none is to blame
 )
 
 // VerdictReason returns why the check was inconclusive, or what differs and on which input. It is the reason of the verdicts view.
@@ -78,6 +79,7 @@ type ModuleResult struct {
 	Values    metric.Values
 	Message   string // the standard error of a command that failed
 	Part      int    // as in a [Result]
+	Reading   uint64 // a digest of the output and of all that its results depend on, or 0; see [Writer.Reading]
 }
 
 // A PassTotal adds up one step of a pipeline over many functions.
@@ -97,7 +99,7 @@ type RewriteTotal struct {
 }
 
 // A Batch is some of the results of one workload under one pipeline. Any part
-// may be empty. Passes, Rewrites, Sizes and Values are added to those of earlier batches.
+// may be empty. Passes, Rewrites, Sizes, Counts, SampleShare and Values are added to those of earlier batches.
 type Batch struct {
 	Workload, Pipeline string
 
@@ -109,6 +111,10 @@ type Batch struct {
 	Rewrites []RewriteTotal
 	Sizes    []SizeTotal
 	Listings []Listing
+	Counts   []Count
 
-	Values metric.Values // of the series as a whole
+	// Of the series as a whole.
+	Values      metric.Values
+	SampleShare float64
+	Program     uint64
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,6 +84,16 @@ func (r *Run) machineKinds() string {
 	}
 	slices.Sort(kinds)
 	return strings.Join(slices.Compact(kinds), "; ")
+}
+
+// processors spells the set of their models.
+func (r *Run) processors() string {
+	var models []string
+	for _, p := range r.parts() {
+		models = append(models, p.Machine.CPU)
+	}
+	slices.Sort(models)
+	return strings.Join(slices.Compact(models), "; ")
 }
 
 // A Commit is a commit of the tracked repository.
@@ -174,6 +185,18 @@ func (r *Run) Opaque(workload, pipeline string) bool {
 	return r.Workload(workload).Kind == Sources || r.Pipeline(pipeline).Foreign
 }
 
+// Links reports whether a series is linked into a program.
+func (r *Run) Links(workload, pipeline string) bool {
+	type entry struct {
+		Name, Output string
+		Program      *struct{}
+	}
+	var config struct{ Workloads, Pipelines []entry }
+	_ = json.Unmarshal([]byte(r.Config), &config) // what cannot be read has no programs
+	return slices.ContainsFunc(config.Workloads, func(w entry) bool { return w.Name == workload && w.Program != nil }) &&
+		slices.ContainsFunc(config.Pipelines, func(p entry) bool { return p.Name == pipeline && p.Output != "table" })
+}
+
 // Conditions returns all that the run's results depend on.
 func (r *Run) Conditions() *conditions.Record {
 	c := &conditions.Record{
@@ -181,7 +204,8 @@ func (r *Run) Conditions() *conditions.Record {
 		Config: conditions.ParseConfig(r.Config), ConfigTracked: r.ConfigTracked,
 		Corpus: map[string]uint64{}, Definitions: map[string]string{}, Foreign: map[string]bool{},
 		Toolchain: r.Toolchain, WorkerRevision: r.Worker.Revision, Codegen: r.Codegen,
-		Platform: r.Machine.OS + "/" + r.Machine.Arch, Machines: r.machineKinds(), Jobs: r.Jobs, Shards: r.Shard.Count,
+		Platform: r.Machine.OS + "/" + r.Machine.Arch, Machines: r.machineKinds(), Processors: r.processors(),
+		Jobs: r.Jobs, Shards: r.Shard.Count,
 	}
 	for _, w := range r.Workloads {
 		c.Corpus[w.Name] = w.Digest

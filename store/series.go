@@ -12,6 +12,9 @@ type Series struct {
 	Workload, Pipeline string
 	Pruned             bool // as its run is
 
+	SampleShare float64 // of the workload, whose compile instructions valgrind counted; 0 if it did not count
+	Program     uint64  // a digest of the program that was linked and ran rightly; 0 if none did
+
 	Tally
 	Totals map[metric.Key]Total
 }
@@ -82,9 +85,9 @@ func (s *Store) series(ctx context.Context, where string, args ...any) ([]Series
 	const finished = `series JOIN tally ON tally.series_id = series.id JOIN run ON run.id = run_id`
 	all, err := collect(ctx, s.db,
 		func(s *Series) []any {
-			return append([]any{&s.ID, &s.RunID, &s.Workload, &s.Pipeline, &s.Pruned}, s.fields()...)
+			return append([]any{&s.ID, &s.RunID, &s.Workload, &s.Pipeline, &s.Pruned, &s.SampleShare, (*hash)(&s.Program)}, s.fields()...)
 		},
-		`SELECT series.id, run_id, workload, pipeline, pruned, `+tallyColumns+` FROM `+finished+` WHERE `+where+` ORDER BY run_id, series.id`, args...)
+		`SELECT series.id, run_id, workload, pipeline, pruned, sample_share, program_hash, `+tallyColumns+` FROM `+finished+` WHERE `+where+` ORDER BY run_id, series.id`, args...)
 	if err == nil {
 		err = readTotals(ctx, s.db, all)
 	}

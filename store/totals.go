@@ -79,6 +79,9 @@ func (w *Writer) addUp(ctx context.Context) ([]Series, error) {
 			return nil, err
 		}
 		all[i].markComplete(&w.run, modules)
+		if err := all[i].markMissedCounts(ctx, w.store.db); err != nil {
+			return nil, err
+		}
 	}
 	return all, nil
 }
@@ -123,7 +126,7 @@ func (s *Series) markComplete(run *Run, modules int64) {
 	skipped := slices.ContainsFunc(run.Skipped, func(file Skipped) bool { return file.Workload == s.Workload })
 	for key, t := range s.Totals {
 		covered := t.Functions == s.OK()
-		if m := key.Metric(); m.Scope == metric.Series {
+		if m := key.Metric(); m.Scope == metric.Series || m.Counted {
 			covered = m.Source != metric.Codegen || s.Unsized() == 0
 		} else if t.Modules > 0 {
 			covered = t.Modules == modules

@@ -36,6 +36,10 @@ type pending struct {
 	passes   map[PassTotal]PassTotal // by step and pass alone
 	rewrites map[[2]string]int64
 	sizes    map[SizeTotal]SizeTotal // by pass and class alone
+
+	counts      []Count
+	sampleShare float64
+	program     uint64
 }
 
 func newTransaction(series []target) *transaction {
@@ -73,6 +77,7 @@ func (txn *transaction) add(series int, b Batch, part int) {
 		p.modules = append(p.modules, moduleSample{m, packed})
 	}
 	p.addPasses(b)
+	p.addCounts(b)
 	p.addSizes(b.Sizes)
 	p.totals.add(b.Values, 0, 0)
 	txn.checks = append(txn.checks, b.Checks...)
@@ -121,6 +126,9 @@ func (p *pending) write(ctx context.Context, tx *sql.Tx, run int64, groups []mod
 		return err
 	}
 	if err := p.writeSizes(ctx, tx); err != nil {
+		return err
+	}
+	if err := p.writeCounts(ctx, tx); err != nil {
 		return err
 	}
 	if err := p.totals.write(ctx, tx, p.id); err != nil {

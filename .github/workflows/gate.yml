@@ -20,6 +20,7 @@ jobs:
     timeout-minutes: 30
     env:
       GOFLAGS: -trimpath # so that Go's cache serves the base's checkout too
+      OPTBENCH_GATE_COMPILE_INSTRUCTIONS: 0.2%
     steps:
       - uses: actions/checkout@v4
         with:
@@ -29,6 +30,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+
+      - name: Install valgrind, which counts instructions
+        run: sudo apt-get update && sudo apt-get install -y valgrind
 
       # In another project: go install github.com/optbench/optbench/cmd/optbench@VERSION
       - name: Install optbench

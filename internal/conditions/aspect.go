@@ -2,6 +2,7 @@ package conditions
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,13 +28,16 @@ func (r *Record) Difference(other *Record, aspects ...Aspect) string {
 // What matters for each purpose, the weightiest first.
 var (
 	// ToResume is that the rest of a run is made by the very same programs.
-	ToResume = []Aspect{config, commit, Toolchain, Corpus, edits, Definition, binaries}
+	ToResume = []Aspect{config, commit, Toolchain, Corpus, edits, Definition, binaries, Meter, counted}
 
 	// ToMerge allows for shards that each built their programs on a machine of their own.
-	ToMerge = []Aspect{config, commit, Toolchain, Corpus, edits, Definition, releases, shards}
+	ToMerge = []Aspect{config, commit, Toolchain, Corpus, edits, Definition, releases, shards, Meter, counted}
 
 	// ToReuse is that a stored run has the exact results that measuring now would give.
 	ToReuse = []Aspect{commit, edits, doubt, settings, Corpus, sourceFolder, platform, outsideFiles, environment}
+
+	// ToReuseCounts is what it needs beside that, if its counts of instructions are to be judged.
+	ToReuseCounts = []Aspect{Meter, counted, Processor}
 )
 
 // ToTrend returns all that moves a total without the optimiser getting better or worse.
@@ -46,10 +50,13 @@ func ToCompare(m metric.Metric) (aspects []Aspect) {
 	if m.Noisy {
 		aspects = append(aspects, Machine, Jobs)
 	}
+	if m.Counted {
+		aspects = append(aspects, Meter, Processor, Libraries)
+	}
 	if m.Source == metric.Output || m.Source == metric.Codegen {
 		aspects = append(aspects, Output)
 	}
-	if m.Source == metric.Codegen {
+	if m.Source == metric.Codegen || m.Source == metric.Program {
 		aspects = append(aspects, Codegen)
 	}
 	return aspects
@@ -64,6 +71,21 @@ var (
 	Toolchain = field("toolchain", func(r *Record) string { return r.Toolchain })
 	Machine   = field("machine", func(r *Record) string { return r.Machines })
 	Jobs      = field("jobs", func(r *Record) int { return r.Jobs })
+
+	Meter = Aspect{"counter", func(a, b *Record) bool {
+		x, y := a.Counter, b.Counter
+		return x.Meter != y.Meter || x.Version != y.Version || x.Budget != y.Budget
+	}}
+
+	// Processor decides which routines a library takes, and so how many instructions they execute.
+	Processor = field("processor", func(r *Record) string { return r.Processors })
+
+	// Libraries are those from outside the checkout that the programs load.
+	Libraries = Aspect{"libraries", func(a, b *Record) bool {
+		return filesDiffer(a, b, func(x, y File) bool {
+			return x.Role == Helper && strings.Contains(filepath.Base(x.Name), ".so") && x.isShared() && y.isShared() && x.Digest != y.Digest
+		})
+	}}
 
 	// Output is IR on one side, and on the other, say, machine code.
 	Output = field("output", func(r *Record) bool { return r.Foreign[r.pipeline] })
@@ -108,6 +130,8 @@ var (
 	platform    = field("platform", func(r *Record) string { return r.Platform })
 	environment = field("environment", func(r *Record) Digest { return r.Environment })
 	shards      = field("number of shards", func(r *Record) int { return r.Shards })
+
+	counted = Aspect{"counter", func(a, b *Record) bool { return !slices.Equal(a.Counter.Metrics, b.Counter.Metrics) }}
 
 	sourceFolder = field("folder of the sources", func(r *Record) string { return r.SourceFolder })
 

@@ -11,8 +11,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // A Record is the conditions of one run.
@@ -31,10 +34,11 @@ type Record struct {
 	WorkerRevision string
 	Codegen        string
 
-	Platform string // system and architecture
-	Machines string // the kinds of machine that took the times
-	Jobs     int
-	Shards   int
+	Platform   string // system and architecture
+	Machines   string // the kinds of machine that took the times
+	Processors string // their models alone
+	Jobs       int
+	Shards     int
 
 	workload, pipeline string // see [Record.Of]
 }
@@ -82,8 +86,29 @@ type Provenance struct {
 	// SourceFolder is that of the config, if it has sources. A compiler may write their paths into its output.
 	SourceFolder string `json:"source_folder,omitempty"`
 
+	Counter Counter `json:"counter,omitzero"`
+
 	// Doubt is why measuring the commit again might give other results, if it might.
 	Doubt string `json:"doubt,omitempty"`
+}
+
+// A Counter is what counted instructions. It is zero if nothing did.
+type Counter struct {
+	Meter   string        `json:"meter"` // "hardware" or [Valgrind]
+	Version string        `json:"version,omitempty"`
+	Metrics []metric.Key  `json:"metrics"`
+	Budget  time.Duration `json:"budget,omitempty"` // which decides valgrind's sample
+}
+
+// Valgrind is the meter that counts only a sample.
+const Valgrind = "valgrind"
+
+// ByHardware reports whether the processor counts, and so counts everything.
+func (c Counter) ByHardware() bool { return c.Meter != "" && c.Meter != Valgrind }
+
+// ByValgrind reports whether valgrind counts a metric.
+func (c Counter) ByValgrind(key metric.Key) bool {
+	return c.Meter == Valgrind && slices.Contains(c.Metrics, key)
 }
 
 // KeptProducts is the doubt about a checkout of optbench's own that was built incrementally.
@@ -132,7 +157,7 @@ const (
 // Digest stands for the whole record, but for the machine.
 func (r *Record) Digest() uint64 {
 	same := *r
-	same.Machines, same.Jobs = "", 0
+	same.Machines, same.Processors, same.Jobs = "", "", 0
 	same.Doubt, same.Environment, same.SourceFolder = "", "", ""
 	same.Files = slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return !f.IsCode() })
 	for i := range same.Files {

@@ -24,9 +24,13 @@ type Metric struct {
 	Source Source
 	Group  Group
 
+	Counted  bool // it is instructions executed: steady enough to store and judge, but two runs differ by up to [Jitter]
 	Peak     bool // a total is the greatest value, and not the sum
 	Positive bool // no function has 0 of it, so ratios have a geometric mean
 }
+
+// Jitter is the share by which a counted metric may move with no cause.
+const Jitter = 0.001
 
 // A Unit is what a value counts, if that is not what the label says.
 type Unit string
@@ -57,6 +61,7 @@ const (
 	Codegen               // the code generator
 	Checker               // the behaviour checker, on inputs of its own
 	Meter                 // a clock or counter round the work
+	Program               // a clock or counter round the program that the outputs are linked into
 )
 
 // A Group says where a metric is shown.
@@ -128,6 +133,14 @@ func (m Metric) Combine(total, value int64) int64 {
 // Static reports whether it is an exact property of a function's code, of which a deleted function has 0.
 func (m Metric) Static() bool {
 	return !m.Noisy && m.Scope == Function && (m.Source == Output || m.Source == Codegen)
+}
+
+// Exact reports whether two runs of the same code have the very same value.
+func (m Metric) Exact() bool { return !m.Noisy && !m.Counted }
+
+// Count returns the metric that counts the work which a time measures, or "".
+func (k Key) Count() Key {
+	return map[Key]Key{CompileTime: CompileInstructions, RunTime: RunInstructions}[k]
 }
 
 // Values are the measurements of one thing. A metric that was not measured has no entry.

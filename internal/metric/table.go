@@ -24,4 +24,8 @@ var (
 	CompileTime = define(Metric{Key: "compile_time", Label: "compile time", Unit: Nanoseconds, Noisy: true, Source: Meter, Group: Main, Positive: true})
 	PeakMemory  = define(Metric{Key: "peak_memory", Label: "peak memory", Unit: Bytes, Noisy: true, Scope: Module, Source: Meter, Group: Main, Peak: true})
 	CodegenTime = define(Metric{Key: "codegen_time", Label: "code generation time", Unit: Nanoseconds, Noisy: true, Scope: Series, Source: Codegen})
+	RunTime     = define(Metric{Key: "run_time", Label: "run time", Unit: Nanoseconds, Noisy: true, Scope: Series, Source: Program, Group: Main})
+
+	CompileInstructions = define(Metric{Key: "compile_instructions", Label: "compile instructions", Counted: true, Scope: Module, Source: Meter, Group: Main})
+	RunInstructions     = define(Metric{Key: "run_instructions", Label: "run instructions", Counted: true, Scope: Series, Source: Program, Group: Main})
 )

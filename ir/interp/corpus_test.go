@@ -125,6 +125,11 @@ func optimisedByLLVM(t *testing.T, path, name, pipeline string) []byte {
 	return out
 }
 
+// isFaultOfLLVM knows the one true alarm in the reference corpus, which docs/checking.md describes.
+func isFaultOfLLVM(f *ir.Func, r interp.Result) bool {
+	return f.Name() == "btreeNext" && strings.Contains(r.Reason, "claims without grounds that it does not keep")
+}
+
 func TestNoFalseAlarmOnLLVM(t *testing.T) {
 	scalar := strings.TrimSpace(string(read(t, testenv.Root("scripts", "corpus", "llvm-scalar-pipeline.txt"))))
 	type peer struct {
@@ -143,7 +148,9 @@ func TestNoFalseAlarmOnLLVM(t *testing.T) {
 				before, after := parse(t, path, read(t, path)), parse(t, p.name, optimisedByLLVM(t, path, p.name, p.pipeline))
 				for _, f := range selected(before) {
 					if body := after.GlobalInfo(after.LookupGlobal(before.GlobalInfo(f.Global).Name)).Body; body != nil {
-						sum.add(t, path, f, checker.Check(f, body))
+						if r := checker.Check(f, body); !isFaultOfLLVM(f, r) {
+							sum.add(t, path, f, r)
+						}
 					}
 				}
 			}

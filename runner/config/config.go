@@ -35,10 +35,14 @@ type Config struct {
 	Check     bool       `json:"check"`
 	Timeout   Duration   `json:"timeout"`
 	Optnone   Optnone    `json:"optnone"`
-	Gate      Gate       `json:"gate,omitzero"`
-	Slurm     Slurm      `json:"slurm,omitzero"`
-	Jobs      int        `json:"jobs,omitempty"`  // 0 is one for each core
-	Cache     string     `json:"cache,omitempty"` // absolute; "" is the user's cache folder
+
+	Count       Count    `json:"count,omitempty"`
+	CountBudget Duration `json:"count_budget,omitempty"` // roughly what valgrind may spend on a workload
+
+	Gate  Gate   `json:"gate,omitzero"`
+	Slurm Slurm  `json:"slurm,omitzero"`
+	Jobs  int    `json:"jobs,omitempty"`  // 0 is one for each core
+	Cache string `json:"cache,omitempty"` // absolute; "" is the user's cache folder
 
 	Path     string   `json:"-"` // of the file, as it was given
 	Dir      string   `json:"-"` // absolute; what paths in the file are relative to
@@ -57,6 +61,7 @@ type Workload struct {
 	Files    []string  `json:"files,omitempty"`
 	Sources  []string  `json:"sources,omitempty"`
 	Generate *Generate `json:"generate,omitempty"`
+	Program  *Program  `json:"program,omitempty"`
 }
 
 // Generate describes a synthetic workload.
@@ -96,6 +101,8 @@ func Parse(path string, data []byte, environ []string) (*Config, error) {
 	v.SetDefault("codegen", "amd64")
 	v.SetDefault("check", true)
 	v.SetDefault("timeout", "60s")
+	v.SetDefault("count", string(CountAuto))
+	v.SetDefault("count_budget", "30s")
 	v.SetDefault("gate.rounds", 8)
 	v.SetDefault("gate.time_budget", "30s")
 	v.SetDefault("slurm.shards", 8)
@@ -142,6 +149,7 @@ func (c *Config) Blame(key string, cause error) error { return c.places.find(key
 func (c *Config) Recorded() string {
 	recorded := *c
 	recorded.Jobs, recorded.Cache = 0, ""
+	recorded.Count, recorded.CountBudget = "", 0 // a run records the counter that it got
 	recorded.Gate, recorded.Slurm = Gate{}, Slurm{}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

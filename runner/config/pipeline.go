@@ -169,3 +169,40 @@ func (c *Config) workloadsNewTo(other *Config, pipeline string) (names []string)
 	}
 	return names
 }
+
+// WithPipelines returns a copy of c that has only two of its pipelines, and the workloads that both run on.
+func (c *Config) WithPipelines(base, head string) (*Config, error) {
+	var names []string
+	for _, p := range c.Pipelines {
+		names = append(names, p.Name)
+	}
+	if err := cmp.Or(oneOf(base, names...), oneOf(head, names...)); err != nil {
+		return nil, fmt.Errorf("the pipelines of %s: %w", c.Path, err)
+	}
+	pair := []int{slices.Index(names, base), slices.Index(names, head)}
+	narrowed := *c
+	narrowed.Pipelines, narrowed.Workloads, narrowed.places = nil, nil, maps.Clone(c.places)
+	for i, w := range c.Workloads {
+		if c.Runs(c.Pipelines[pair[0]], w) && c.Runs(c.Pipelines[pair[1]], w) {
+			narrowed.places.copyEntry(c.places, "workloads", i, len(narrowed.Workloads))
+			narrowed.Workloads = append(narrowed.Workloads, w)
+		}
+	}
+	for to, from := range pair {
+		narrowed.places.copyEntry(c.places, "pipelines", from, to)
+		narrowed.Pipelines = append(narrowed.Pipelines, c.Pipelines[from])
+	}
+	if len(narrowed.Workloads) == 0 {
+		return nil, fmt.Errorf("the pipelines %q and %q have no workload in common", base, head)
+	}
+	return &narrowed, nil
+}
+
+// copyEntry gives an entry of a list the places that it had at another position.
+func (p places) copyEntry(source places, list string, from, to int) {
+	for key, at := range source {
+		if rest, found := strings.CutPrefix(key, fmt.Sprintf("%s[%d]", list, from)); found {
+			p[fmt.Sprintf("%s[%d]%s", list, to, rest)] = at
+		}
+	}
+}

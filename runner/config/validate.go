@@ -53,6 +53,9 @@ func (c *Config) validateWorkloads() error {
 		if err := w.Spec().Validate(); err != nil {
 			return c.Blame(key, err)
 		}
+		if err := c.validateProgram(key+".program", w); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -15,6 +15,9 @@ const (
 	Out    = "{out}"    // the file to write
 	Repo   = "{repo}"   // the root of the checkout that is measured
 	Folder = "{config}" // that of the config
+
+	Objects = "{objects}" // those to link into a program
+	Binary  = "{program}" // what they were linked into
 )
 
 // Places returns the pairs for [Expand] that say where a config's commands run: in the checkout at root.
@@ -56,7 +59,7 @@ func Quote(words []string) string {
 }
 
 // nearMiss matches a placeholder or a likely slip for one, at the start of a word or of an option's value.
-var nearMiss = regexp.MustCompile(`(?i)(?:^|=)(\{(?:in|out|repo|config|input|output|file|root)\})`)
+var nearMiss = regexp.MustCompile(`(?i)(?:^|=)(\{(?:in|out|repo|config|objects|program|input|output|file|root|object)\})`)
 
 func (c *Config) validateWords(key string, words []string, placeholders ...string) error {
 	for i, word := range words {

@@ -39,7 +39,7 @@ type Work struct {
 }
 
 // ErrFailed is the cause of an error for work that the optimiser did not finish.
-var ErrFailed = errors.New("it failed while it was timed")
+var ErrFailed = errors.New("it failed")
 
 // SharingPatience stretches the timeout of a meter, whose work may have half a processor.
 const SharingPatience = 4

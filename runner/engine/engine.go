@@ -3,7 +3,7 @@
 // An [Engine] turns modules into results, and names the programs that it runs.
 // The runner does the rest: it builds the checkout, finds and checks the modules,
 // schedules the units, and stores what they return. All else that an engine can
-// do is an optional interface, in abilities.go, and no caller asks for its kind.
+// do is an optional interface, in abilities.go and costs.go, and no caller asks for its kind.
 package engine
 
 import (
@@ -11,10 +11,12 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/internal/client"
@@ -73,6 +75,13 @@ type Host struct {
 	// Doubt hears why measuring again might give other results.
 	Doubt func(reason string)
 
+	// Digest stands for the code that some commands run, or is empty if that is not known.
+	Digest func(ctx context.Context, commands []Command) conditions.Digest
+
+	// Counter is what counts instructions.
+	Counter conditions.Counter
+
+	missed sync.Once
 	places []string // for [config.Expand]
 }
 
@@ -86,7 +95,7 @@ func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (
 	})
 	return &Host{
 		Root: root, Env: env, Worker: self, Log: log, Inspectors: inspectors, Starter: &scratch.Starter{Dir: root, Env: env},
-		Doubt: func(string) {}, places: cfg.Places(root),
+		Doubt: func(string) {}, Digest: func(context.Context, []Command) conditions.Digest { return "" }, places: cfg.Places(root),
 	}, err
 }
 
@@ -177,4 +186,5 @@ type Cache interface {
 	Routes(ctx context.Context, pipeline string, keys []store.TraceKey) ([]uint32, error)
 	HasListings(ctx context.Context, hashes []uint64) ([]bool, error)
 	CachedChecks(ctx context.Context, keys []store.CheckKey) ([]store.CachedCheck, error)
+	Reading(ctx context.Context, module string, reading uint64) (store.Batch, bool, error)
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,10 +13,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/internal/process"
 	"github.com/optbench/optbench/runner/config"
+	"github.com/optbench/optbench/runner/engine"
 )
 
 // A file is one that the commands or the build name.
@@ -43,9 +48,9 @@ var (
 // passingVariables differ from one shell or job to the next. What PATH decides is in the files that are found.
 var passingVariables = []string{"PATH", "PWD", "OLDPWD", "SHLVL", "TMPDIR", "GOWORK", "_"}
 
-func (w *Watch) scan(ctx context.Context) *scanner {
+func (w *Watch) scanCommands(ctx context.Context, commands []engine.Command) *scanner {
 	s := &scanner{Watch: w, variables: map[string]bool{}}
-	for _, c := range w.options.Commands {
+	for _, c := range commands {
 		if c.Own == "" {
 			s.addCommand(c.Words, conditions.Program)
 			s.addVariables(loaderVariables)
@@ -53,7 +58,25 @@ func (w *Watch) scan(ctx context.Context) *scanner {
 	}
 	s.addScripts(0, conditions.Helper)
 	s.addLibraries(ctx)
+	return s
+}
 
+// Digest stands for all that some of the commands run and read, and for the running program. It is empty if that is not known.
+func (w *Watch) Digest(ctx context.Context, commands []engine.Command) conditions.Digest {
+	found := w.scanCommands(ctx, commands)
+	digests := []conditions.Digest{w.record.Tracker.Digest}
+	for _, f := range found.files {
+		digests = append(digests, f.Digest)
+	}
+	if digests[0] == "" || slices.Contains(digests, tooLarge) || ctx.Err() != nil {
+		return ""
+	}
+	variables := digestVariables(slices.Sorted(maps.Keys(found.variables)), w.options.Env)
+	return format(xxhash.Sum64String(fmt.Sprint(digests, variables)))
+}
+
+func (w *Watch) scan(ctx context.Context) *scanner {
+	s := w.scanCommands(ctx, w.options.Commands)
 	if build, first := w.options.Config.Build, len(s.files); len(build) > 0 {
 		s.addCommand(build, conditions.BuildTool)
 		s.addVariables(buildVariables)

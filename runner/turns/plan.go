@@ -9,6 +9,7 @@ import (
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/moved"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/store"
@@ -34,7 +35,8 @@ const peakRounds = 4
 
 // A Side is a build whose engines have been started.
 type Side interface {
-	Engine(pipeline string) engine.Engine
+	// Metered returns what can read a metric of a series, or nil.
+	Metered(ctx context.Context, key metric.Key, series store.Series) (engine.Metered, error)
 	Pipeline(name string) store.Pipeline
 }
 
@@ -55,7 +57,11 @@ type Options struct {
 func Plan(ctx context.Context, db *store.Store, o Options) (*Turns, error) {
 	t := &Turns{jobs: min(o.Jobs, runtime.NumCPU()), log: o.Log}
 	var summed []*group
-	for _, g := range o.groups() {
+	groups, err := o.groups(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range groups {
 		modules := slices.DeleteFunc(slices.Clone(o.Modules), func(m *engine.Module) bool { return m.Workload != g.workload })
 		if err := g.fill(ctx, db, modules); err != nil {
 			return nil, err
@@ -75,11 +81,13 @@ func Plan(ctx context.Context, db *store.Store, o Options) (*Turns, error) {
 }
 
 // groups has the pairs whose sides cut their work alike, and can both read a metric.
-func (o Options) groups() (groups []*group) {
+func (o Options) groups(ctx context.Context) (groups []*group, err error) {
 	for _, key := range o.Metrics {
 		for _, pair := range o.Pairs {
-			engines, scope, ok := o.meters(key, pair)
-			if !ok {
+			engines, err := o.meters(ctx, key, pair)
+			if err != nil {
+				return nil, err
+			} else if engines[0] == nil || engines[1] == nil {
 				continue
 			}
 			at := slices.IndexFunc(groups, func(g *group) bool {
@@ -87,26 +95,28 @@ func (o Options) groups() (groups []*group) {
 			})
 			if at < 0 {
 				at = len(groups)
-				groups = append(groups, &group{metric: key.Metric(), workload: pair[1].Workload, engines: engines, wholeModules: scope == store.ModuleScope})
+				whole := o.Head.Pipeline(pair[1].Pipeline).Scope == store.ModuleScope || key.Metric().Source == metric.Program
+				groups = append(groups, &group{metric: key.Metric(), workload: pair[1].Workload, engines: engines, wholeModules: whole})
 			}
 			groups[at].series = append(groups[at].series, pair)
 		}
 	}
-	return groups
+	return groups, nil
 }
 
-func (o Options) meters(key metric.Key, pair [2]store.Series) (engines [2]engine.Metered, scope store.Scope, ok bool) {
+// meters returns none where there is nothing to take turns on.
+func (o Options) meters(ctx context.Context, key metric.Key, pair [2]store.Series) (engines [2]engine.Metered, err error) {
 	base, head := o.Base.Pipeline(pair[0].Pipeline), o.Head.Pipeline(pair[1].Pipeline)
-	if base.Scope != head.Scope || (head.Idle() && key == metric.CompileTime) {
-		return engines, scope, false
+	comparable := base.Scope == head.Scope && (!head.Idle() || key != metric.CompileTime)
+	if key.Metric().Source == metric.Program {
+		comparable = pair[0].Program != 0 && pair[1].Program != 0 && pair[0].Program != pair[1].Program
 	}
 	for i, side := range []Side{o.Base, o.Head} {
-		engines[i], ok = side.Engine(pair[i].Pipeline).(engine.Metered)
-		if !ok || !engines[i].Meters(key) {
-			return engines, scope, false
+		if comparable && err == nil {
+			engines[i], err = side.Metered(ctx, key, pair[i])
 		}
 	}
-	return engines, head.Scope, true
+	return engines, err
 }
 
 // pipelines returns a side's names for the group's.
@@ -119,6 +129,12 @@ func (g *group) pipelines(side int) (names []string) {
 
 // fill gives a group its turns and its cost.
 func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Module) error {
+	if g.metric.Source == metric.Program {
+		pair := g.series[0]
+		g.turns, g.weight = []*turn{{weight: 1}}, 1
+		g.cost = float64(pair[0].Totals[g.metric.Key].Value+pair[1].Totals[g.metric.Key].Value) + 2*startingNS
+		return nil
+	}
 	failed := map[*engine.Module][]protocol.Pair{}
 	for pipeline, pair := range g.series {
 		for _, s := range pair {
@@ -130,12 +146,14 @@ func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Mod
 			if err != nil {
 				return err
 			}
-			// A wrong output takes as long as a right one.
-			failures = slices.DeleteFunc(failures, func(r store.Result) bool { return r.Status == store.Miscompile })
-			for m, positions := range locate(modules, failures, g.wholeModules) {
-				for _, position := range positions {
-					failed[m] = append(failed[m], protocol.Pair{Function: position, Pipeline: pipeline})
+			var places []moved.Place
+			for _, r := range failures {
+				if r.Status != store.Miscompile { // a wrong output takes as long as a right one
+					places = append(places, moved.Place{Module: r.Module, Function: r.Function})
 				}
+			}
+			for _, at := range moved.Locate(modules, places, g.wholeModules) {
+				failed[at.Module] = append(failed[at.Module], protocol.Pair{Function: at.Function, Pipeline: pipeline})
 			}
 		}
 	}
@@ -144,14 +162,17 @@ func (g *group) fill(ctx context.Context, db *store.Store, modules []*engine.Mod
 		g.addModule(m, failed[m])
 	}
 	g.cost += 2 * readingNS * float64(g.weight)
-	return nil
+	if g.isSmall() || g.metric.Key != metric.CompileTime {
+		return nil
+	}
+	return g.findSuspects(ctx, db, modules)
 }
 
 func (g *group) addModule(m *engine.Module, failed []protocol.Pair) {
 	if g.wholeModules {
 		g.cost += 2 * startingNS
 		if len(failed) == 0 && !m.IsEmpty() {
-			g.turns = append(g.turns, &turn{Work: engine.Work{Module: m}, weight: m.Weight()})
+			g.turns = append(g.turns, &turn{Work: engine.Work{Module: m}, weight: max(m.Weight(), 1)})
 		}
 		return
 	}

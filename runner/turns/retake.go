@@ -9,36 +9,46 @@ import (
 const (
 	disturbedShare = 0.25    // of the lesser time
 	disturbedNS    = 300_000 // a smaller gap hardly moves a total
-	mostTries      = 3
+	mostRetakes    = 3
 )
 
 // A retaker takes disturbed turns again. A page fault or a pause of a virtual
 // machine counts as CPU time, and can outweigh a hundred turns; but it seldom
-// strikes twice, and a real slowdown is there on every try.
+// strikes twice, and a real slowdown comes back, even if not on every try.
 type retaker struct {
 	mu     sync.Mutex
 	ratios [][]float64 // of the head to the base in first tries: by pipeline, sorted
 }
 
-// take repeats a turn while it looks disturbed, and keeps each side's least time.
+// take keeps the first try of each pipeline, unless that looks disturbed and no retake looks the same.
+// To keep the least of several tries would hide work that is slow only every second time.
 func (s *retaker) take(turn func(try int) (readings, error)) (readings, error) {
-	least, err := turn(0)
+	kept, err := turn(0)
 	if err != nil {
-		return least, err
+		return kept, err
 	}
-	usual := s.note(least)
-	for try := 1; try < mostTries && least.departsFrom(usual); try++ {
+	usual := s.note(kept)
+	doubted := map[int]bool{}
+	for p, ratio := range usual {
+		if kept.departure(p, ratio) != 0 {
+			doubted[p] = true
+		}
+	}
+	for try := 1; len(doubted) > 0; try++ {
 		again, err := turn(try)
 		if err != nil {
-			return least, err
+			return kept, err
 		}
-		for side := range least {
-			for p := range least[side] {
-				least[side][p] = min(least[side][p], again[side][p])
+		for p := range doubted {
+			if again.departure(p, usual[p]) == kept.departure(p, usual[p]) {
+				delete(doubted, p)
+			} else if try == mostRetakes {
+				kept[0][p], kept[1][p] = again[0][p], again[1][p]
+				delete(doubted, p)
 			}
 		}
 	}
-	return least, nil
+	return kept, nil
 }
 
 // note returns each pipeline's median ratio before this turn. Were turns held
@@ -61,12 +71,14 @@ func (s *retaker) note(t readings) (usual []float64) {
 	return usual
 }
 
-func (t readings) departsFrom(usual []float64) bool {
-	for p, ratio := range usual {
-		expected, actual := ratio*float64(t[0][p]), float64(t[1][p])
-		if gap := max(expected-actual, actual-expected); gap > disturbedNS && gap > disturbedShare*min(expected, actual) {
-			return true
-		}
+// departure is 1 if a pipeline's head took far longer than is usual against its base, -1 for the reverse, and else 0.
+func (t readings) departure(pipeline int, usual float64) int {
+	expected, actual := usual*float64(t[0][pipeline]), float64(t[1][pipeline])
+	switch least := max(disturbedNS, disturbedShare*min(expected, actual)); {
+	case actual-expected > least:
+		return 1
+	case expected-actual > least:
+		return -1
 	}
-	return false
+	return 0
 }

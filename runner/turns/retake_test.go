@@ -11,11 +11,12 @@ func TestDisturbedTurnsAreTakenAgain(t *testing.T) {
 		tries [][2]int64
 		want  [2]int64
 	}{
-		"a small gap stands":         {[][2]int64{{20 * ms, 21 * ms}}, [2]int64{20 * ms, 21 * ms}},
-		"so does a tiny turn":        {[][2]int64{{1000, 3000}}, [2]int64{1000, 3000}},
-		"a pause of the head goes":   {[][2]int64{{2 * ms, 9 * ms}, {3 * ms, 2 * ms}}, [2]int64{2 * ms, 2 * ms}},
-		"a pause of the base goes":   {[][2]int64{{9 * ms, 2 * ms}, {2 * ms, 3 * ms}}, [2]int64{2 * ms, 2 * ms}},
-		"a slowdown stays every try": {[][2]int64{{2 * ms, 5 * ms}, {2 * ms, 4 * ms}, {3 * ms, 4 * ms}}, [2]int64{2 * ms, 4 * ms}},
+		"a small gap stands":              {[][2]int64{{20 * ms, 21 * ms}}, [2]int64{20 * ms, 21 * ms}},
+		"so does a tiny turn":             {[][2]int64{{1000, 3000}}, [2]int64{1000, 3000}},
+		"a pause of the head goes":        {[][2]int64{{2 * ms, 9 * ms}, {3 * ms, 2 * ms}, {2 * ms, 2 * ms}, {2 * ms, 2 * ms}}, [2]int64{2 * ms, 2 * ms}},
+		"a pause of the base goes":        {[][2]int64{{9 * ms, 2 * ms}, {2 * ms, 3 * ms}, {2 * ms, 2 * ms}, {2 * ms, 2 * ms}}, [2]int64{2 * ms, 2 * ms}},
+		"a slowdown stays":                {[][2]int64{{2 * ms, 5 * ms}, {2 * ms, 4 * ms}}, [2]int64{2 * ms, 5 * ms}},
+		"so does one of every second try": {[][2]int64{{2 * ms, 9 * ms}, {2 * ms, 2 * ms}, {2 * ms, 8 * ms}}, [2]int64{2 * ms, 9 * ms}},
 	} {
 		taken := 0
 		got, err := new(retaker).take(func(try int) (readings, error) {

@@ -113,6 +113,6 @@ func (t *Turns) excuse(u *turn, err error) error {
 		return err
 	}
 	u.failed.Store(true)
-	t.warned.Do(func() { t.log.Warnf("work on %s is left out of the times: %v", u.Module.Name, err) })
+	t.warned.Do(func() { t.log.Warnf("some work is left out of the times, since %v", err) })
 	return nil
 }

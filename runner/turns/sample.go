@@ -24,6 +24,8 @@ const (
 	heavyShare  = 1.0 / 256
 	heavyBudget = 0.6
 	heavyRounds = 3
+
+	suspectBudget = 0.2
 )
 
 // planParts gives the groups parts that fit a budget of nanoseconds. Each
@@ -32,9 +34,11 @@ func planParts(groups []*group, rounds int, budget float64) {
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.cost, b.cost) })
 	for i, g := range groups {
 		own := max(0, budget) / float64(len(groups)-i)
-		heavy, light := g.split(own)
+		prime, lesser := g.suspects(own * suspectBudget / 2)
+		heavy, light := g.split(prime, lesser, own)
 		share := g.costOf(heavy) / g.costOf(g.turns)
 		spent := g.addParts(heavy, heavyRounds, rounds, own*share)
+		spent += g.addSample(lesser, rounds, max(own*suspectBudget, own*g.costOf(lesser)/g.costOf(g.turns)))
 		budget -= spent + g.addSample(light, rounds, max(own-spent, own*(1-heavyBudget)))
 	}
 }
@@ -50,22 +54,31 @@ func (g *group) costOf(turns []*turn) float64 {
 	return g.cost * float64(weigh(turns)) / float64(g.weight)
 }
 
-// split sets the heavy turns apart, the heaviest first, unless the whole workload is only one part.
-func (g *group) split(budget float64) (heavy, light []*turn) {
-	if g.cost < 2*partNS {
+// isSmall reports whether the whole workload is only one part.
+func (g *group) isSmall() bool { return g.cost < 2*partNS || len(g.turns) < 2 }
+
+// split sets the heavy turns apart, with the prime suspects, from the light ones that are no suspects.
+func (g *group) split(prime, lesser []*turn, budget float64) (heavy, light []*turn) {
+	if g.isSmall() {
 		return nil, g.turns
 	}
-	byWeight := slices.SortedStableFunc(slices.Values(g.turns), func(a, b *turn) int { return b.weight - a.weight })
-	for _, u := range byWeight {
+	placed := map[*turn]bool{}
+	for _, u := range slices.Concat(prime, lesser) {
+		placed[u] = true
+	}
+	heavy = prime
+	for i, u := range slices.SortedStableFunc(slices.Values(g.turns), func(a, b *turn) int { return b.weight - a.weight }) {
 		// The largest function is timed at any price: a pass that has gone quadratic shows there.
-		largest := len(heavy) == 0 && !g.wholeModules
+		largest := i == 0 && !g.wholeModules
 		fits := largest || heavyRounds*g.costOf(append(heavy, u)) <= heavyBudget*budget
 		if !fits || u.weight <= longTurn || float64(u.weight) < heavyShare*float64(g.weight) {
 			break
 		}
-		heavy = append(heavy, u)
+		if !placed[u] {
+			heavy, placed[u] = append(heavy, u), true
+		}
 	}
-	return heavy, slices.DeleteFunc(slices.Clone(g.turns), func(u *turn) bool { return slices.Contains(heavy, u) })
+	return heavy, slices.DeleteFunc(slices.Clone(g.turns), func(u *turn) bool { return placed[u] })
 }
 
 // addSample adds an even sample of turns, which stands for them all, and returns its cost.

@@ -68,6 +68,7 @@ type part struct {
 type turn struct {
 	engine.Work
 	weight int
+	excess float64     // the share of the time of a series that it gained in the measured runs, if it is a suspect
 	failed atomic.Bool // in some round, and so it counts in none
 }
 
@@ -78,9 +79,9 @@ type readings [2][]int64
 func (t *Turns) Take(ctx context.Context) error { return t.take(ctx, nil, time.Time{}) }
 
 // TakeMore triples the rounds that are wanted, the heaviest parts first, but begins none
-// after the deadline. It reports whether any were wanted.
+// after the deadline. It reports whether it began any.
 func (t *Turns) TakeMore(ctx context.Context, deadline time.Time, wanted func(key metric.Key, workload string) bool) (bool, error) {
-	if !slices.ContainsFunc(t.groups, func(g *group) bool { return wanted(g.metric.Key, g.workload) }) {
+	if time.Now().After(deadline) || !slices.ContainsFunc(t.groups, func(g *group) bool { return wanted(g.metric.Key, g.workload) }) {
 		return false, nil
 	}
 	return true, t.take(ctx, wanted, deadline)
@@ -137,9 +138,11 @@ func (t *Turns) nextRounds(wanted func(metric.Key, string) bool) (rounds []round
 type Series struct {
 	Metric             metric.Key
 	Workload, Pipeline string
-	Base, Head         [][]int64 // by part and round
-	Scales             []float64 // how many times its own work each part stands for
-	Share              float64   // of the workload's instructions that the parts cover
+	Base, Head         [][]int64      // by part and round
+	Scales             []float64      // how many times its own work each part stands for
+	Share              float64        // of the workload's instructions that the parts cover
+	Lost               float64        // the share that work which failed in its turn stands for, or had gained in the measured runs
+	Modules            []store.Growth // the means of what was timed of each
 }
 
 // Readings returns all the rounds so far.
@@ -147,6 +150,7 @@ func (t *Turns) Readings() (all []Series) {
 	for _, g := range t.groups {
 		for pipeline, pair := range g.series {
 			s := Series{Metric: g.metric.Key, Workload: g.workload, Pipeline: pair[1].Pipeline}
+			s.Modules, s.Lost = g.modules(pipeline), g.lost()
 			for _, p := range g.parts {
 				base, head, weight := p.totals(pipeline)
 				if weight == 0 {
@@ -177,4 +181,35 @@ func (p *part) totals(pipeline int) (base, head []int64, weight int) {
 		}
 	}
 	return base, head, weight
+}
+
+func (g *group) lost() (share float64) {
+	for _, p := range g.parts {
+		for _, u := range p.turns {
+			if u.failed.Load() {
+				share += max(p.scale*float64(u.weight)/float64(g.weight), u.excess)
+			}
+		}
+	}
+	return share
+}
+
+func (g *group) modules(pipeline int) (costs []store.Growth) {
+	places := map[*engine.Module]int{}
+	for _, p := range g.parts {
+		for i, u := range p.turns {
+			if u.Module == nil || u.failed.Load() {
+				continue
+			}
+			if _, seen := places[u.Module]; !seen {
+				places[u.Module] = len(costs)
+				costs = append(costs, store.Growth{Name: u.Module.Name})
+			}
+			for _, all := range p.rounds {
+				costs[places[u.Module]].Base += all[i][0][pipeline] / int64(len(p.rounds))
+				costs[places[u.Module]].Head += all[i][1][pipeline] / int64(len(p.rounds))
+			}
+		}
+	}
+	return costs
 }

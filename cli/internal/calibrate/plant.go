@@ -1,15 +1,19 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -57,8 +61,52 @@ var (
 	}
 )
 
-// slowed runs a command, and then burns a share of the CPU time used so far. It returns an exit code.
-func slowed(percent string, words []string) int {
+// toiler takes a fixed number of steps, which a counter sees and a clock that is watched does not decide.
+var toiler = pass.Info{
+	Name: "toil", Summary: "Take some steps",
+	Options: []pass.Option{{Name: "steps", Summary: "How many", Max: 1 << 30}, {Name: "one", Summary: "Only in the first function", Max: 1}},
+	New: func() pass.Pass {
+		return pass.Func(func(c *pass.Context) {
+			if c.Option(1) == 0 || isFirst(c.Func) {
+				toil(c.Option(0))
+			}
+		})
+	},
+}
+
+func isFirst(f *ir.Func) bool {
+	for g, info := range f.Module.Globals() {
+		if info.Kind == ir.GlobalFunc && !info.IsDeclaration() {
+			return g == f.Global
+		}
+	}
+	return false
+}
+
+//go:noinline
+func toil(steps int) (sum int) {
+	for step := range steps {
+		sum = sum*31 + step
+	}
+	return sum
+}
+
+// isSecond reports whether this is an even invocation, by the length of a file to which each adds a byte.
+func isSecond() bool {
+	file, err := os.OpenFile(filepath.Join(os.Getenv("TOOLS"), "invocations"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o666)
+	if err != nil {
+		panic(err)
+	}
+	_, writeErr := file.Write([]byte{0})
+	length, seekErr := file.Seek(0, io.SeekCurrent)
+	if err := errors.Join(writeErr, seekErr, file.Close()); err != nil {
+		panic(err)
+	}
+	return length%2 == 0
+}
+
+// slowed runs a command, and then burns a share of the CPU time used so far, always or every second time. It returns an exit code.
+func slowed(percent string, everySecond bool, words []string) int {
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	share, err := strconv.Atoi(percent)
@@ -68,6 +116,9 @@ func slowed(percent string, words []string) int {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
+	}
+	if everySecond && share > 0 && !isSecond() {
+		return 0
 	}
 	own := cpuTime(unix.CLOCK_PROCESS_CPUTIME_ID)
 	spin(unix.CLOCK_PROCESS_CPUTIME_ID, own+(own+cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())*time.Duration(share)/100)

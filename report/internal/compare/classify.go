@@ -45,8 +45,8 @@ func (s *Series) classify(f *Function, all sums) Kind {
 	case failed(f.Head):
 		f.Pass = f.Head.Pass
 		return NewlyFailing
-	case f.Head == nil && failed(f.Base) && hasNoInput && headHasModule:
-		return Fixed // a variable or a whole module, which has a result only while it fails
+	case f.Head == nil && failed(f.Base) && hasNoInput && (headHasModule || f.Module == store.Program):
+		return Fixed // a variable, a whole module or a program, which has a result only while it fails
 	case (s.Opaque || f.Name == store.Unowned) && s.failed[f.Module] && (f.Base == nil || f.Head == nil) && !failed(f.Base):
 		return "" // the failure of its module says all
 	case s.BasePipeline.Foreign != s.HeadPipeline.Foreign:

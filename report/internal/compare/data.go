@@ -43,6 +43,7 @@ type seriesData struct {
 	Functions    []functionData             `json:"functions"`
 	Modules      []moduleData               `json:"modules"`
 	Emptied      []string                   `json:"emptied,omitempty"`
+	Slowdowns    []store.Slowdown           `json:"slowdowns,omitempty"`
 
 	WithoutVerdict int64      `json:"without_verdict"`
 	LostVerdicts   []lossData `json:"lost_verdicts"`
@@ -73,6 +74,8 @@ type metricData struct {
 
 	Unverified     int64 `json:"unverified"`
 	UnverifiedGain int64 `json:"unverified_gain"`
+
+	Share float64 `json:"share_counted,omitempty"`
 }
 
 type functionData struct {
@@ -113,9 +116,10 @@ func (s *Series) data() seriesData {
 		Operations: map[metric.Key]*metricData{}, Metrics: map[metric.Key]*metricData{},
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
 		WithoutVerdict: s.WithoutVerdict, LostVerdicts: []lossData{}, Modules: []moduleData{}, Emptied: s.Emptied,
+		Slowdowns: s.Slowdowns,
 	}
 	for key, t := range s.Totals {
-		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete, t.Unverified, t.UnverifiedGain}
+		d.Metrics[key] = &metricData{t.Items, t.Base, t.Head, Finite(t.Growth()), t.Geomean(), t.Smaller, t.Larger, t.Same(), !t.Incomplete, t.Unverified, t.UnverifiedGain, t.Share}
 		if t.Metric.Group == metric.Operations && t.Change != (Change{}) {
 			d.Operations[key] = d.Metrics[key]
 		}

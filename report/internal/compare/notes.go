@@ -27,6 +27,9 @@ func (s *Series) Caveats() (caveats []string) {
 	add(changed(conditions.Codegen), "code bytes are not compared, since the code generator changed from %s to %s",
 		text.Clip(base.Codegen, 100), text.Clip(head.Codegen, 100))
 	add(changed(conditions.Machine, conditions.Jobs), "stored times are not compared, since the machine or the number of jobs changed")
+	counted := base.Counter.Meter != "" && head.Counter.Meter != ""
+	difference := base.Difference(head, conditions.Meter, conditions.Processor, conditions.Libraries)
+	add(counted && difference != "", "counts of instructions executed are not compared, since the %s changed", difference)
 	add(changed(conditions.Corpus), "the corpus of %s changed", text.Clip(s.Head.Workload, 100))
 	add(samePipeline && changed(conditions.Definition), "the definition of pipeline %s changed", text.Clip(s.Head.Pipeline, 100))
 	add(samePipeline && changed(conditions.UntrackedConfig), "the config changed, and git does not track it, so a difference may be the work of no commit")
@@ -41,7 +44,7 @@ func (c *Comparison) Notes() (notes []string) {
 		}
 	}
 	for _, s := range c.Series {
-		for _, caveat := range s.Caveats() {
+		for _, caveat := range append(s.Caveats(), s.costNotes()...) {
 			add(true, "%s", caveat)
 		}
 		add(c.Options.FollowRenames && s.Base.Pipeline != s.Head.Pipeline,
@@ -70,7 +73,9 @@ func (c *Comparison) Notes() (notes []string) {
 func Unchecked(run *store.Run) string {
 	var names []string
 	for _, p := range run.Pipelines {
-		isOpaque := func(w store.Workload) bool { return run.Has(w.Name, p.Name) && run.Opaque(w.Name, p.Name) }
+		isOpaque := func(w store.Workload) bool {
+			return run.Has(w.Name, p.Name) && run.Opaque(w.Name, p.Name) && !run.Links(w.Name, p.Name)
+		}
 		if slices.ContainsFunc(run.Workloads, isOpaque) {
 			names = append(names, text.Clip(p.Name, 60))
 		}
@@ -78,5 +83,5 @@ func Unchecked(run *store.Run) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "behaviour is not checked under " + strings.Join(names, ", ") + ", since that needs LLVM IR going in and coming out"
+	return "behaviour is not checked under " + strings.Join(names, ", ") + ", since that needs LLVM IR going in and coming out, or a `program`"
 }

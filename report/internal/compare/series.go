@@ -34,6 +34,10 @@ type Series struct {
 	Modules []*Module // those in which a count or size moved, the farthest first
 	Emptied []string  // opaque modules whose output no longer has any function
 
+	Counts            []store.Growth // the compile instructions of each module that has them on both sides
+	Slowdowns         []store.Slowdown
+	ProgramStillFails bool
+
 	WithoutVerdict int64       // functions with another output in the head, whose check was inconclusive
 	LostVerdicts   int64       // functions that behaved the same in the base, and are inconclusive in the head
 	Lost           []*Function // those, ordered and cut as Functions are; one that differs in nothing else has no kind
@@ -57,6 +61,9 @@ type Side struct {
 func LoadSeries(ctx context.Context, db *store.Store, base, head Side, options Options) (*Series, error) {
 	s := newSeries(base, head, options)
 	if err := s.load(ctx, db, options); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(s.findProgramFailure(ctx, db), s.loadSlowdowns(ctx, db)); err != nil {
 		return nil, err
 	}
 	if err := s.findPasses(ctx, db, options.Traced); err != nil {

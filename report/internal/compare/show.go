@@ -50,7 +50,7 @@ func (c *Comparison) Verdict() string {
 	if n := c.Count(Fixed) + c.Count(InputChanged) + c.Count(Added) + c.Count(Removed); n > 0 {
 		parts = append(parts, text.Count(n)+" set apart")
 	}
-	return text.Sentence(strings.Join(parts, "; ") + c.WithoutVerdictClause() + SkippedClause(len(c.Skipped())))
+	return text.Sentence(strings.Join(parts, "; ") + c.WithoutVerdictClause() + c.ProgramClause() + SkippedClause(len(c.Skipped())))
 }
 
 func (c *Comparison) emptied() (n int64) {
@@ -60,8 +60,8 @@ func (c *Comparison) emptied() (n int64) {
 	return n
 }
 
-// Moves says how many results of some series got worse, and how many better, and whether data grew.
-func Moves(all []*Series) string { return functionMoves(all) + DataClause(all) }
+// Moves says how many results of some series got worse, and how many better, and whether data or a cost grew.
+func Moves(all []*Series) string { return functionMoves(all) + DataClause(all) + costClause(all) }
 
 func functionMoves(all []*Series) string {
 	var compared, regressed, improved, unverified, recounted, resized int64
@@ -108,6 +108,9 @@ func (c *Comparison) Page() *page.Page {
 func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	p.Table(c.failures())
 	p.Table(c.skippedTable())
+	for _, t := range c.SlowdownTables() {
+		p.Table(t)
+	}
 	p.Table(c.totals(gated))
 	p.Table(c.moduleTable())
 	p.Table(c.blames())
@@ -141,13 +144,13 @@ func (c *Comparison) totals(gated []metric.Key) page.Table {
 			if total.Unverified > 0 { // so that the column is left out where there are none
 				counts[3] = text.Count(total.Unverified)
 			}
-			if total.Metric.Noisy {
-				if slices.Contains(gated, total.Metric.Key) {
-					continue
-				}
+			if total.Metric.Noisy && slices.Contains(gated, total.Metric.Key) {
+				continue
+			}
+			if !total.Metric.Exact() {
 				clear(counts)
 			}
-			row := []string{title, total.Label(), total.Spell(total.Base), total.Spell(total.Head), text.Change(total.Base, total.Head), total.Mean()}
+			row := []string{title, total.Label(), total.Spell(total.Base), total.Spell(total.Head), total.Shift(), total.Mean()}
 			t.Rows = append(t.Rows, append(row, counts...))
 			title = ""
 		}
@@ -230,7 +233,7 @@ func (c *Comparison) movers(heading string, kind Kind) page.Table {
 func (c *Comparison) gainers(gated []metric.Key) page.Table {
 	own := slices.DeleteFunc(c.Keys(), func(key metric.Key) bool { return key.Metric().Group != metric.Own })
 	watched := slices.DeleteFunc(slices.Concat(metric.In(metric.Operations), own, gated), func(key metric.Key) bool {
-		return key.Metric().Group == metric.Main || key.Metric().Noisy
+		return key.Metric().Group == metric.Main || !key.Metric().Exact()
 	})
 	var only Comparison
 	for _, s := range c.Series {

@@ -13,12 +13,13 @@ import (
 type Total struct {
 	Metric metric.Metric
 	Change
-	Items           int64 // functions, or modules where it belongs to those; 0 if there is nothing to compare
-	Smaller, Larger int64 // in the head
-	Unverified      int64 // functions that have less in the head and no verdict there; they are not among Smaller
-	UnverifiedGain  int64 // how much less those have
-	Unpaired        int64 // functions that differ, and have it on one side only
-	Incomplete      bool  // the stored total of a side is
+	Items           int64   // functions, or modules where it belongs to those; 0 if there is nothing to compare
+	Smaller, Larger int64   // in the head
+	Unverified      int64   // functions that have less in the head and no verdict there; they are not among Smaller
+	UnverifiedGain  int64   // how much less those have
+	Unpaired        int64   // functions that differ, and have it on one side only
+	Incomplete      bool    // the stored total of a side is
+	Share           float64 // of the workload that valgrind counted, or 0
 
 	logs     float64 // of the ratios
 	positive int64
@@ -55,7 +56,7 @@ func (t Total) Verified() Change { return Change{t.Base, t.Head + t.UnverifiedGa
 // Trend returns "better", "worse", or "" if the total is neither, may be noise, or fell only through unverified gains.
 func (t Total) Trend() string {
 	switch {
-	case t.Metric.Noisy:
+	case t.Metric.Noisy, t.Metric.Counted && math.Abs(t.Growth()) < metric.Jitter:
 	case t.Delta() > 0:
 		return "worse"
 	case t.Verified().Delta() < 0:
@@ -85,13 +86,20 @@ func (t Total) Geomean() float64 {
 	return math.Exp(t.logs / float64(max(t.positive, 1)))
 }
 
-// Label names the metric, and says if the total is incomplete.
+// Label names the metric, and says if the total is incomplete, or of a sample.
 func (t Total) Label() string {
-	if t.Incomplete {
-		return text.Clean(t.Metric.Label) + " (incomplete)"
+	label := text.Clean(t.Metric.Label)
+	if t.Share > 0 && text.Sample(t.Share) != text.Sample(1) {
+		label += " (on " + text.Sample(t.Share) + ")"
 	}
-	return text.Clean(t.Metric.Label)
+	if t.Incomplete {
+		label += " (incomplete)"
+	}
+	return label
 }
+
+// Shift spells the change.
+func (t Total) Shift() string { return text.Shift(t.Metric, t.Base, t.Head) }
 
 // Spell returns a value as people read it.
 func (t Total) Spell(value int64) string { return text.Value(t.Metric, value) }
@@ -101,7 +109,8 @@ func (t Total) Mean() string {
 	if t.Geomean() == 0 {
 		return ""
 	}
-	return Percent(t.Geomean() - 1)
+	const scale = 1e9
+	return text.Shift(t.Metric, scale, int64(math.Round(min(t.Geomean(), 1e6)*scale)))
 }
 
 // Shown returns the totals that are worth a row in a table for people.
@@ -163,6 +172,10 @@ func (s *Series) addLarger(ctx context.Context, db *store.Store, all sums) error
 	for key, t := range all {
 		var err error
 		switch {
+		case key == metric.CompileInstructions:
+			err = s.addCounts(ctx, db, t)
+		case t.Metric.Source == metric.Program:
+			s.addProgram(t)
 		case s.byModule(key):
 			err = s.addModules(ctx, db, t)
 		case t.Metric.Scope == metric.Series && len(s.edited)+len(s.failed) == 0:

@@ -26,6 +26,7 @@ type Limit struct {
 	PerFunction bool  // and not in the total of a series
 	AtLeast     int64 // the least that a function must gain to fail
 	Inherited   bool  // only the base's config sets it
+	None        bool  // there is no limit; a noisy metric is only to be taken in turns
 }
 
 func (l Limit) subject() Subject {
@@ -75,6 +76,11 @@ type Check struct {
 	gainDecides    bool  // it fails, and would not with that gain
 	miscompile     bool
 	blocks         bool // it is not judged, and the gate cannot pass without it
+	unlimited      bool
+
+	of      *compare.Series // if it is of a total
+	counted *compare.Change // the instructions that settled a time
+	cause   string          // a clause on where a cost grew
 }
 
 // percentGrown counts each unit gained from 0 as 100%, so that some ceiling can accept it.

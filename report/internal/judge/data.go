@@ -43,6 +43,8 @@ type checkData struct {
 	Incomplete bool       `json:"incomplete,omitempty"`
 
 	UnverifiedGain int64 `json:"unverified_gain,omitempty"` // by which Head is over the measured total
+
+	Share float64 `json:"share_counted,omitempty"`
 }
 
 // Data returns the whole verdict, for encoding as JSON.
@@ -54,15 +56,15 @@ func (v *Verdict) Data() Data {
 	}
 	for _, c := range checks {
 		d.Checks = append(d.Checks, checkData{
-			c.Status, c.Subject, c.of(), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function,
-			c.Base, c.Head, compare.Finite(c.Limit), c.Interval, c.Pass, c.Remark, c.incomplete, c.unverifiedGain,
+			c.Status, c.Subject, c.functionMetric(), c.Pinned, c.Workload, c.Pipeline, c.Module, c.Function,
+			c.Base, c.Head, compare.Finite(c.Limit), c.Interval, c.Pass, c.Remark, c.incomplete, c.unverifiedGain, c.share(),
 		})
 	}
 	return d
 }
 
-// of returns the metric, where the subject does not say it.
-func (c Check) of() metric.Key {
+// functionMetric returns the metric, where the subject does not say it.
+func (c Check) functionMetric() metric.Key {
 	if c.Subject == Function {
 		return c.Metric
 	}
@@ -87,7 +89,7 @@ func writeCSV(w io.Writer, checks []Check) error {
 			low, high = fmt.Sprintf("%.3f", c.Interval.Low), fmt.Sprintf("%.3f", c.Interval.High)
 		}
 		row = append(row, fmt.Sprint(c.Base), fmt.Sprint(c.Head), strconv.FormatFloat(c.Limit, 'f', -1, 64), low, high)
-		row = append(row, compare.Cell(string(c.of())), compare.Digits(1, c.incomplete), compare.Digits(c.unverifiedGain, c.unverifiedGain > 0))
+		row = append(row, compare.Cell(string(c.functionMetric())), compare.Digits(1, c.incomplete), compare.Digits(c.unverifiedGain, c.unverifiedGain > 0))
 		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
@@ -151,4 +153,12 @@ func writeJUnit(w io.Writer, checks []Check, trouble string) error {
 		_, err = fmt.Fprintf(w, "%s<testsuites>\n%s\n</testsuites>\n", xml.Header, body)
 	}
 	return err
+}
+
+// share returns that of the workload which valgrind counted, or 0.
+func (c Check) share() float64 {
+	if c.of == nil {
+		return 0
+	}
+	return c.of.Totals[c.Metric].Share
 }

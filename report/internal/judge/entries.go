@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/optbench/optbench/internal/metric"
 )
 
 // namedFunctions is how many functions of a series get an entry each. More share one.
@@ -54,6 +56,12 @@ func (c Check) ceiling() float64 {
 	growth, steps := c.percentGrown(), 100.0 // to a percent
 	if c.Interval != nil {
 		growth, steps = c.Interval.High, 1
+	}
+	if c.counted != nil {
+		growth = max(growth, Check{Change: *c.counted}.percentGrown())
+	}
+	if c.Metric.Metric().Counted {
+		growth += 100 * metric.Jitter
 	}
 	if c.Pinned != "" { // it comes on top of the budget
 		growth = 100 * (growth - c.Limit) / (100 + c.Limit)

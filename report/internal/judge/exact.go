@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -79,7 +80,11 @@ func (s *side) addFailures(series store.Series, failures []compare.Failure) {
 }
 
 func (s *side) newCheck(series store.Series, l Limit) Check {
-	return Check{Pinned: s.Pinned, Workload: series.Workload, Pipeline: series.Pipeline, Subject: l.subject(), Metric: l.Metric, Status: Pass, Limit: l.Percent}
+	c := Check{Pinned: s.Pinned, Workload: series.Workload, Pipeline: series.Pipeline, Subject: l.subject(), Metric: l.Metric, Status: Pass, Limit: l.Percent}
+	if l.None {
+		c.Limit, c.unlimited = math.Inf(1), true
+	}
+	return c
 }
 
 func (s *side) checkLimits(series *compare.Series) {
@@ -91,7 +96,7 @@ func (s *side) checkLimits(series *compare.Series) {
 	for _, l := range s.Limits {
 		_, compared := series.Totals[l.Metric]
 		switch {
-		case l.Metric.Metric().Noisy:
+		case l.Metric.Metric().Noisy || !applies(l, series):
 		case !compared:
 			s.exact = append(s.exact, s.unjudged(series, l, "no function has it on both sides"))
 		case !l.PerFunction:
@@ -111,11 +116,27 @@ func (s *side) checkLimits(series *compare.Series) {
 	}
 }
 
+// applies reports whether a series has the work that a limit is on.
+func applies(l Limit, series *compare.Series) bool {
+	switch l.Metric.Metric().Source {
+	case metric.Program:
+		return series.HasProgram()
+	case metric.Meter: // the cost of no passes is that of reading the meter
+		return !series.HeadPipeline.Idle() || l.Metric.Metric().Peak
+	}
+	return true
+}
+
 // unjudged says why a limit could not be tested. A change that stops measuring what is gated cannot pass.
 func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check {
 	c := s.newCheck(series.Head, l)
 	c.Status, c.Remark = Unjudged, otherwise
+	m := l.Metric.Metric()
 	switch baseLacks, headLacks := compare.Lacks(series.Base, l.Metric), compare.Lacks(series.Head, l.Metric); {
+	case m.Source == metric.Program && series.Head.Program == 0:
+		c.Remark = "the program fails"
+	case m.Counted && (series.Head.Incomplete(l.Metric) || series.Head.Program != 0) && series.Head.Failed == 0 && headLacks:
+		c.Remark, c.blocks = "the head could not be counted", !l.Inherited
 	case baseLacks && headLacks:
 		c.Remark = "this pipeline does not measure it"
 	case series.BasePipeline.Foreign != series.HeadPipeline.Foreign:
@@ -125,6 +146,8 @@ func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check
 	case headLacks && series.Base.Totals[l.Metric].Measured:
 		c.Remark = "the base measures it, and the head does not"
 		c.blocks = series.Count(compare.LostSize) == 0 // or else that is the finding
+	case m.Counted && series.Compared > 0 && series.Head.Failed == 0:
+		c.Remark, c.blocks = "the counts of the sides do not compare", true
 	}
 	return c
 }
@@ -132,13 +155,19 @@ func (s *side) unjudged(series *compare.Series, l Limit, otherwise string) Check
 func (s *side) checkTotal(series *compare.Series, l Limit) {
 	total := series.Totals[l.Metric]
 	c := s.newCheck(series.Head, l)
-	c.Change, c.incomplete = total.Verified(), total.Incomplete
+	c.Change, c.incomplete, c.of = total.Verified(), total.Incomplete, series
 	c.Status = c.against(c.Limit)
 	if c.Status == Fail {
 		c.Pass = costliestPass(series.Functions, l.Metric)
 	}
 	s.exact = append(s.exact, explainGain(s.excuse(c), total))
 
+	if total.Unpaired > 0 && total.Metric.Counted {
+		c := s.newCheck(series.Head, l)
+		c.Status, c.Remark, c.blocks = Unjudged, "only one side has the count of "+text.Plural(total.Unpaired, "module"), true
+		s.exact = append(s.exact, c)
+		return
+	}
 	// A function that loses its size is a finding of its own.
 	if total.Unpaired > 0 && (total.Metric.Source != metric.Codegen || series.HeadPipeline.Foreign) {
 		c := s.newCheck(series.Head, l)

@@ -21,6 +21,8 @@ type Baseline struct {
 	Run    store.Run
 	Pinned string // the revision, if this is the start of a drift budget and not the merge base
 
+	Pipelines [2]string // if set, the base's one pipeline, and the head's
+
 	Limits   []Limit
 	Accepted []Acceptance
 
@@ -53,7 +55,7 @@ type Verdict struct {
 
 // A Removal is something that the base's config measures, and the head's does not. Its JSON keys are public.
 type Removal struct {
-	Kind     string `json:"kind"` // "workload", "pipeline" or "corpus file"
+	Kind     string `json:"kind"` // "workload", "pipeline", "program" or "corpus file"
 	Name     string `json:"name"`
 	Workload string `json:"workload,omitempty"` // of a file
 }
@@ -62,8 +64,9 @@ type side struct {
 	Baseline
 	*compare.Comparison
 
-	exact []Check
-	turns []Turns
+	exact  []Check
+	turns  []Turns
+	counts map[place]count // that were taken to settle times
 }
 
 // Load judges the counts, sizes and failures of head. The first baseline is the merge base.
@@ -77,7 +80,7 @@ func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Bas
 		// A stored run may have more workloads, which are no part of this gate.
 		c.OnlyInBase = slices.DeleteFunc(c.OnlyInBase, func(s store.Series) bool { return head.Workload(s.Workload).Name == "" })
 
-		s := &side{Baseline: b, Comparison: c}
+		s := &side{Baseline: b, Comparison: c, counts: map[place]count{}}
 		if err := s.checkFailures(ctx, db); err != nil {
 			return nil, err
 		}
@@ -109,6 +112,9 @@ func (v *Verdict) Checks() (checks []Check) {
 	for _, s := range v.sides {
 		checks = slices.Concat(checks, s.exact, v.noisyChecks(s))
 	}
+	for i, c := range checks {
+		checks[i] = c.withCause()
+	}
 	return checks
 }
 
@@ -136,13 +142,15 @@ func (v *Verdict) obstacle(checks []Check) string {
 			return "no function has a result on both sides"
 		}
 		// A limit that the change takes out must not block that very change.
-		asked := slices.DeleteFunc(slices.Clone(s.Limits), func(l Limit) bool { return l.Inherited })
+		asked := slices.DeleteFunc(slices.Clone(s.Limits), func(l Limit) bool { return l.Inherited || l.None })
 		for _, l := range asked {
 			if !s.headMeasures(l.Metric) {
 				return fmt.Sprintf("no pipeline measures %s, which has a limit; %s", l.Metric, whatMeasures(l.Metric.Metric()))
 			}
 		}
-		tested := func(c Check) bool { return c.Pinned == s.Pinned && c.Subject != Failure && c.Status != Unjudged }
+		tested := func(c Check) bool {
+			return c.Pinned == s.Pinned && c.Subject != Failure && c.Status != Unjudged && !c.unlimited
+		}
 		if len(asked) > 0 && !slices.ContainsFunc(checks, tested) {
 			return "nothing that it gates could be compared"
 		}
@@ -167,6 +175,12 @@ func whatMeasures(m metric.Metric) string {
 	switch {
 	case m.Group == metric.Own:
 		return "no table has a metric of that name"
+	case m.Source == metric.Program && !m.Counted:
+		return "it needs a workload with a `program` that runs rightly"
+	case m.Source == metric.Program:
+		return "it needs a workload with a `program` that runs rightly, and a hardware counter or valgrind, as `count` allows"
+	case m.Counted:
+		return "it needs a hardware counter or valgrind, as `count` allows"
 	case m.Source == metric.Codegen:
 		return "it needs a `codegen` that gives it"
 	case m.Source == metric.Checker:

@@ -20,7 +20,7 @@ type Change struct {
 // compare sets the head against the baseline, with what a closer check of the changes finds.
 // That is not stored, since it holds only of this pair of runs.
 func (b Baseline) compare(ctx context.Context, db *store.Store, head store.Run) (*compare.Comparison, error) {
-	options := compare.Options{FollowRenames: true}
+	options := compare.Options{FollowRenames: b.Pipelines[0] == "", BasePipeline: b.Pipelines[0], HeadPipeline: b.Pipelines[1]}
 	c, err := compare.Load(ctx, db, b.Run, head, options)
 	if err != nil || b.Recheck == nil {
 		return c, err
@@ -32,21 +32,21 @@ func (b Baseline) compare(ctx context.Context, db *store.Store, head store.Run) 
 	if err := b.Recheck(changes); err != nil {
 		return nil, err
 	}
-	type place struct {
+	type position struct {
 		series           int64
 		module, function string
 	}
-	found := map[place]*Change{}
+	found := map[position]*Change{}
 	for _, change := range changes {
 		if change.Verdict != store.Unchecked {
-			found[place{change.Pair[1].ID, change.Head.Module, change.Head.Function}] = change
+			found[position{change.Pair[1].ID, change.Head.Module, change.Head.Function}] = change
 		}
 	}
 	if len(found) == 0 {
 		return c, nil
 	}
 	options.Amend = func(series store.Series, r *store.Result) {
-		if change := found[place{series.ID, r.Module, r.Function}]; change != nil {
+		if change := found[position{series.ID, r.Module, r.Function}]; change != nil {
 			b.amend(r, change)
 		}
 	}

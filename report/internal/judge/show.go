@@ -12,6 +12,7 @@ import (
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/page"
 	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
 )
 
 // Headline says in a sentence how the gate ended, and why.
@@ -37,7 +38,7 @@ func (v *Verdict) Headline() string {
 			sentence += fmt.Sprintf("; %s %s", text.Plural(int64(n), "check"), remark.words)
 		}
 	}
-	sentence += compare.DataClause(v.sides[0].Series) + withoutVerdict + compare.SkippedClause(len(v.sides[0].Skipped()))
+	sentence += compare.DataClause(v.sides[0].Series) + withoutVerdict + v.sides[0].ProgramClause() + compare.SkippedClause(len(v.sides[0].Skipped()))
 	for _, caveat := range append(v.removedClause(), v.Caveats...) {
 		sentence += "; " + caveat
 	}
@@ -76,7 +77,7 @@ func (v *Verdict) removedTable() page.Table {
 }
 
 // String spells the ends of the interval.
-func (i *Interval) String() string { return fmt.Sprintf("%+.2f%% to %+.2f%%", i.Low, i.High) }
+func (i *Interval) String() string { return fmt.Sprintf("%+.1f%% to %+.1f%%", i.Low, i.High) }
 
 func (s Status) words() string {
 	if s == Undecided {
@@ -109,9 +110,17 @@ func (c Check) sentence() string {
 		subject = c.Metric.Metric().Label + " of " + subject
 	}
 	sentence := fmt.Sprintf("%s in %s changed by %s, over the limit of %s", subject, c.series(), c.change(), percent(c.Limit))
-	if c.Subject == Failure {
+	switch {
+	case c.Subject == Failure && c.Module == store.Program:
+		_, message, _ := strings.Cut(c.Remark, ": ")
+		sentence = fmt.Sprintf("in %s, %s", c.series(), text.Clip(message, 400))
+	case c.Subject == Failure:
 		sentence = fmt.Sprintf("%s in %s newly fails", text.Clip(cmp.Or(c.Function, c.Module), 100), c.series())
+	case c.counted != nil:
+		sentence = fmt.Sprintf("%s in %s is too close to call, and the instructions changed by %s, over the limit of %s",
+			subject, c.series(), text.Change(c.counted.Base, c.counted.Head), percent(c.Limit))
 	}
+	sentence += c.cause
 	if c.gainDecides {
 		sentence += ", once the gains of unverified functions are left out"
 	}
@@ -123,12 +132,17 @@ func (c Check) sentence() string {
 
 func (c Check) change() string {
 	if c.Interval != nil {
-		return fmt.Sprintf("%+.2f%%", c.Interval.Change)
+		return fmt.Sprintf("%+.1f%%", c.Interval.Change)
 	}
 	return text.Change(c.Base, c.Head)
 }
 
-func percent(p float64) string { return strconv.FormatFloat(math.Round(p*1e6)/1e6, 'f', -1, 64) + "%" }
+func percent(p float64) string {
+	if math.IsInf(p, 1) {
+		return "none"
+	}
+	return strconv.FormatFloat(math.Round(p*1e6)/1e6, 'f', -1, 64) + "%"
+}
 
 // Page returns the verdict as a document.
 func (v *Verdict) Page() *page.Page {
@@ -174,14 +188,19 @@ func (v *Verdict) notes() []string {
 			notes = append(notes, text.Sentence(obstacle))
 		}
 	}
-	if len(base.Limits) == 0 {
+	if !slices.ContainsFunc(base.Limits, func(l Limit) bool { return !l.None }) {
 		notes = append(notes, "The config sets no limit under `gate`, so only new failures are gated.")
 	}
 	if !slices.Contains(base.Noisy(), metric.CompileTime) {
 		notes = append(notes, "Compile time is not gated, and was not taken in turns, so its change may be noise.")
 	}
+	for _, series := range base.Series {
+		if series.SameProgram() {
+			notes = append(notes, "The program of "+series.Name()+" has not changed.")
+		}
+	}
 	if len(withStatus(v.Checks(), Undecided)) > 0 {
-		notes = append(notes, "Too close to call means that it may be over its limit, and may not; that does not fail the gate. "+
+		notes = append(notes, "Too close to call means that it may be over its limit, and may not; that passes if a slowdown of 20% is ruled out. "+
 			"Raise gate.time_budget and gate.rounds, or use a quieter machine, to narrow the interval.")
 	}
 	return notes
@@ -223,9 +242,13 @@ func turnsTable(m metric.Metric, checks []Check) page.Table {
 		if c.Metric != m.Key {
 			continue
 		}
+		result := c.Status.words()
+		if c.counted != nil {
+			result += ", by instructions: " + text.Change(c.counted.Base, c.counted.Head)
+		}
 		t.Rows = append(t.Rows, []string{
 			c.series(), c.Pinned, text.Value(m, c.Base), text.Value(m, c.Head), c.change(), c.Interval.String(),
-			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Interval.Visible), strconv.Itoa(c.Interval.Rounds), fmt.Sprintf("%.0f%%", 100*c.Interval.Share), c.Status.words(),
+			percent(c.Limit), fmt.Sprintf("%.1f%%", c.Interval.Visible), strconv.Itoa(c.Interval.Rounds), fmt.Sprintf("%.0f%%", 100*c.Interval.Share), result,
 		})
 	}
 	return t

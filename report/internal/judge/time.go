@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,24 +10,32 @@ import (
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
+	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
 )
 
 const (
 	// Looks is how often one gate may judge its times, with more rounds each time.
-	Looks = 3
+	Looks = 4
 	// confidence is the chance that all the intervals of a gate, at all its looks, hold their true change.
 	confidence = 0.95
 	// power is the chance of failing on a slowdown of [Interval.Visible].
 	power = 0.95
+	// large is the slowdown, in percent, that must be ruled out for a check that is undecided to pass.
+	large = 20
+	// mostLost is the share of the work that may fail in its turns.
+	mostLost = 0.1
 )
 
 // Turns are the readings of a noisy metric on one series, whose work was cut into parts.
 type Turns struct {
 	Metric             metric.Key
 	Workload, Pipeline string
-	Base, Head         [][]int64 // by part and round
-	Scales             []float64 // how many times its own work each part stands for
-	Share              float64   // of the workload's instructions that the parts cover
+	Base, Head         [][]int64      // by part and round
+	Scales             []float64      // how many times its own work each part stands for
+	Share              float64        // of the workload's instructions that the parts cover
+	Lost               float64        // the share that work which failed in its turn stands for
+	Modules            []store.Growth // the means of what was timed of each
 }
 
 // An Interval is a change of a noisy metric, in percent.
@@ -49,35 +58,63 @@ func (v *Verdict) Undecided(baseline int, key metric.Key, workload string) bool 
 	})
 }
 
+// WideOpen is like [Verdict.Undecided], for the checks in which even a large slowdown is not ruled out.
+func (v *Verdict) WideOpen(baseline int, key metric.Key, workload string) bool {
+	return slices.ContainsFunc(v.noisyChecks(v.sides[baseline]), func(c Check) bool {
+		return c.Status == Undecided && c.blocks && c.Metric == key && c.Workload == workload
+	})
+}
+
 func (v *Verdict) noisyChecks(s *side) (checks []Check) {
 	for _, l := range s.Limits {
-		m := l.Metric.Metric()
 		for _, series := range s.Series {
-			idle := series.HeadPipeline.Idle() && m.Key == metric.CompileTime // its time is that of reading the clock
-			if m.Noisy && !idle {
-				checks = append(checks, s.excuse(v.noisyCheck(s, series, l)))
+			if !l.Metric.Metric().Noisy || !applies(l, series) {
+				continue
+			}
+			c := s.excuse(v.noisyCheck(s, series, l))
+			c.of = series
+			accepted := c.Limit - l.Percent
+			if c.Status == Undecided && c.Interval.High >= large+accepted {
+				c.Remark, c.blocks = fmt.Sprintf("it changed by %s, so a slowdown of %d%% is not ruled out; raise gate.time_budget, or use a quieter machine", c.Interval, large), true
+			}
+			checks = append(checks, s.settle(c, series))
+			if lost := s.turnsOf(series, l.Metric).Lost; lost > mostLost && c.Interval != nil {
+				c := s.newCheck(series.Head, l)
+				c.Status, c.Remark, c.blocks = Unjudged, text.Sample(min(lost, 1))+" of the work failed in its turns", !l.None
+				checks = append(checks, c)
 			}
 		}
 	}
 	return checks
 }
 
-func (v *Verdict) noisyCheck(s *side, series *compare.Series, l Limit) Check {
-	at := slices.IndexFunc(s.turns, func(t Turns) bool {
-		return t.Metric == l.Metric && t.Workload == series.Head.Workload && t.Pipeline == series.Head.Pipeline
-	})
-	if at < 0 {
-		return s.unjudged(series, l, "the sides have no work in common to take turns on")
+// turnsOf returns the zero Turns if none were taken.
+func (s *side) turnsOf(series *compare.Series, key metric.Key) Turns {
+	for _, t := range s.turns {
+		if t.Metric == key && t.Workload == series.Head.Workload && t.Pipeline == series.Head.Pipeline {
+			return t
+		}
 	}
-	t := s.turns[at]
-	if !t.usable() {
+	return Turns{}
+}
+
+func (v *Verdict) noisyCheck(s *side, series *compare.Series, l Limit) Check {
+	t := s.turnsOf(series, l.Metric)
+	switch {
+	case l.Metric.Metric().Source == metric.Program && series.SameProgram():
+		c := s.newCheck(series.Head, l)
+		c.Remark = "the program has not changed"
+		return c
+	case t.Metric == "":
+		return s.unjudged(series, l, "the sides have no work in common to take turns on")
+	case !t.usable():
 		c := s.unjudged(series, l, "its turns failed")
-		c.blocks = series.Compared > 0 && len(t.Base) == 0
+		c.blocks = series.Compared > 0 && !l.None
 		return c
 	}
 	c := s.newCheck(series.Head, l)
 	c.Base, c.Head = sumOfMeans(t.Base), sumOfMeans(t.Head)
-	c.Interval = t.interval(c.Limit, v.noisyBaselines()*len(s.turns)*Looks)
+	c.Interval = t.interval(l.Percent, v.noisyBaselines()*len(s.turns)*Looks)
 	c.Status = c.against(c.Limit)
 	return c
 }
@@ -92,7 +129,7 @@ func (v *Verdict) noisyBaselines() (n int) {
 }
 
 func (t Turns) usable() bool {
-	unusable := func(rounds []int64) bool { return len(rounds) < 2 || slices.Min(rounds) <= 0 }
+	unusable := func(rounds []int64) bool { return len(rounds) < 2 || mean(rounds) <= 0 }
 	return len(t.Base) > 0 && !slices.ContainsFunc(slices.Concat(t.Base, t.Head), unusable)
 }
 
@@ -123,7 +160,8 @@ func (t Turns) interval(limit float64, comparisons int) *Interval {
 	}
 }
 
-// estimate weighs each part's ratio by its time. The round is the unit because
+// estimate takes the ratio of each part's totals, so that a round which is slow
+// now and then counts in full, and weighs that by the part's time. The round is the unit because
 // all turns within one share two processes, and with them whatever makes one
 // process faster than its twin. Noise is read only from the rounds of one part,
 // so a slowdown that some parts have and others lack is not taken for noise.
@@ -133,18 +171,18 @@ func (t Turns) interval(limit float64, comparisons int) *Interval {
 func (t Turns) estimate() (logRatio, standardError, freedom float64) {
 	var base, head, variance, squares, pooled, pooledParts float64
 	for part, rounds := range t.Base {
-		logs := make([]float64, len(rounds))
-		for i := range logs {
-			logs[i] = math.Log(float64(t.Head[part][i]) / float64(rounds[i]))
+		ratio := float64(mean(t.Head[part])) / float64(mean(rounds))
+		residuals := make([]float64, len(rounds))
+		for i := range residuals {
+			residuals[i] = t.Scales[part] * (float64(t.Head[part][i]) - ratio*float64(rounds[i]))
 		}
-		centre, spread := stat.MeanVariance(logs, nil)
-		n, before := float64(len(logs)), t.Scales[part]*float64(mean(rounds))
-		after := before * math.Exp(centre)
-		own := after * after * spread / n
+		n, before := float64(len(rounds)), t.Scales[part]*float64(mean(rounds))
+		after := before * ratio
+		own := stat.Variance(residuals, nil) / n
 		base += before
 		head += after
 		variance += own
-		if len(logs) == 2 {
+		if len(rounds) == 2 {
 			pooled += own
 			pooledParts++
 		} else {

@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func TestInterval(t *testing.T) {
 		base, head = append(base, 1e9), append(head, int64(1e9*math.Exp(log)))
 	}
 	got := onePart(base, head).interval(2, 5)
-	for _, pair := range [][2]float64{{got.Change, 5.127}, {got.Low, 1.641}, {got.High, 8.733}, {got.Visible, 6.941}} {
+	for _, pair := range [][2]float64{{got.Change, 5.132}, {got.Low, 1.646}, {got.High, 8.738}, {got.Visible, 6.941}} {
 		if math.Abs(pair[0]-pair[1]) > 0.002 {
 			t.Errorf("got %.3f, want %.3f", pair[0], pair[1])
 		}
@@ -113,18 +114,58 @@ func TestOneUnluckyRoundAmongManyParts(t *testing.T) {
 	}
 }
 
-func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
+func TestASlowdownOfEverySecondRoundCountsInFull(t *testing.T) {
+	got := onePart(slices.Repeat([]int64{100}, 8), slices.Repeat([]int64{100, 500}, 4)).interval(2, Looks)
+	if math.Abs(got.Change-200) > 1e-6 || got.Low < 2 {
+		t.Errorf("three times the total shows as %+v", got)
+	}
+}
+
+// timedVerdict has one series, a limit of 2% on its time, and four rounds in which the base took 1000.
+func timedVerdict(head ...int64) (*Verdict, *side) {
 	series := &compare.Series{Head: store.Series{Workload: "w", Pipeline: "p"}, HeadPipeline: store.Pipeline{Scope: store.ModuleScope}, Compared: 1}
 	series.Head.Totals = map[metric.Key]store.Total{metric.CompileTime: {Measured: true}}
 	s := &side{Baseline: Baseline{Limits: []Limit{{Metric: metric.CompileTime, Percent: 2}}}, Comparison: &compare.Comparison{Series: []*compare.Series{series}}}
 	v := &Verdict{sides: []*side{s}}
-	timing := onePart([]int64{100, 100, 100, 100}, []int64{95, 120, 100, 115})
+	timing := onePart([]int64{1000, 1000, 1000, 1000}, head)
 	timing.Metric, timing.Workload, timing.Pipeline = metric.CompileTime, "w", "p"
 	v.SetTurns(0, []Turns{timing})
+	return v, s
+}
+
+func TestTooCloseToCallIsInTheHeadline(t *testing.T) {
+	v, s := timedVerdict(990, 1060, 1000, 1050)
 	for _, accepted := range [][]Acceptance{nil, {{Subject: Subject(metric.CompileTime), Ceiling: 5, Reason: "within the interval too"}}} {
 		s.Accepted = accepted
 		if !v.Undecided(0, metric.CompileTime, "w") || !strings.Contains(v.Headline(), "but compile time in w / p is too close to call: it changed by -") {
 			t.Errorf("with %v accepted: %s", accepted, v.Headline())
+		}
+	}
+}
+
+func TestAnUndecidedTime(t *testing.T) {
+	narrow, wide := []int64{990, 1060, 1000, 1050}, []int64{950, 1200, 1000, 1150}
+	for name, c := range map[string]struct {
+		head    []int64
+		counted int64 // against 1000; 0 for no count
+		lost    float64
+		want    Status
+	}{
+		"passes if a large slowdown is ruled out": {narrow, 0, 0, Pass},
+		"cannot pass otherwise":                   {wide, 0, 0, Unjudged},
+		"even if the counts are level":            {wide, 1000, 0, Unjudged},
+		"passes by counts":                        {narrow, 1010, 0, Pass},
+		"fails by counts":                         {narrow, 1030, 0, Fail},
+		"fails by counts however wide":            {wide, 1030, 0, Fail},
+		"cannot pass if much work failed":         {narrow, 0, 0.3, Unjudged},
+	} {
+		v, s := timedVerdict(c.head...)
+		s.turns[0].Lost = c.lost
+		if c.counted > 0 {
+			s.Series[0].Totals = map[metric.Key]compare.Total{metric.CompileInstructions: {Change: compare.Change{Base: 1000, Head: c.counted}}}
+		}
+		if v.Status() != c.want {
+			t.Errorf("%s: %s", name, v.Headline())
 		}
 	}
 }

@@ -149,7 +149,7 @@ func (r Row) Figure(m metric.Metric) Figure {
 	}
 	total, compared := r.Change.Totals[m.Key]
 	if compared {
-		f.Change = text.Change(total.Base, total.Head)
+		f.Change = total.Shift()
 	}
 	f.Trend = total.Trend()
 	return f

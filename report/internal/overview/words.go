@@ -129,6 +129,9 @@ func (r Row) ownNotes() (notes []string) {
 	if r.Totals[metric.CompileTime].Modules > 0 {
 		notes = append(notes, "the time is the CPU time of a program over whole modules")
 	}
+	if r.SampleShare > 0 {
+		notes = append(notes, "valgrind counted the compile instructions of "+text.Sample(r.SampleShare)+" of the workload")
+	}
 	if operations := r.operations(); operations != "" {
 		notes = append(notes, operations)
 	}

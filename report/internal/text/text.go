@@ -15,6 +15,9 @@ import (
 // None stands where there is no value.
 const None = "-"
 
+// Unmoved stands for a change that is within noise.
+const Unmoved = "~0%"
+
 // Clean replaces by Go escapes whatever could move a cursor, reorder a line or
 // hide: control and format characters, and bytes that are not UTF-8.
 func Clean(s string) string { return visible.Escape(s, "") }
@@ -66,18 +69,20 @@ func TimeUnit(ns float64) (name string, length float64) {
 	return name, length
 }
 
-// Duration spells nanoseconds to three significant digits.
+// Rough rounds to two significant digits. In what comes of a measured time, a third is noise.
+func Rough(n int64) int64 {
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.1e", float64(n)), 64) // it was just printed
+	return int64(rounded)
+}
+
+// Duration spells nanoseconds roughly.
 func Duration(ns int64) string {
-	unit, length := TimeUnit(float64(ns))
-	value, decimals := float64(ns)/length, 0
-	switch {
-	case length == 1:
-	case value < 9.995:
-		decimals = 2
-	case value < 99.95:
-		decimals = 1
+	rounded := float64(Rough(ns))
+	unit, length := TimeUnit(rounded)
+	if length > 1 && rounded < 10*length {
+		return fmt.Sprintf("%.1f %s", rounded/length, unit)
 	}
-	return fmt.Sprintf("%.*f %s", decimals, value, unit)
+	return fmt.Sprintf("%.0f %s", rounded/length, unit)
 }
 
 // Value spells a value of a metric.
@@ -123,6 +128,26 @@ func Change(base, head int64) string {
 		return fmt.Sprintf("%+f", percent)[:1] + "<0.01%"
 	}
 	return fmt.Sprintf("%+.2f%%", percent)
+}
+
+// Shift is like [Change], with no more digits than two stored values of a metric can tell.
+func Shift(m metric.Metric, base, head int64) string {
+	if !m.Noisy || base == head || base == 0 {
+		return Change(base, head)
+	}
+	percent := math.Round(100 * float64(head-base) / float64(base))
+	if percent == 0 {
+		return Unmoved
+	}
+	return fmt.Sprintf("%+.0f%%", percent)
+}
+
+// Sample spells the share of a workload that was counted.
+func Sample(share float64) string {
+	if share < 0.01 {
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", math.Floor(100*share+1e-6))
 }
 
 // Share spells a part of a whole as a percentage.

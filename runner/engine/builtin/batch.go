@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 
+	"github.com/optbench/optbench/internal/counter"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/internal/client"
@@ -26,7 +27,11 @@ func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module, 
 	err := b.worker.Measure(ctx, functions, output.WarnOfLoss(e.host), func(reply protocol.Reply) error {
 		b.records = nil
 		for pipeline, out := range reply.Outputs {
-			b.records = append(b.records, e.record(m, e.described[pipeline], reply.Inputs, out))
+			records := e.record(m, e.described[pipeline], reply.Inputs, out)
+			if e.host.Counter.ByHardware() && e.canCount(protocol.Hardware) {
+				records.Counts = []store.Count{e.host.NewCount(m, functions.Instructions, out.Executed, counter.ErrShared)}
+			}
+			b.records = append(b.records, records)
 		}
 		if b.cache == nil {
 			return nil
@@ -51,9 +56,11 @@ func (e *Engine) record(m *engine.Module, pipeline store.Pipeline, inputs []prot
 		if r.Status == store.OK {
 			r.Values[metric.CompileTime] = out.Results[i].CompileNS
 		}
+		if code := out.Results[i].Code; r.Status == store.OK && code != nil {
+			records.Values.Add(metric.CodegenTime, code.NS)
+		}
 		records.Results[i] = r
 	}
-	output.AddCodegenTime(&records.Values, out.Results)
 
 	for i, step := range out.Steps {
 		records.Passes = append(records.Passes, store.PassTotal{

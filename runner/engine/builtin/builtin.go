@@ -99,6 +99,9 @@ func (e *Engine) newPool(host *engine.Host) *client.Pool {
 		program = []string{host.Worker}
 	}
 	setup := protocol.Setup{Codegen: e.config.Codegen.Name(), Optnone: e.config.Optnone == config.OptimizeOptnone}
+	if host.Counter.ByHardware() {
+		setup.Counter = protocol.Hardware
+	}
 	for _, position := range e.positions {
 		setup.Pipelines = append(setup.Pipelines, e.config.Pipelines[position].Text())
 	}

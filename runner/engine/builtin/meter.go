@@ -26,19 +26,25 @@ type meter struct {
 
 // NewMeter is part of [engine.Metered].
 func (e *Engine) NewMeter(key metric.Key, pipelines []string) engine.Meter {
-	workers := e.workers.With(func(o *client.Options) {
-		all := o.Setup.Pipelines
-		o.Setup.Pipelines = nil
-		for _, name := range pipelines {
-			o.Setup.Pipelines = append(o.Setup.Pipelines, all[slices.Index(e.Pipelines(), name)])
+	workers := e.workersFor(pipelines, func(o *client.Options) {
+		if key == metric.CodegenTime {
+			o.Setup.Codegen = e.config.Codegen.Name()
 		}
-		if key == metric.CompileTime {
-			o.Setup.Codegen = "none"
-		}
-		o.Output = nil
 		o.Timeout *= engine.SharingPatience
 	})
 	return meter{workers, key, len(pipelines)}
+}
+
+// workersFor returns new workers that only run some of the pipelines: they count nothing, make no code, and are not heard.
+func (e *Engine) workersFor(pipelines []string, change func(*client.Options)) *client.Pool {
+	return e.workers.With(func(o *client.Options) {
+		all := o.Setup.Pipelines
+		o.Setup.Pipelines, o.Setup.Codegen, o.Setup.Counter, o.Output = nil, "none", "", nil
+		for _, name := range pipelines {
+			o.Setup.Pipelines = append(o.Setup.Pipelines, all[slices.Index(e.Pipelines(), name)])
+		}
+		change(o)
+	})
 }
 
 func (m meter) Close() { m.workers.Stop() }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/optbench/optbench/internal/conditions"
+	"github.com/optbench/optbench/internal/counter"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
@@ -39,6 +41,12 @@ type Engine struct {
 	host   *engine.Host
 	reader output.Reader
 	told   sync.Once
+
+	digested sync.Once
+	readers  conditions.Digest // of the programs that read the output
+
+	// Follow, if set, may add to the results of an output that no stored run has had.
+	Follow func(ctx context.Context, job engine.Job, m *engine.Module, records *store.Batch) error
 }
 
 // New returns the engine of the pipeline at a position of the config.
@@ -97,8 +105,9 @@ func (e *Engine) Units(m *engine.Module, _ int) []engine.Unit {
 }
 
 func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) (records store.Batch, err error) {
+	known := false
 	outcome, err := e.compile(ctx, m, nil, func(path string) (err error) {
-		records, err = e.reader.Read(ctx, job, m, path)
+		records, known, err = e.read(ctx, job, m, path)
 		return err
 	})
 	if err != nil {
@@ -108,7 +117,13 @@ func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) 
 		return e.failed(ctx, job, m, outcome)
 	}
 	maps.Copy(records.Modules[0].Values, costs(outcome.Result))
-	return records, nil
+	if e.host.Counter.ByHardware() {
+		records.Counts = []store.Count{e.host.NewCount(m, m.Weight(), outcome.Executed, counter.ErrShared)}
+	}
+	if !known && e.Follow != nil {
+		err = e.Follow(ctx, job, m, &records)
+	}
+	return records, err
 }
 
 // costs returns what the meters round a command read.

@@ -25,11 +25,18 @@ func (e *Engine) Invoke(ctx context.Context, folder scratch.Folder, m *engine.Mo
 	return e.invoke(ctx, e.host.Starter, folder, m, extra, time.Duration(e.config.Timeout))
 }
 
-func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder scratch.Folder, m *engine.Module, run protocol.Exec, timeout time.Duration) (scratch.Result, error) {
-	in, err := e.provide(folder, m)
+func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder scratch.Folder, m *engine.Module, extra protocol.Exec, timeout time.Duration) (scratch.Result, error) {
+	run, in, err := e.prepare(folder, m, extra)
 	if err != nil {
 		return scratch.Result{}, err
 	}
+	ended, err := starter.Run(ctx, folder, timeout, run)
+	return ended, cmp.Or(err, in.checkUntouched())
+}
+
+// prepare provides the input, and returns the command with its files.
+func (e *Engine) prepare(folder scratch.Folder, m *engine.Module, run protocol.Exec) (protocol.Exec, input, error) {
+	in, err := e.provide(folder, m)
 	out := folder.Path(e.format.File)
 	if !config.Mentions(e.pipeline.Command, config.In) {
 		run.Stdin = in.path
@@ -40,8 +47,7 @@ func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder sc
 	run.Limited = []string{out, run.Stderr}
 	words := e.host.Expand(e.pipeline.Command, config.In, in.path, config.Out, out)
 	run.Words = slices.Insert(words, 1, run.Words...)
-	ended, err := starter.Run(ctx, folder, timeout, run)
-	return ended, cmp.Or(err, in.checkUntouched())
+	return run, in, err
 }
 
 // An outcome is how a command fared on a module.
@@ -57,7 +63,7 @@ func (e *Engine) compile(ctx context.Context, m *engine.Module, options []string
 		return o, err
 	}
 	defer folder.Remove()
-	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Words: options}); err != nil {
+	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Words: options, Count: e.host.Counter.ByHardware()}); err != nil {
 		return o, err
 	}
 

@@ -16,9 +16,9 @@ import (
 const mostBlamed = 3
 
 // blameMiscompiles names the guilty LLVM pass of the first few. A finding stands without one.
-func (e *Engine) blameMiscompiles(ctx context.Context, job engine.Job, m *engine.Module, results []store.Result) error {
-	for i := range results {
-		r := &results[i]
+func (e *Engine) blameMiscompiles(ctx context.Context, job engine.Job, m *engine.Module, records *store.Batch) error {
+	for i := range records.Results {
+		r := &records.Results[i]
 		if r.Status != store.Miscompile || e.blamed.Add(1) > mostBlamed {
 			continue
 		}

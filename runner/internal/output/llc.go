@@ -34,7 +34,10 @@ func (l llc) Size(ctx context.Context, from Source, results []*store.Result, res
 
 	whole := &rest.Modules[0]
 	delete(whole.Values, metric.DataBytes) // the object has jump tables and unwind tables too
-	file, err := l.compile(ctx, folder, from)
+	var file *object.File
+	if err = l.compile(ctx, folder, from, folder.Path(objectFile)); err == nil {
+		file, err = openObject(folder.Path(objectFile))
+	}
 	if err != nil {
 		if full := folder.CheckRoom(err.Error()); full != nil {
 			return full
@@ -84,29 +87,42 @@ func unownedCode(module string, bytes int64, functions []*store.Result) store.Re
 	return r
 }
 
-func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source) (*object.File, error) {
-	in, out := folder.Path("in.ll"), folder.Path(objectFile)
+func (l llc) WriteObject(ctx context.Context, from Source, path string) error {
+	folder, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	const model = "-relocation-model"
+	if config.Mentions(l.config.Codegen.LLC, model) {
+		return l.compile(ctx, folder, from, path)
+	}
+	return l.compile(ctx, folder, from, path, model+"=pic")
+}
+
+func (l llc) compile(ctx context.Context, folder scratch.Folder, from Source, out string, options ...string) error {
+	in := folder.Path("in.ll")
 	if _, err := from.Worker.Call(ctx, protocol.Request{Op: protocol.OpEmit, Module: from.File, Pairs: from.Pairs, Path: in}); err != nil {
-		return nil, err
+		return err
 	}
 	if l.config.Optnone == config.OptimizeOptnone {
 		if err := blankOptnoneIn(in); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), []string{"-filetype=obj", "-o", out, in})
+	words := slices.Concat(l.host.Expand(l.config.Codegen.LLC), options, []string{"-filetype=obj", "-o", out, in})
 	timeout := max(time.Duration(l.config.Timeout), toolPatience)
 	ended, err := l.host.Starter.Run(ctx, folder, timeout, protocol.Exec{Words: words, Limited: []string{out}})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if ended.TimedOut || strings.Contains(ended.Failure, "killed") {
 		l.host.Doubt("llc was stopped")
 	}
 	if ended.Failure != "" {
-		return nil, fmt.Errorf("llc failed with %s: %s", ended.Failure, fromCause(ended.Output))
+		return fmt.Errorf("llc failed with %s: %s", ended.Failure, fromCause(ended.Output))
 	}
-	return openObject(out)
+	return nil
 }
 
 // fromCause skips the warnings that may come before a tool's error.

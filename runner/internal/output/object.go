@@ -66,25 +66,32 @@ func assemblerOf(p config.Pipeline) []string {
 }
 
 func (a assembler) read(ctx context.Context, path string) (parts, error) {
+	out := path + ".o"
+	if err := a.assemble(ctx, path, out); err != nil {
+		return parts{}, err
+	}
+	return readObject(ctx, out)
+}
+
+func (a assembler) assemble(ctx context.Context, path, out string) error {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 { // which would make a valid object
-		return parts{}, errNoOutput
+		return errNoOutput
 	}
 	folder, err := scratch.New()
 	if err != nil {
-		return parts{}, err
+		return err
 	}
 	defer folder.Remove()
-	out := folder.Path(objectFile)
 	run := protocol.Exec{Words: a.host.Expand(a.words, config.In, path, config.Out, out), Limited: []string{out}}
 	if !config.Mentions(a.words, config.In) {
 		run.Stdin = path
 	}
 	ended, err := a.host.Starter.Run(ctx, folder, max(time.Duration(a.config.Timeout), toolPatience), run)
 	if err != nil {
-		return parts{}, err
+		return err
 	}
 	if ended.Failure != "" {
-		return parts{}, &InvalidError{fmt.Errorf("the assembler refused the output (%s): %s", ended.Failure, fromCause(ended.Output))}
+		return &InvalidError{fmt.Errorf("the assembler refused the output (%s): %s", ended.Failure, fromCause(ended.Output))}
 	}
-	return readObject(ctx, out)
+	return nil
 }

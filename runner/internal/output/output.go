@@ -70,15 +70,6 @@ func setCode(r *store.Result, out *protocol.Result) {
 	r.Values[metric.FrameBytes] = out.Code.FrameBytes
 }
 
-// AddCodegenTime adds the time that the built-in generator took over some results to the values of their series.
-func AddCodegenTime(series *metric.Values, results []protocol.Result) {
-	for i := range results {
-		if r := &results[i]; r.Failure == nil && r.Code != nil {
-			series.Add(metric.CodegenTime, r.Code.NS)
-		}
-	}
-}
-
 // Pointers returns one to each result.
 func Pointers(results []store.Result) []*store.Result {
 	pointers := make([]*store.Result, len(results))

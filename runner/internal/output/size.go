@@ -16,6 +16,9 @@ type Sizer interface {
 	// Size gives each of a module's results its code bytes, or the reason for none. It adds to
 	// a batch, which has the result of that module as a whole, what belongs to none of them.
 	Size(ctx context.Context, from Source, results []*store.Result, rest *store.Batch) error
+
+	// WriteObject writes one that can be linked into a position-independent program. It may write other files beside it.
+	WriteObject(ctx context.Context, from Source, path string) error
 }
 
 // A Source is a module of IR, as a worker has it.
@@ -50,7 +53,7 @@ func SizerCommands(cfg *config.Config) []engine.Command {
 // generator is the built-in one. A worker that runs passes calls it as it measures, so it is given no pairs.
 type generator struct{ host *engine.Host }
 
-func (g generator) Size(ctx context.Context, from Source, results []*store.Result, rest *store.Batch) error {
+func (g generator) Size(ctx context.Context, from Source, results []*store.Result, _ *store.Batch) error {
 	sizes := make([]int, len(results))
 	for i, r := range results {
 		sizes[i] = int(r.Values[metric.Instructions])
@@ -64,7 +67,6 @@ func (g generator) Size(ctx context.Context, from Source, results []*store.Resul
 				}
 				setCode(results[function], &sized[i])
 			}
-			AddCodegenTime(&rest.Values, sized)
 			return nil
 		})
 		if err != nil {
@@ -72,6 +74,15 @@ func (g generator) Size(ctx context.Context, from Source, results []*store.Resul
 		}
 	}
 	return nil
+}
+
+func (generator) WriteObject(ctx context.Context, from Source, path string) error {
+	lowered := protocol.Module{Path: path + ".lowered", Name: from.File.Name}
+	_, err := from.Worker.Call(ctx, protocol.Request{Op: protocol.OpEmit, Module: from.File, Pairs: from.Pairs, Path: lowered.Path})
+	if err == nil {
+		_, err = from.Worker.Call(ctx, protocol.Request{Op: protocol.OpObject, Module: lowered, Path: path})
+	}
+	return err
 }
 
 // WarnOfLoss returns a listener for [client.Slot.Measure].

@@ -3,7 +3,9 @@ package protocol
 // An Exec is a program for the worker to run, in its own folder and process group.
 type Exec struct {
 	Words []string `json:"words"`
-	Env   []string `json:"env,omitempty"` // added to the worker's
+	Env   []string `json:"env,omitempty"`   // added to the worker's
+	Dir   string   `json:"dir,omitempty"`   // in place of the worker's
+	Count bool     `json:"count,omitempty"` // its instructions, with the hardware counter
 
 	// Paths. Without them the input is empty, and both outputs go to the log.
 	Stdin  string `json:"stdin,omitempty"`
@@ -22,4 +24,5 @@ type Exit struct {
 	Alone     bool   `json:"alone,omitempty"`    // it is known to have left no process behind
 	CPUNS     int64  `json:"cpu_ns"`
 	PeakBytes int64  `json:"peak_bytes"`
+	Executed  *int64 `json:"executed,omitempty"` // instructions
 }

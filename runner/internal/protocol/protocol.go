@@ -8,11 +8,14 @@
 package protocol
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
 	"strconv"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/internal/metric"
 )
@@ -25,13 +28,14 @@ const HelloPrefix = `{"optbench_worker":`
 
 // A Hello is the worker's first message.
 type Hello struct {
-	Version  int    `json:"optbench_worker"`
-	Ops      []Op   `json:"ops"`
-	Go       string `json:"go"`
-	Binary   Hash   `json:"binary"`
-	Revision string `json:"revision,omitempty"`
-	Modified bool   `json:"modified,omitempty"`
-	Checker  int    `json:"checker,omitempty"` // the version of its behaviour checker
+	Version  int      `json:"optbench_worker"`
+	Ops      []Op     `json:"ops"`
+	Go       string   `json:"go"`
+	Binary   Hash     `json:"binary"`
+	Revision string   `json:"revision,omitempty"`
+	Modified bool     `json:"modified,omitempty"`
+	Checker  int      `json:"checker,omitempty"`  // the version of its behaviour checker
+	Counters []string `json:"counters,omitempty"` // what [Setup.Counter] may be
 
 	// Metrics are what it counts in an output. See [Hello.Counted].
 	Metrics []metric.Key `json:"metrics,omitempty"`
@@ -51,6 +55,7 @@ const (
 	OpCheck   Op = "check"   // Module, Pairs -> Checks
 	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
 	OpEmit    Op = "emit"    // Module, Pairs, Path -> nothing, but that file
+	OpObject  Op = "object"  // Module, Path -> nothing, but that file
 	OpList    Op = "list"    // Module -> Survey, Inputs, and Outputs with the counts of the functions as they are
 	OpCompare Op = "compare" // Module, Original, Functions, Comparison -> Checks, Losses
 	OpNames   Op = "names"   // Module -> Inputs, with names alone
@@ -71,6 +76,8 @@ type Request struct {
 	Print      []int      `json:"print,omitempty"` // rising positions among Pairs
 	Runs       int        `json:"runs,omitempty"`  // stop after this many runs of passes; 0 for no limit
 	Path       string     `json:"path,omitempty"`
+	Label      string     `json:"label,omitempty"`   // for [DumpLabel]
+	Pass       string     `json:"pass,omitempty"`    // if set, the only one whose instructions are counted
 	Original   Module     `json:"original,omitzero"` // what a command made Module from
 	Comparison Comparison `json:"comparison,omitzero"`
 	Exec       Exec       `json:"exec,omitzero"`
@@ -82,6 +89,7 @@ type Setup struct {
 	Codegen   string   `json:"codegen,omitempty"` // "amd64", or "none"
 	Optnone   bool     `json:"optnone,omitempty"` // optimise functions marked optnone
 	Status    string   `json:"status,omitempty"`  // the file that holds the [Status]
+	Counter   string   `json:"counter,omitempty"` // of the instructions of the passes
 }
 
 // A Module is a file of IR.
@@ -132,6 +140,14 @@ type Survey struct {
 	Optimised    int    `json:"optimised,omitempty"` // how many bear marks of LLVM's optimiser
 }
 
+// ContentDigest leaves out the first lines of a module, in which a tool puts the path that it was given.
+func ContentDigest(text []byte) Hash {
+	for bytes.HasPrefix(text, []byte("; ModuleID")) || bytes.HasPrefix(text, []byte("source_filename")) {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	return Hash(xxhash.Sum64(text))
+}
+
 // An Input is a function as it was read.
 type Input struct {
 	Name         []byte `json:"name"` // a symbol may hold any bytes, which a JSON string cannot
@@ -144,6 +160,7 @@ type Output struct {
 	Results  []Result  `json:"results"` // like Request.Functions; empty objects for those skipped
 	Steps    []Step    `json:"steps,omitempty"`
 	Rewrites []Rewrite `json:"rewrites,omitempty"`
+	Executed *int64    `json:"executed,omitempty"` // instructions, by the passes
 }
 
 // A Result is what one pipeline made of one function.
@@ -193,7 +210,7 @@ type Step struct {
 	NS      int64 `json:"ns,omitempty"`
 	Removed int64 `json:"removed,omitempty"`
 
-	BySize []int64 `json:"by_size,omitempty"` // NS less waits for a core, by the [SizeClass] of the pipeline's input
+	BySize []int64 `json:"by_size,omitempty"` // NS by the [SizeClass] of the pipeline's input
 }
 
 // SizeClasses is the number of classes of size.

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/amd64"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/internal/protocol"
@@ -63,4 +64,17 @@ func printWithSymbol(printer *llvm.Printer, f *ir.Func) llvm.Text {
 		defer func() { info.Linkage = ir.Private }()
 	}
 	return printer.Func(f)
+}
+
+// writeObject has the built-in generator compile a module that has been lowered.
+func writeObject(request protocol.Request) error {
+	module, _, err := parse(request.Module)
+	if err != nil {
+		return err
+	}
+	out, err := os.Create(request.Path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(amd64.WriteObject(out, module, 1), out.Close())
 }

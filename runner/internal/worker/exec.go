@@ -34,11 +34,18 @@ func (w *worker) exec(e protocol.Exec) (protocol.Exit, error) {
 		defer func() { _ = file.Close() }() // only the program writes to it
 		files[path] = file
 	}
-	command := process.Command{Words: e.Words, Env: append(os.Environ(), e.Env...), Stdin: files[streams[0]], Stdout: files[streams[1]], Stderr: files[streams[2]]}
+	command := process.Command{Words: e.Words, Dir: e.Dir, Env: append(os.Environ(), e.Env...), Stdin: files[streams[0]], Stdout: files[streams[1]], Stderr: files[streams[2]]}
 	w.collectNowOrNever()
 	w.status.Enter(protocol.PhasePasses, protocol.Pair{})
-	exit, err := command.Measure(process.FileLimit{Paths: e.Limited, Bytes: workloads.MaxModuleBytes})
-	return protocol.Exit{Failure: exit.Failure, Overflow: exit.Overflow, Alone: process.Childless(), CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes}, err
+	var exit process.Exit
+	var err error
+	executed := countChildren(e.Count, func() {
+		exit, err = command.Measure(process.FileLimit{Paths: e.Limited, Bytes: workloads.MaxModuleBytes})
+	})
+	return protocol.Exit{
+		Failure: exit.Failure, Overflow: exit.Overflow, Alone: process.Childless(),
+		CPUNS: int64(exit.CPU), PeakBytes: exit.PeakBytes, Executed: executed,
+	}, err
 }
 
 // collectNowOrNever counts a program. A collection that ran as one is started would touch many pages, which count into its peak memory.

@@ -1,11 +1,8 @@
 package worker
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
@@ -21,7 +18,7 @@ func (w *worker) list(m protocol.Module) (reply protocol.Reply, err error) {
 	}
 	var output protocol.Output
 	var f ir.Func
-	reply.Survey.Digest, reply.Survey.Content = w.source.digest, contentDigest(w.source.text)
+	reply.Survey.Digest, reply.Survey.Content = w.source.digest, protocol.ContentDigest(w.source.text)
 	reply.Survey.DataBytes = new(dataBytes(w.source.file.Module))
 	for i := range w.source.file.Funcs {
 		if err := w.source.reader.Read(i, &f); err != nil {
@@ -82,14 +79,6 @@ func (w *worker) compare(request protocol.Request) (reply protocol.Reply, err er
 
 func namesake(m *ir.Module, f *ir.Func) *ir.Func {
 	return m.GlobalInfo(m.LookupGlobal(f.Module.GlobalInfo(f.Global).Name)).Body
-}
-
-// contentDigest leaves out the first lines of a module, in which a tool puts the path that it was given.
-func contentDigest(text []byte) protocol.Hash {
-	for bytes.HasPrefix(text, []byte("; ModuleID")) || bytes.HasPrefix(text, []byte("source_filename")) {
-		_, text, _ = bytes.Cut(text, []byte("\n"))
-	}
-	return protocol.Hash(xxhash.Sum64(text))
 }
 
 // parse reads a whole module, and returns its functions in the order of their definitions.

@@ -1,7 +1,7 @@
 // Package worker is the process in which passes run.
 //
 // A request names some functions of a module. The worker reads them all, and
-// then for each pipeline goes through phases: it times the passes on every
+// then goes through phases: it times each pipeline on every
 // function, with nothing else going on; it verifies, counts and hashes the
 // outputs; and it times code generation. It survives a panic. Any other
 // failure of a pass ends it, and the runner reads in the status where it was.
@@ -34,6 +34,9 @@ const (
 
 // Main serves requests from standard input until it ends.
 func Main(registry *passes.Registry) error {
+	if err := enterValgrind(); err != nil {
+		return err
+	}
 	in, out, err := takeStandardStreams()
 	if err != nil {
 		return err
@@ -48,7 +51,8 @@ func Main(registry *passes.Registry) error {
 	}
 	hello := protocol.Hello{
 		Version: protocol.Version, Ops: ops, Go: runtime.Version(), Checker: interp.Version, Metrics: counted(),
-		Binary: protocol.Hash(binary.Hash), Revision: binary.Revision, Modified: binary.Modified,
+		Counters: []string{protocol.Hardware, protocol.Callgrind},
+		Binary:   protocol.Hash(binary.Hash), Revision: binary.Revision, Modified: binary.Modified,
 	}
 	fmt.Fprintln(out) // end any line that was printed as the program started
 	if err := json.NewEncoder(out).Encode(hello); err != nil {

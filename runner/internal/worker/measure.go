@@ -25,10 +25,9 @@ func (w *worker) time(request protocol.Request) ([]protocol.Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	var outputs []protocol.Output
-	for _, p := range w.pipelines {
-		output, _ := w.optimise(p, request, inputs)
-		outputs = append(outputs, protocol.Output{Results: output.Results})
+	outputs, _ := w.optimise(request, inputs, 1)
+	for i, output := range outputs {
+		outputs[i] = protocol.Output{Results: output.Results}
 	}
 	return outputs, nil
 }
@@ -41,15 +40,14 @@ func (w *worker) measure(request protocol.Request) (inputs []protocol.Input, out
 	for _, f := range funcs {
 		inputs = append(inputs, protocol.Input{Name: []byte(symbol(f)), Hash: w.hash(f), Instructions: int64(f.NumInsts())})
 	}
-	for _, p := range w.pipelines {
-		output, jobs := w.optimise(p, request, funcs)
-		for _, j := range jobs {
+	outputs, jobs := w.optimise(request, funcs, sharesOfEach*len(w.pipelines))
+	for i, p := range w.pipelines {
+		for _, j := range jobs[i] {
 			w.inspect(p, j)
 		}
 		if w.backend != nil {
-			w.backend.generate(slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure != nil }))
+			w.backend.generate(slices.DeleteFunc(jobs[i], func(j job) bool { return j.result.Failure != nil }))
 		}
-		outputs = append(outputs, output)
 	}
 	return inputs, outputs, nil
 }
@@ -64,25 +62,48 @@ func symbol(f *ir.Func) string {
 	}
 }
 
-// optimise is the timed phase.
-func (w *worker) optimise(p *pipeline, request protocol.Request, inputs []*ir.Func) (protocol.Output, []job) {
+// sharesOfEach is how many shares of a batch each pipeline is the first to see.
+const sharesOfEach = 4
+
+// optimise is the timed phase. It returns the outputs and the jobs of each pipeline.
+//
+// Whichever pipeline is the first on a function pays for cold caches, and the machine's speed
+// drifts. So the functions are cut into shares, and the pipelines take turns, each beginning with another share.
+func (w *worker) optimise(request protocol.Request, inputs []*ir.Func, shares int) (outputs []protocol.Output, jobs [][]job) {
 	w.status.Switch(protocol.PhaseOther)
-	output := protocol.Output{Results: make([]protocol.Result, len(inputs))}
-	var jobs []job
-	for i, f := range w.outputs.take(len(inputs)) {
-		if pair := (protocol.Pair{Function: request.Functions[i], Pipeline: p.index}); !slices.Contains(request.Skip, pair) {
-			jobs = append(jobs, job{pair: pair, input: inputs[i], output: f, result: &output.Results[i]})
+	outputs, jobs = make([]protocol.Output, len(w.pipelines)), make([][]job, len(w.pipelines))
+	for i, p := range w.pipelines {
+		outputs[i].Results = make([]protocol.Result, len(inputs))
+		for at, f := range p.outputs.take(len(inputs)) {
+			if pair := (protocol.Pair{Function: request.Functions[at], Pipeline: p.index}); !slices.Contains(request.Skip, pair) {
+				jobs[i] = append(jobs[i], job{pair: pair, input: inputs[at], output: f, result: &outputs[i].Results[at]})
+			}
 		}
 	}
 	timed(func() {
-		for i, j := range jobs {
-			j.output.CopyFrom(j.input)
-			ns, err := p.run(j.pair.Function, j.output)
-			*j.result, jobs[i].route = protocol.Result{CompileNS: ns, Failure: failure(err)}, p.route.sum()
+		counter := newThreadCounter(w.counter)
+		defer counter.close()
+		for turn := range shares {
+			for i, p := range w.pipelines {
+				share, all := (turn+i*sharesOfEach)%shares, jobs[i]
+				p.counter, p.counted = counter, request.Pass
+				p.runAll(all[share*len(all)/shares : (share+1)*len(all)/shares])
+				outputs[i].Executed = counter.take(protocol.DumpLabel(request.Label, p.index), outputs[i].Executed)
+			}
 		}
 	})
-	output.Steps, output.Rewrites = p.takeTotals()
-	return output, jobs
+	for i, p := range w.pipelines {
+		outputs[i].Steps, outputs[i].Rewrites = p.takeTotals()
+	}
+	return outputs, jobs
+}
+
+func (p *pipeline) runAll(jobs []job) {
+	for i, j := range jobs {
+		j.output.CopyFrom(j.input)
+		ns, err := p.run(j.pair.Function, j.output)
+		*j.result, jobs[i].route = protocol.Result{CompileNS: ns, Failure: failure(err)}, p.route.sum()
+	}
 }
 
 // inspect verifies, counts and hashes an output, or finds the pass that spoilt it.

@@ -16,6 +16,8 @@ type pipeline struct {
 	driver *passes.Driver
 	status *protocol.Status
 
+	outputs pool
+
 	// The driver adds up by pass, and a pass may stand at several steps. So
 	// what a pass gains while a step runs is moved to that step.
 	totals  []protocol.Step // by step
@@ -24,6 +26,9 @@ type pipeline struct {
 	runs    uint32
 	spent   []int64 // by step, on the current function
 	route   route
+
+	counter *threadCounter // nil if nothing is counted
+	counted string         // the one pass to count, or "" for all
 }
 
 func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, status *protocol.Status) *pipeline {
@@ -48,10 +53,12 @@ func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
 	class := protocol.SizeClass(int64(f.NumInsts()))
 	p.route = newRoute(f)
 	start := threadTime()
+	p.counter.set(p.counted == "")
 	err = p.driver.Run(p.parsed, f)
+	p.counter.set(false)
 	ns = threadTime() - start
 	p.settle()
-	p.addBySize(class, ns)
+	p.addTimes(class, ns)
 	return ns, err
 }
 
@@ -61,6 +68,9 @@ func (p *pipeline) begin(step *passes.Step) {
 	p.runs++
 	p.status.Step.Store(uint32(step.Index + 1))
 	p.status.Runs.Store(p.runs)
+	if p.counted != "" {
+		p.counter.set(step.Name == p.counted)
+	}
 }
 
 func (p *pipeline) settle() {
@@ -71,16 +81,15 @@ func (p *pipeline) settle() {
 	now := protocol.Step{Runs: int64(stats.Runs), Changed: int64(stats.Changes), NS: int64(stats.Time), Removed: int64(stats.Removed)}
 	total.Runs += now.Runs - moved.Runs
 	total.Changed += now.Changed - moved.Changed
-	total.NS += now.NS - moved.NS
 	p.spent[p.current.Index] += now.NS - moved.NS
 	total.Removed += now.Removed - moved.Removed
 	p.route.note(p.current.Index)
 	*moved, p.current = now, nil
 }
 
-// addBySize adds the steps' times on a function that took cpu in all. One wait for a
-// core would outweigh a whole class, so the excess is taken off the longest steps.
-func (p *pipeline) addBySize(class int, cpu int64) {
+// addTimes adds the steps' times on a function that took cpu in all. The CPU clock is too slow to read
+// for each step, so theirs are of the wall, and any wait for a core is taken off the longest.
+func (p *pipeline) addTimes(class int, cpu int64) {
 	most := ceiling(p.spent, cpu)
 	for i, ns := range p.spent {
 		total := &p.totals[i]
@@ -88,6 +97,7 @@ func (p *pipeline) addBySize(class int, cpu int64) {
 			total.BySize = append(total.BySize, 0)
 		}
 		total.BySize[class] += min(ns, most)
+		total.NS += min(ns, most)
 	}
 }
 

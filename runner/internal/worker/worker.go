@@ -17,7 +17,7 @@ var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
 	protocol.OpCheck, protocol.OpConvict, protocol.OpEmit, protocol.OpList, protocol.OpCompare, protocol.OpExec,
 	protocol.OpNames, protocol.OpExplain,
-	protocol.OpProbe, protocol.OpAdvance,
+	protocol.OpProbe, protocol.OpAdvance, protocol.OpObject,
 }
 
 type worker struct {
@@ -26,6 +26,7 @@ type worker struct {
 	pipelines []*pipeline
 	replayer  *passes.Driver
 	backend   *backend // nil without code generation
+	counter   string
 
 	source   source
 	outputs  pool
@@ -75,6 +76,8 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply.Failure, err = w.blameMiscompile(request)
 	case protocol.OpEmit:
 		err = w.emit(request)
+	case protocol.OpObject:
+		err = writeObject(request)
 	case protocol.OpList:
 		reply, err = w.list(request.Module)
 	case protocol.OpCompare:
@@ -108,7 +111,7 @@ func (w *worker) setup(setup protocol.Setup) (described []protocol.Pipeline, err
 	}
 	w.replayer = passes.NewDriver(w.registry)
 	w.replayer.OptNone = setup.Optnone
-	w.pipelines = nil
+	w.pipelines, w.counter = nil, setup.Counter
 	for i, text := range setup.Pipelines {
 		parsed, err := w.registry.Parse(text)
 		if syntax, ok := errors.AsType[*passes.SyntaxError](err); ok {
