@@ -63,7 +63,7 @@ func (read foreign) Read(ctx context.Context, job engine.Job, m *engine.Module, 
 	if job.Cache == nil || whole.Empty {
 		return b, nil
 	}
-	wanted, err := Unlisted(ctx, job.Cache, Pointers(b.Results))
+	wanted, err := unlisted(ctx, job.Cache, Pointers(b.Results), listedOfCommands)
 	for _, i := range wanted {
 		if listing := found.functions[i].listing; len(listing) > 0 && len(listing) <= listedBytes {
 			b.Listings = append(b.Listings, store.Listing{Hash: b.Results[i].OutputHash, Text: string(listing)})

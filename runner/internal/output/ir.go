@@ -143,7 +143,7 @@ func (n inspection) results(module string) (results []store.Result) {
 
 // listings has the inspector print what is new in the output.
 func (n inspection) listings(ctx context.Context, cache engine.Cache, results []*store.Result) (listings []store.Listing, err error) {
-	wanted, err := Unlisted(ctx, cache, results)
+	wanted, err := unlisted(ctx, cache, results, listedOfCommands)
 	if err != nil {
 		return nil, err
 	}

@@ -10,15 +10,24 @@ import (
 	"github.com/optbench/optbench/store"
 )
 
-// listedInstructions is the size of the largest output whose text is kept. The few
-// above it change in most commits, and would fill the store with diffs too long to read.
-const listedInstructions = 10_000
+// The instructions of the largest outputs whose text is kept. A text takes 4 to 7 bytes for each.
+const (
+	// The few functions above this change in most commits, and would more than use up
+	// what a run may add to the store. Built-in passes can be run on them again.
+	listedOfPasses = 30_000
+	// What a command made cannot be had again without its build.
+	listedOfCommands = 300_000
+)
 
 // listedBytes is the same, for a text whose instructions may not be known.
-const listedBytes = 1 << 20
+const listedBytes = 16 << 20
 
-// Unlisted returns the positions of the results whose text is wanted, one for each hash.
+// Unlisted returns the positions of the results of built-in passes whose text is wanted, one for each hash.
 func Unlisted(ctx context.Context, cache engine.Cache, results []*store.Result) (positions []int, err error) {
+	return unlisted(ctx, cache, results, listedOfPasses)
+}
+
+func unlisted(ctx context.Context, cache engine.Cache, results []*store.Result, mostInstructions int64) (positions []int, err error) {
 	hashes := make([]uint64, len(results))
 	for i, r := range results {
 		hashes[i] = r.OutputHash
@@ -29,7 +38,7 @@ func Unlisted(ctx context.Context, cache engine.Cache, results []*store.Result) 
 	}
 	wanted := map[uint64]bool{}
 	for i, r := range results {
-		if !stored[i] && !wanted[r.OutputHash] && r.Values[metric.Instructions] <= listedInstructions {
+		if !stored[i] && !wanted[r.OutputHash] && r.Values[metric.Instructions] <= mostInstructions {
 			wanted[r.OutputHash] = true
 			positions = append(positions, i)
 		}
