@@ -104,7 +104,7 @@ func appendRelative(dst []byte, text string) []byte {
 var errDamagedListing = errors.New("a stored listing is damaged")
 
 func absolute(data []byte) (string, error) {
-	var text []byte
+	text := make([]byte, 0, len(data)+len(data)/4)
 	latest := int64(0)
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
