@@ -11,6 +11,9 @@ import (
 
 // Escape replaces them by Go escapes, apart from those in keep.
 func Escape(text, keep string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text // as nearly all lines of a large diff are
+	}
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)

@@ -31,9 +31,13 @@ const (
 	Prose Style = iota
 	Number
 	Name
+	Symbol // a name that is shown demangled
 )
 
-const cellCharacters = 160
+const (
+	cellCharacters = 160
+	nameCharacters = 100
+)
 
 func (t Table) shown(limit int) (rows [][]string, more string) {
 	if t.Ranked && len(t.Rows) > limit {
@@ -43,6 +47,9 @@ func (t Table) shown(limit int) (rows [][]string, more string) {
 	for _, row := range t.Rows {
 		row = slices.Clone(row)
 		for i, cell := range row {
+			if t.Columns[i].Style == Symbol && text.Demangle(cell) != cell {
+				cell = text.Name(cell, nameCharacters)
+			}
 			row[i] = text.Clip(cell, cellCharacters)
 		}
 		rows = append(rows, row)
@@ -71,7 +78,7 @@ func (t Table) markdown(limit int) string {
 			continue
 		}
 		lines[0] += "| " + escape(column.Heading) + " "
-		lines[1] += [...]string{Prose: "|---", Number: "|--:", Name: "|---"}[column.Style]
+		lines[1] += [...]string{Prose: "|---", Number: "|--:", Name: "|---", Symbol: "|---"}[column.Style]
 		for r, row := range rows {
 			lines[2+r] += "| " + column.Style.markdown(row[c]) + " "
 		}
@@ -88,7 +95,8 @@ func (t Table) markdown(limit int) string {
 
 func (s Style) markdown(cell string) string {
 	// Parsers disagree on where a cell ends if a code span holds a bar.
-	if s != Name || strings.TrimSpace(cell) == "" || strings.Contains(cell, "|") {
+	isCode := s == Name || s == Symbol
+	if !isCode || strings.TrimSpace(cell) == "" || strings.Contains(cell, "|") {
 		return escape(cell)
 	}
 	marks := fence(cell, 1)

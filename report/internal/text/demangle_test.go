@@ -21,3 +21,21 @@ func TestShortenSymbols(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestNameKeepsTheFunctionsOwnName(t *testing.T) {
+	const symbol = "_ZNSt6vectorIiSaIiEE9push_backERKi"
+	for limit, want := range map[int]string{
+		80: "std::vector<int, std::allocator<int> >::push_back(int const&)",
+		40: "std::vector::push_back(int const&)",
+		25: "std::vector::push_back",
+		12: "…::push_back",
+	} {
+		got := Name(symbol, limit)
+		if got != want {
+			t.Errorf("in %d characters: got %q, want %q", limit, got, want)
+		}
+		if FitOf(symbol, got) == NoFit {
+			t.Errorf("%q does not name its symbol", got)
+		}
+	}
+}
