@@ -40,12 +40,14 @@ func slotTicks(slots []history.Slot) plot.ConstantTicks {
 	return ticks
 }
 
-// valueTicks returns the unit, and round values that enclose all the points.
+// valueTicks returns the unit, and round values that enclose all the points that are not off the scale.
 // The library's own ticks would spell two close counts alike, as 1.9e+06.
 func valueTicks(t history.Trend) (label string, ticks plot.ConstantTicks) {
 	low, high := math.Inf(1), 0.0
 	for _, p := range t.Points {
-		low, high = min(low, p.Min), max(high, p.Max)
+		if !p.OffScale {
+			low, high = min(low, p.Min), max(high, p.Max)
+		}
 	}
 	label, unit := text.Clip(t.Metric.Label, 30), 1.0
 	switch t.Metric.Unit {

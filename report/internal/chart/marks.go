@@ -63,7 +63,8 @@ func (barGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 type points history.Trend
 
 func (t points) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
+	x, unbounded := p.Transforms(&c)
+	y := func(value float64) vg.Length { return unbounded(min(max(value, p.Y.Min), p.Y.Max)) } // what is off the scale stands at its edge
 	room := x(1) - x(0)
 	at := func(point history.Point) vg.Point { return vg.Point{X: x(float64(point.Slot)), Y: y(point.Median)} }
 	for _, point := range t.Points {

@@ -25,6 +25,7 @@ type Point struct {
 	Median, Min, Max float64
 	Runs             int
 	Incomplete       bool   // the total leaves something out
+	OffScale         bool   // it leaves out more than is usual, and so has no say in the scale of a chart
 	Break            string // what changed since the point before, if the two cannot be compared
 
 	Run   *Run    // the latest of them
@@ -82,6 +83,7 @@ func (h *History) Trends(workload store.Workload, pipeline string) map[metric.Ke
 	for key, t := range trends {
 		t.link()
 		t.markChanges()
+		t.markOffScale()
 		finished[key] = *t
 	}
 	return finished
