@@ -58,8 +58,9 @@ func (e Explanation) story() story {
 			s.Idle = append(s.Idle, text.Clean(stage.Pass))
 			continue
 		}
-		var rows []irdiff.Row
-		if rows, s.Output = irdiff.Compare(s.Output, stage.Listing); !e.Whole {
+		rows := irdiff.Compare(s.Output, stage.Listing)
+		_, s.Output = irdiff.Sides(rows)
+		if !e.Whole {
 			rows = irdiff.Fold(rows, diffContext)
 		}
 		s.Changes = append(s.Changes, passChange{text.Clean(stage.Pass), s.Idle, s.After, stage.Instructions, diffView{Rows: rows}})

@@ -152,7 +152,7 @@ func (m *mover) loadDiff(ctx context.Context, db *store.Store, limit int) (err e
 	} else if err != nil {
 		return err
 	}
-	rows, _ := irdiff.Compare(base, head)
+	rows := irdiff.Compare(base, head)
 	switch m.Diff = newDiffView(irdiff.Fold(rows, diffContext), limit); {
 	case len(m.Diff.Rows) > 0:
 	case m.Pass == compare.Codegen:

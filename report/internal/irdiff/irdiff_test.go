@@ -19,8 +19,7 @@ func chain(operations []string) string {
 }
 
 func differences(base, head string) (found []Row) {
-	rows, _ := Compare(base, head)
-	return slices.DeleteFunc(rows, func(r Row) bool { return r.Kind == Equal })
+	return slices.DeleteFunc(Compare(base, head), func(r Row) bool { return r.Kind == Equal })
 }
 
 func TestANewInstructionRenumbersNothing(t *testing.T) {
@@ -55,17 +54,9 @@ func TestRowsHoldBothSidesWhole(t *testing.T) {
 	operations := rapid.SliceOf(rapid.SampledFrom([]string{"add i32 1", "add i32 2", "mul i32 2", "xor i32 3"}))
 	rapid.Check(t, func(t *rapid.T) {
 		base, head := chain(operations.Draw(t, "base")), chain(operations.Draw(t, "head"))
-		rows, renumbered := Compare(base, head)
-		var left, right string
-		for _, r := range rows {
-			if r.Kind != Inserted {
-				left += r.Base + "\n"
-			}
-			if r.Kind != Deleted {
-				right += r.Head + "\n"
-			}
-		}
-		if left != base || right != renumbered || len(differences(head, renumbered)) > 0 {
+		rows := Compare(base, head)
+		left, right := Sides(rows)
+		if left != base || len(differences(head, right)) > 0 {
 			t.Fatalf("the sides are\n%s\n%s", left, right)
 		}
 		lines := 0
@@ -76,4 +67,22 @@ func TestRowsHoldBothSidesWhole(t *testing.T) {
 			t.Fatalf("%d rows fold to %d", len(rows), lines)
 		}
 	})
+}
+
+func TestAMovedValueKeepsItsNumber(t *testing.T) {
+	const (
+		start = "define i32 @(i32 %0) {\n1:\n"
+		base  = start + "  %2 = add i32 %0, 1\n  call void @f()\n  call void @g()\n  %3 = mul i32 %2, %0\n  ret i32 %3\n}\n"
+	)
+	for name, head := range map[string]string{
+		"alone":                  start + "  %2 = add i32 %0, 1\n  %3 = mul i32 %2, %0\n  call void @f()\n  call void @g()\n  ret i32 %3\n}\n",
+		"as its operand changes": start + "  %2 = add i32 %0, 7\n  %3 = mul i32 %2, %0\n  call void @f()\n  call void @g()\n  ret i32 %3\n}\n",
+	} {
+		const mul = "  %3 = mul i32 %2, %0"
+		got := differences(base, head)
+		want := []Row{{Kind: Inserted, Base: mul, Head: mul, Moved: true}, {Kind: Deleted, Base: mul, Moved: true}}
+		if len(got) < 2 || !slices.Equal(got[len(got)-2:], want) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
 }
