@@ -59,6 +59,11 @@ func Compare(ctx context.Context, w io.Writer, db *store.Store, o CompareOptions
 	} else if err != nil {
 		return err
 	}
+	if o.Format != CSV {
+		if err := c.FindChanges(ctx, db); err != nil {
+			return err
+		}
+	}
 	if err := write(w, c, o.Format, o.Top); err != nil || c.Compared() > 0 {
 		return err
 	}

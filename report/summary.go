@@ -84,7 +84,7 @@ func printWorkload(out *strings.Builder, w overview.Workload) {
 func printFailures(out *strings.Builder, row overview.Row) {
 	for _, f := range row.Failures {
 		status, message := f.Words()
-		where := text.Clean(f.Function) + " in " + text.Clean(f.Module)
+		where := text.Name(f.Function, 200) + " in " + text.Clean(f.Module)
 		if f.Unplaced {
 			where = "all of " + text.Clean(f.Module)
 		} else if f.Functions > 1 {

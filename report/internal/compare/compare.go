@@ -45,6 +45,7 @@ type Comparison struct {
 	Series     []*Series
 	OnlyInBase []store.Series
 	OnlyInHead []store.Series
+	Changes    Changes // see [Comparison.FindChanges]
 }
 
 // Load compares two finished runs, which may be the same one.

@@ -15,6 +15,7 @@ type Data struct {
 	Head    runData      `json:"head"`
 	Notes   []string     `json:"notes"`
 	Skipped []Skipped    `json:"skipped"`
+	Changes []changeData `json:"changes"`
 	Series  []seriesData `json:"series"`
 
 	WithoutVerdict int64 `json:"without_verdict"` // in all series
@@ -103,6 +104,7 @@ func (c *Comparison) Data() Data {
 	run := func(r store.Run) runData { return runData{r.ID, r.Label, r.Commit.SHA, r.Commit.Subject, r.Dirty} }
 	d := Data{Verdict: c.Verdict(), Base: run(c.Base), Head: run(c.Head), Notes: append([]string{}, c.Notes()...), Series: []seriesData{}}
 	d.Skipped = c.Skipped()
+	d.Changes = c.Changes.data()
 	d.WithoutVerdict = c.WithoutVerdict()
 	for _, s := range c.Series {
 		d.Series = append(d.Series, s.data())

@@ -64,12 +64,13 @@ func (c *Comparison) emptied() (n int64) {
 func Moves(all []*Series) string { return functionMoves(all) + DataClause(all) + costClause(all) }
 
 func functionMoves(all []*Series) string {
-	var compared, regressed, improved, unverified, recounted, resized int64
+	var compared, regressed, improved, unverified, rewritten, recounted, resized int64
 	for _, s := range all {
 		compared += s.Compared
 		regressed += s.Count(Regressed)
 		improved += s.Count(Improved)
 		unverified += s.Count(Unverified)
+		rewritten += s.Count(Rewritten)
 		recounted += s.Recounted
 		resized += int64(len(s.Modules))
 	}
@@ -85,6 +86,8 @@ func functionMoves(all []*Series) string {
 		return fmt.Sprintf("no size changed in %s, but other counts did in %s", results, text.Count(recounted))
 	case resized > 0:
 		return fmt.Sprintf("no function changed size in %s, but the data of %s did", results, text.Plural(resized, "module"))
+	case rewritten > 0:
+		return fmt.Sprintf("no count or size changed in %s, but the code of %s did", results, text.Count(rewritten))
 	}
 	return "no count or size changed in " + results
 }
@@ -95,10 +98,7 @@ func (c *Comparison) Page() *page.Page {
 	p.Title(c.Verdict())
 	p.Paragraph(c.Sides()...)
 	c.AddDetail(p, nil)
-	notes := c.Notes()
-	if slices.ContainsFunc(c.Series, func(s *Series) bool { return s.Totals[metric.CompileTime].Items > 0 }) {
-		notes = append(notes, "Stored times were not taken in turns, so their change may be noise; the gate judges time.")
-	}
+	notes := append(c.Notes(), c.TimeNotes("Stored times were not taken in turns, so their change may be noise; the gate judges time.")...)
 	p.Paragraph(notes...)
 	return p
 }
@@ -111,6 +111,7 @@ func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	for _, t := range c.SlowdownTables() {
 		p.Table(t)
 	}
+	p.Examples(c.Changes.examples())
 	p.Table(c.totals(gated))
 	p.Table(c.moduleTable())
 	p.Table(c.blames())
@@ -128,6 +129,7 @@ func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 func prose(heading string) page.Column  { return page.Column{Heading: heading} }
 func number(heading string) page.Column { return page.Column{Heading: heading, Style: page.Number} }
 func name(heading string) page.Column   { return page.Column{Heading: heading, Style: page.Name} }
+func symbol(heading string) page.Column { return page.Column{Heading: heading, Style: page.Symbol} }
 
 func (c *Comparison) totals(gated []metric.Key) page.Table {
 	t := page.Table{Heading: "Totals over the same inputs", Columns: []page.Column{
@@ -213,7 +215,7 @@ func (c *Comparison) list(heading string, columns []page.Column, cells func(*Fun
 	}
 	t := page.Table{
 		Heading: fmt.Sprintf("%s (%s)", heading, text.Count(int64(len(entries)))), Ranked: true,
-		Columns: append([]page.Column{prose("series"), name("module"), name("function")}, columns...),
+		Columns: append([]page.Column{prose("series"), name("module"), symbol("function")}, columns...),
 	}
 	for _, e := range entries {
 		t.Rows = append(t.Rows, append([]string{e.series, e.Module, e.Name}, cells(e.Function)...))
@@ -265,7 +267,7 @@ func (f *Function) OtherCounts() string {
 func (c *Comparison) failures() page.Table {
 	t := page.Table{
 		Heading: fmt.Sprintf("Newly failing (%s)", text.Count(c.Count(NewlyFailing)+c.Count(LostSize))), Ranked: true,
-		Columns: []page.Column{prose("series"), name("module"), name("function"), prose("status"), name("pass"), name("message")},
+		Columns: []page.Column{prose("series"), name("module"), symbol("function"), prose("status"), name("pass"), name("message")},
 	}
 	for _, s := range c.Series {
 		for _, f := range s.Failures() {

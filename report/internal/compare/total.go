@@ -56,7 +56,7 @@ func (t Total) Verified() Change { return Change{t.Base, t.Head + t.UnverifiedGa
 // Trend returns "better", "worse", or "" if the total is neither, may be noise, or fell only through unverified gains.
 func (t Total) Trend() string {
 	switch {
-	case t.Metric.Noisy, t.Metric.Counted && math.Abs(t.Growth()) < metric.Jitter:
+	case t.MayBeNoise(), t.Metric.Counted && math.Abs(t.Growth()) < metric.Jitter:
 	case t.Delta() > 0:
 		return "worse"
 	case t.Verified().Delta() < 0:

@@ -79,7 +79,7 @@ func (c *Comparison) Losses() (losses []Loss) {
 func (c *Comparison) lossTable() page.Table {
 	t := page.Table{
 		Heading: fmt.Sprintf("Lost their verdict (%s)", text.Count(c.LostVerdicts())), Ranked: true,
-		Columns: []page.Column{prose("series"), name("module"), name("function"), name("reason")},
+		Columns: []page.Column{prose("series"), name("module"), symbol("function"), name("reason")},
 	}
 	for _, l := range c.Losses() {
 		t.Rows = append(t.Rows, []string{l.Series.Name(), l.Module, l.Name, l.Head.VerdictReason()})

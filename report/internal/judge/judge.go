@@ -96,7 +96,7 @@ func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Bas
 			v.Removed = append(v.Removed, gone)
 		}
 	}
-	return v, nil
+	return v, v.sides[0].FindChanges(ctx, db)
 }
 
 // Pairs returns the series that are set against each other, for one of the baselines.

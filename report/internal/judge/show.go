@@ -104,7 +104,7 @@ func (c Check) what() string {
 func (c Check) sentence() string {
 	subject := c.what()
 	if c.Function != "" {
-		subject = text.Clip(c.Function, 100)
+		subject = text.Name(c.Function, 100)
 	}
 	if c.Subject == Function && c.Metric != metric.Instructions {
 		subject = c.Metric.Metric().Label + " of " + subject
@@ -115,7 +115,7 @@ func (c Check) sentence() string {
 		_, message, _ := strings.Cut(c.Remark, ": ")
 		sentence = fmt.Sprintf("in %s, %s", c.series(), text.Clip(message, 400))
 	case c.Subject == Failure:
-		sentence = fmt.Sprintf("%s in %s newly fails", text.Clip(cmp.Or(c.Function, c.Module), 100), c.series())
+		sentence = fmt.Sprintf("%s in %s newly fails", text.Name(cmp.Or(c.Function, c.Module), 100), c.series())
 	case c.counted != nil:
 		sentence = fmt.Sprintf("%s in %s is too close to call, and the instructions changed by %s, over the limit of %s",
 			subject, c.series(), text.Change(c.counted.Base, c.counted.Head), percent(c.Limit))
@@ -192,7 +192,7 @@ func (v *Verdict) notes() []string {
 		notes = append(notes, "The config sets no limit under `gate`, so only new failures are gated.")
 	}
 	if !slices.Contains(base.Noisy(), metric.CompileTime) {
-		notes = append(notes, "Compile time is not gated, and was not taken in turns, so its change may be noise.")
+		notes = append(notes, base.TimeNotes("Compile time is not gated, and was not taken in turns, so its change may be noise.")...)
 	}
 	for _, series := range base.Series {
 		if series.SameProgram() {
@@ -208,7 +208,7 @@ func (v *Verdict) notes() []string {
 
 func checkTable(heading string, checks []Check) page.Table {
 	t := page.Table{Heading: fmt.Sprintf("%s (%s)", heading, text.Count(int64(len(checks)))), Ranked: true, Columns: []page.Column{
-		{Heading: "series"}, {Heading: "metric"}, {Heading: "module", Style: page.Name}, {Heading: "function", Style: page.Name},
+		{Heading: "series"}, {Heading: "metric"}, {Heading: "module", Style: page.Name}, {Heading: "function", Style: page.Symbol},
 		{Heading: "change", Style: page.Number}, {Heading: "limit", Style: page.Number}, {Heading: "pass", Style: page.Name}, {Heading: "remark"},
 	}}
 	// The few totals come before the many functions, so that they are never cut off.

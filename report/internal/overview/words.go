@@ -103,7 +103,9 @@ func (r Row) changeNotes() []string {
 	if c.Compared == 0 {
 		notes[0] = "no function has the same input as in " + Describe(r.Base) + " and is ok in both"
 	}
-	if c.Totals[metric.CompileTime].Items > 0 {
+	if clause := c.BeyondNoise(); clause != "" {
+		notes = append(notes, clause)
+	} else if c.Totals[metric.CompileTime].Items > 0 {
 		notes = append(notes, "the times are from separate runs, so their change may be noise")
 	}
 	return appendCounts(append(notes, c.Caveats()...),
