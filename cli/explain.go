@@ -19,7 +19,7 @@ import (
 type explainOptions struct {
 	runner.Options
 	pipeline, workload, module string
-	html                       string
+	html, pass                 string
 	whole                      bool
 }
 
@@ -37,6 +37,7 @@ either. If it fits several, they are listed. It exits 1 if a pass fails on the f
 	cmd.Flags().StringVar(&o.workload, "workload", "", "look only in the workload `NAME`")
 	cmd.Flags().StringVar(&o.module, "module", "", "look only in the module `NAME`")
 	cmd.Flags().StringVar(&o.html, "html", "", "write a page to `FILE` instead")
+	cmd.Flags().StringVar(&o.pass, "pass", "", "show only what the pass `NAME` did")
 	cmd.Flags().BoolVar(&o.whole, "whole", false, "show the lines that a pass left alone too")
 	jobsFlag(cmd, &o.Jobs)
 	return cmd
@@ -59,6 +60,10 @@ func (a *app) explain(ctx context.Context, args []string, o explainOptions) erro
 	}
 	for _, stage := range found.Stages {
 		e.Stages = append(e.Stages, report.Stage(stage))
+	}
+	e.Pass = o.pass
+	if err := e.Check(); err != nil {
+		return err
 	}
 	var page bytes.Buffer
 	if o.html == "" {

@@ -13,11 +13,13 @@ import (
 
 func (a *app) reportCommand() *cobra.Command {
 	var results string
+	var forget bool
 	cmd := &cobra.Command{
 		Use:   "report [BASE [HEAD]]",
 		Short: "Write the HTML report and PNG charts from the stored runs",
 		Long: `Writes a site that opens from a file. It compares the recent runs and the change
-points. Given runs or options as for compare, it adds that comparison and prints its path.`,
+points. Given runs or options as for compare, it adds that comparison and prints its path.
+Later reports keep the latest ten that were asked for.`,
 		Args: arguments(0, 2),
 	}
 	sides := sideFlags(cmd)
@@ -26,12 +28,13 @@ points. Given runs or options as for compare, it adds that comparison and prints
 		if err != nil {
 			return err
 		}
-		var site report.SiteOptions
+		site := report.SiteOptions{Forget: forget}
 		if len(args) > 0 || o.HeadPipeline != "" || o.ByName {
 			site.Compare = &o
 		}
 		return unjudged(withStore(ctx, results, func(db *store.Store) error { return writeSite(ctx, db, results, site) }))
 	})
+	cmd.Flags().BoolVar(&forget, "forget", false, "drop the comparisons that were asked for earlier")
 	resultsFlag(cmd, &results)
 	return cmd
 }

@@ -84,7 +84,11 @@ func (b browser) open(page string) {
 	path, fragment, _ := strings.Cut(page, "#")
 	path, err := filepath.Abs(path)
 	must(b, err)
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate((&url.URL{Scheme: "file", Path: path, Fragment: fragment}).String()))
+	address := (&url.URL{Scheme: "file", Path: path}).String()
+	if fragment != "" {
+		address += "#" + fragment // which is escaped already
+	}
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
 }
 
 func (b browser) click(selector string) {
@@ -112,6 +116,8 @@ func evaluate[T any](b browser, expression string) T {
 	return value
 }
 
+const firstRow = "#functions tbody tr"
+
 const markup = `</script><img src=x onerror=alert(1)>`
 
 // storeWithRegression has two commits. In the second, combine no longer simplifies shape::area.
@@ -138,7 +144,6 @@ func storeWithRegression(tb testing.TB) *store.Store {
 }
 
 func TestInABrowser(t *testing.T) {
-	const firstRow = "#functions tbody tr"
 	b, dir := newBrowser(t), t.TempDir()
 	writeSite(t, storeWithRegression(t), dir, SiteOptions{})
 
@@ -146,13 +151,13 @@ func TestInABrowser(t *testing.T) {
 	b.shows("h1", "2 regressed")
 	b.click("a.action")
 	b.click(firstRow + " a")
-	b.shows(".function:target", "shape::area(int)", "First diverges at\ncombine")
-	b.shows(".function:target .ins", markup)
-	if n := evaluate[int](b, `document.querySelectorAll(":target .ins, :target .del").length`); n != 1 {
+	b.shows("#function", "shape::area(int)", "First diverges at\ncombine", sha(0)[:7], sha(1)[:7])
+	b.shows("#function .ins", markup)
+	if n := evaluate[int](b, `document.querySelectorAll("#function .ins, #function .del").length`); n != 1 {
 		t.Errorf("%d lines are marked, want the new one alone", n)
 	}
 
-	b.click(".function:target a")
+	b.click("#function a")
 	b.click("#functions th:nth-child(3) button")
 	b.shows(firstRow, markup, "+50.00%")
 	b.click("#functions th:nth-child(3) button")
@@ -161,9 +166,25 @@ func TestInABrowser(t *testing.T) {
 	b.shows("#matches", "1 of 3")
 	b.shows(firstRow, "shape::area(int)")
 
+	// Back brings the filter back, and the table with it.
+	b.click(`nav a[href="trends.html"]`)
+	b.shows("#span")
+	evaluate[int](b, "setTimeout(() => history.back())")
+	b.shows("#functions tbody tr:only-child", "shape::area(int)")
+	b.shows("#matches", "1 of 3")
+
+	b.do(chromedp.SendKeys(chromedp.CSS("#search"), " steady"))
+	b.shows("#unlisted", "any other is unchanged")
+	b.shows("#kinds li", "adds call", "1 function, +1 instruction", markup)
+	b.click("#kinds [data-change]")
+	b.shows("#functions tbody tr:only-child", "shape::area(int)")
+
 	b.click(`nav a[href="passes.html"]`)
 	b.shows(".sortable tbody tr", "gvn", "2.00, too steep")
 	b.shows(".readout", "29", "-3.33%")
+	b.do(chromedp.WaitVisible(chromedp.CSS(`svg[aria-label^="w, O2: combine, instructions removed, from 30"]`)))
+	b.do(chromedp.SendKeys(chromedp.CSS("#pass-0"), "gvn"))
+	b.do(chromedp.WaitVisible(chromedp.CSS(`svg[aria-label^="w, O2: gvn, instructions removed"]`)))
 	b.click(".sortable th:nth-child(4) button")
 	b.shows(".sortable tbody tr", "combine")
 	b.click(".sortable th:nth-child(2) button")
@@ -179,6 +200,56 @@ func TestInABrowser(t *testing.T) {
 	b.shows(".comparison h1", "2 regressed and 1 improved")
 }
 
+// recordMany stores a commit in which many functions grow, each by more than the one before it.
+func recordMany(tb testing.TB, db *store.Store, commit, functions int) {
+	var b store.Batch
+	for i := range functions {
+		r := ok(fmt.Sprint("f&#", i), int64(10+commit*(1+i)))
+		r.OutputHash = uint64(1 + commit*functions + i)
+		body := strings.Repeat(fmt.Sprintf("  call void @sink(i32 %d)\n", i), commit)
+		b.Results = append(b.Results, r)
+		b.Listings = append(b.Listings, store.Listing{Hash: r.OutputHash, Text: "define void @() {\n0:\n" + body + "  ret void\n}\n"})
+	}
+	record(tb, db, runAt(commit), b)
+}
+
+func TestLinksOutliveTheirReportInABrowser(t *testing.T) {
+	const page = "compare-1-2.html"
+	b, db, dir := newBrowser(t), newStore(t), t.TempDir()
+	functions := modest.Functions + 10
+	recordMany(b, db, 0, functions)
+	recordMany(b, db, 1, functions)
+	writeSite(b, db, dir, SiteOptions{})
+
+	// The function that moved least is the last of the list, and opens as the first does.
+	b.open(filepath.Join(dir, page))
+	b.click("#functions th:nth-child(2) button")
+	b.click("#functions th:nth-child(2) button")
+	b.click(firstRow + " a")
+	b.shows("#function .ins", "@sink(i32 0)")
+	if title := evaluate[string](b, "document.title"); !strings.HasPrefix(title, "f&#0 · Run 2 ("+sha(1)[:7]+") against run 1 ("+sha(0)[:7]) {
+		b.Errorf("the title is %q", title)
+	}
+	last := evaluate[string](b, "location.hash")
+	evaluate[int](b, "setTimeout(() => history.back())")
+	b.shows(firstRow, "f&#0")
+	link := func(i int) string {
+		return filepath.Join(dir, page) + strings.Replace(last, "%230", fmt.Sprint("%23", i), 1)
+	}
+
+	// After another run the page is an older one, with fewer functions.
+	recordMany(b, db, 2, functions)
+	writeSite(b, db, dir, SiteOptions{Reuse: true})
+	b.open(link(functions - 1))
+	b.shows("#function .ins", fmt.Sprintf("@sink(i32 %d)", functions-1))
+	b.open(link(500))
+	b.shows("#function", "no room for its diff", "optbench diff 'f&#500' 1 2 --workload w --pipeline O2 --module m.ll")
+	b.open(link(0))
+	b.shows("#function", "f&#0", "not listed in this comparison", "leaves out 10 of")
+	b.click("#function a")
+	b.shows("#kind", "regressed (1,500 of 1,510)")
+}
+
 func TestPhotograph(t *testing.T) {
 	if *photograph == "" {
 		t.Skip("no -photograph")
@@ -188,6 +259,9 @@ func TestPhotograph(t *testing.T) {
 		for _, width := range []int64{1280, 390} {
 			b.do(chromedp.EmulateViewport(width, 900))
 			b.open(page)
+			if strings.Contains(page, "#function=") {
+				b.shows("#function h1")
+			}
 			if evaluate[int64](b, "document.documentElement.scrollWidth") > width {
 				t.Errorf("%s is wider than %d pixels", page, width)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/report/internal/irdiff"
@@ -20,7 +21,8 @@ type Explanation struct {
 	CodeBytes int64
 	NoCode    string // why there is no assembly
 
-	Whole bool // show all of the function after each pass, and not only what changed
+	Pass  string // show only the runs of this pass, if it is not empty
+	Whole bool   // show all of the function after each pass, and not only what changed
 }
 
 // A Stage is a function after one run of a pass.
@@ -50,12 +52,35 @@ type passChange struct {
 	Diff          diffView
 }
 
+// shows reports whether a stage is of the pass that was asked for, with any options.
+func (e Explanation) shows(stage Stage) bool {
+	options, named := strings.CutPrefix(stage.Pass, e.Pass)
+	return e.Pass == "" || (named && (options == "" || strings.ContainsAny(options[:1], "<([:")))
+}
+
+// Check returns an error if the pass that was asked for never ran on the function, unless a failure came first.
+func (e Explanation) Check() error {
+	runs := e.Stages[1:]
+	if e.Pass == "" || e.Failure != "" || slices.ContainsFunc(runs, e.shows) {
+		return nil
+	}
+	var passes []string
+	for _, stage := range runs {
+		passes = append(passes, stage.Pass)
+	}
+	slices.Sort(passes)
+	return fmt.Errorf("pipeline %q does not run the pass %q on this function; it runs %q", e.Pipeline, e.Pass, slices.Compact(passes))
+}
+
 func (e Explanation) story() story {
 	first := e.Stages[0]
 	s := story{Explanation: e, Before: first.Instructions, After: first.Instructions, Input: first.Listing, Output: first.Listing}
 	for _, stage := range e.Stages[1:] {
+		shown := e.shows(stage)
 		if stage.Listing == "" {
-			s.Idle = append(s.Idle, text.Clean(stage.Pass))
+			if shown {
+				s.Idle = append(s.Idle, text.Clean(stage.Pass))
+			}
 			continue
 		}
 		rows := irdiff.Compare(s.Output, stage.Listing)
@@ -63,8 +88,11 @@ func (e Explanation) story() story {
 		if !e.Whole {
 			rows = irdiff.Fold(rows, diffContext)
 		}
-		s.Changes = append(s.Changes, passChange{text.Clean(stage.Pass), s.Idle, s.After, stage.Instructions, diffView{Rows: rows}})
-		s.Idle, s.After = nil, stage.Instructions
+		if shown {
+			s.Changes = append(s.Changes, passChange{text.Clean(stage.Pass), s.Idle, s.After, stage.Instructions, diffView{rows}})
+			s.Idle = nil
+		}
+		s.After = stage.Instructions
 	}
 	return s
 }
@@ -87,17 +115,24 @@ func (e Explanation) Text(w io.Writer) error {
 			fmt.Fprintf(&out, "\n== no change: %s\n", strings.Join(passes, ", "))
 		}
 	}
-	section("input: "+text.Plural(s.Before, "instruction"), s.Input)
+	if e.Pass == "" {
+		section("input: "+text.Plural(s.Before, "instruction"), s.Input)
+	}
 	for _, c := range s.Changes {
 		idle(c.Idle)
 		fmt.Fprintf(&out, "\n== %s: %s → %s\n", c.Pass, text.Count(c.Before), text.Plural(c.After, "instruction"))
 		printRows(&out, c.Diff.Rows)
 	}
-	if idle(s.Idle); e.Failure != "" {
+	idle(s.Idle)
+	switch {
+	case e.Failure != "":
 		section("failure", e.Failure)
-	} else if section("output: "+text.Plural(s.After, "instruction"), s.Output); e.NoCode != "" {
+	case e.Pass != "":
+	case e.NoCode != "":
+		section("output: "+text.Plural(s.After, "instruction"), s.Output)
 		section("no assembly", e.NoCode)
-	} else {
+	default:
+		section("output: "+text.Plural(s.After, "instruction"), s.Output)
 		section("assembly: "+text.Plural(e.CodeBytes, "byte"), e.Assembly)
 	}
 	_, err := io.WriteString(w, out.String())
@@ -108,20 +143,11 @@ func printRows(out io.Writer, rows []irdiff.Row) {
 	if len(rows) == 0 {
 		fmt.Fprintln(out, "Only metadata changed, or what the function refers to.")
 	}
-	line := func(mark, s string) { fmt.Fprintln(out, strings.TrimRight(mark+" "+text.Clean(s), " ")) }
-	for _, row := range rows {
-		switch row.Kind {
-		case irdiff.Gap:
-			line("…", text.Plural(int64(row.Skipped), "equal line"))
-		case irdiff.Equal:
-			line(" ", row.Base)
-		case irdiff.Deleted:
-			line("-", row.Base)
-		case irdiff.Inserted:
-			line("+", row.Head)
-		case irdiff.Changed:
-			line("-", row.Base)
-			line("+", row.Head)
-		}
+	printDiff(out, rows)
+}
+
+func printDiff(out io.Writer, rows []irdiff.Row) {
+	for _, line := range irdiff.Unified(rows) {
+		fmt.Fprintln(out, text.Clean(strings.ReplaceAll(line, "\t", "    ")))
 	}
 }

@@ -49,6 +49,7 @@ var templateFuncs = template.FuncMap{
 	"change":   text.Change,
 	"percent":  compare.Percent,
 	"demangle": text.Demangle,
+	"name":     text.Name,
 	"sha":      text.SHA,
 	"describe": overview.Describe,
 	"date":     func(t time.Time) string { return t.Format(dateLayout) },
@@ -60,6 +61,8 @@ type SiteOptions struct {
 	Reuse bool
 	// Compare asks for one more comparison. Its Format and Top are not used.
 	Compare *CompareOptions
+	// Forget drops the comparisons that earlier reports were asked for. Otherwise the latest few stay.
+	Forget bool
 }
 
 // A site is a report in the making.
@@ -70,7 +73,8 @@ type site struct {
 	earlier string // the folder of a site to copy from, if any
 
 	groups      []trendGroup
-	comparisons []comparison
+	requests    []request    // the latest first
+	comparisons []comparison // those of the requests first
 }
 
 // Write makes dir a static site about the latest run and the trends that lead
@@ -87,6 +91,9 @@ func Write(ctx context.Context, db *store.Store, dir string, o SiteOptions) (pag
 	}
 	if s.history, err = history.Load(ctx, db); err != nil {
 		return "", err
+	}
+	if !o.Forget {
+		s.keepRequests(dir)
 	}
 	if o.Reuse {
 		s.earlier = dir
@@ -120,10 +127,13 @@ func checkReplaceable(dir string) error {
 }
 
 func (s *site) write(ctx context.Context) error {
-	for _, name := range []string{styleName, "tables.js", "charts.js"} {
+	for _, name := range []string{styleName, "tables.js", "functions.js", "charts.js"} {
 		if err := s.writeFile(name, []byte(embedded(name))); err != nil {
 			return err
 		}
+	}
+	if err := s.writeRequests(); err != nil {
+		return err
 	}
 	s.groups = s.trendGroups()
 	s.planComparisons()
@@ -153,9 +163,13 @@ func embedded(name string) string {
 	return string(content)
 }
 
-// render fills the template of that name inside a layout. Every page may use the parts.
+// parseTemplate reads the template of that name inside a layout. Every page may use the parts.
+func parseTemplate(layout, name string) (*template.Template, error) {
+	return template.New(layout).Funcs(templateFuncs).ParseFS(siteFiles, "site/"+layout, "site/parts/*.html", "site/"+name)
+}
+
 func render[Page any](w io.Writer, layout, name string, page Page) error {
-	t, err := template.New(layout).Funcs(templateFuncs).ParseFS(siteFiles, "site/"+layout, "site/parts/*.html", "site/"+name)
+	t, err := parseTemplate(layout, name)
 	if err != nil {
 		return err
 	}

@@ -13,24 +13,19 @@ import (
 // diffContext is how many equal lines are shown around a difference.
 const diffContext = 3
 
-// A diffView is as much of a diff as a page shows.
-type diffView struct {
-	Rows []irdiff.Row
-	More int64
-}
-
-func newDiffView(rows []irdiff.Row, limit int) diffView {
-	return diffView{rows[:min(len(rows), limit)], int64(max(0, len(rows)-limit))}
-}
+// A diffView is the rows of a diff that a page shows.
+type diffView struct{ Rows []irdiff.Row }
 
 // HTML returns the rows of a table. A template would take ten times as long over them.
 func (d diffView) HTML() template.HTML {
-	const longestLine = 400
+	clean := func(line string) string { return text.Clean(strings.ReplaceAll(line, "\t", "  ")) }
 	var out strings.Builder
 	for _, row := range d.Rows {
-		base, head := text.Clip(text.ShortenSymbols(row.Base), longestLine), text.Clip(text.ShortenSymbols(row.Head), longestLine)
-		if row.Kind == irdiff.Changed && base == head { // the difference is in what was left out
-			base, head = text.Clip(row.Base, 10*longestLine), text.Clip(row.Head, 10*longestLine)
+		row = row.Demangled()
+		base, head := clean(row.Base), clean(row.Head)
+		start := "<tr>"
+		if row.Moved {
+			start = "<tr class=moved title=moved>"
 		}
 		switch row.Kind {
 		case irdiff.Gap:
@@ -38,9 +33,9 @@ func (d diffView) HTML() template.HTML {
 		case irdiff.Equal:
 			fmt.Fprintf(&out, `<tr><td>%s<td>%[1]s`, html.EscapeString(base))
 		case irdiff.Deleted:
-			fmt.Fprintf(&out, `<tr><td class=del>%s<td class=nil>`, html.EscapeString(base))
+			fmt.Fprintf(&out, `%s<td class=del>%s<td class=nil>`, start, html.EscapeString(base))
 		case irdiff.Inserted:
-			fmt.Fprintf(&out, `<tr><td class=nil><td class=ins>%s`, html.EscapeString(head))
+			fmt.Fprintf(&out, `%s<td class=nil><td class=ins>%s`, start, html.EscapeString(head))
 		case irdiff.Changed:
 			fmt.Fprintf(&out, `<tr><td class=del>%s<td class=ins>%s`, marked(base, head), marked(head, base))
 		}

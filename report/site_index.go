@@ -10,17 +10,20 @@ import (
 
 // Limits that keep the first page quick to open.
 const (
-	siteFailures = 100 // for each series
-	siteRuns     = 30
-	siteChanges  = 12
+	siteFailures  = 100 // for each series
+	siteRuns      = 30
+	siteChanges   = 12
+	foldedChanges = 300 // more, which show on a click
 )
 
 type indexPage struct {
-	Overview *overview.Overview // nil if there is no run
-	Trends   []trendGroup
-	Changes  []changePoint // the newest first
-	Runs     []listedRun   // the newest first
-	AllRuns  int64
+	Overview     *overview.Overview // nil if there is no run
+	Trends       []trendGroup
+	Changes      []changePoint // the newest first
+	OlderChanges []changePoint
+	AllChanges   int64
+	Runs         []listedRun // the newest first
+	AllRuns      int64
 
 	site *site
 }
@@ -38,8 +41,10 @@ func (s *site) writeIndex(ctx context.Context) (err error) {
 	if page.Overview, err = overview.Load(ctx, s.db, s.history, latest, siteFailures); err != nil {
 		return err
 	}
-	page.Changes = s.changePoints()
-	page.Changes = page.Changes[:min(len(page.Changes), siteChanges)]
+	changes := s.changePoints()
+	page.AllChanges = int64(len(changes))
+	page.Changes = changes[:min(len(changes), siteChanges)]
+	page.OlderChanges = changes[len(page.Changes):min(len(changes), siteChanges+foldedChanges)]
 	return writePage(s, indexName, indexName, page)
 }
 
@@ -51,10 +56,27 @@ func (p indexPage) Link(base, head *history.Run) string {
 	return p.site.link(base.ID, head.ID)
 }
 
-// Leading returns the comparisons that have a run for their head.
+// Leading returns the comparisons of whole runs that have one for their head.
 func (p indexPage) Leading(head int64) []comparison {
-	return slices.DeleteFunc(slices.Clone(p.site.comparisons), func(c comparison) bool { return c.Head.ID != head })
+	return slices.DeleteFunc(slices.Clone(p.site.comparisons), func(c comparison) bool { return c.Head.ID != head || !c.plain() })
 }
+
+// A changeTable is some of the page's change points.
+type changeTable struct {
+	indexPage
+	Rows []changePoint
+}
+
+// Table returns what the template of such a table needs.
+func (p indexPage) Table(rows []changePoint) changeTable { return changeTable{p, rows} }
+
+// UnlistedChanges returns how many change points only the trends show.
+func (p indexPage) UnlistedChanges() int64 {
+	return p.AllChanges - int64(len(p.Changes)+len(p.OlderChanges))
+}
+
+// Requested returns the comparisons that a user asked for, the latest first.
+func (p indexPage) Requested() []comparison { return p.site.comparisons[:len(p.site.requests)] }
 
 // Failing returns the rows that have failures.
 func (p indexPage) Failing() []overview.Row {

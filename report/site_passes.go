@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -14,9 +13,6 @@ import (
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
-
-// passHistory is how many points the trends of passes and rewrites have.
-const passHistory = 60
 
 type passesPage struct {
 	Run       *history.Run
@@ -110,9 +106,8 @@ func (s *site) addPassTable(ctx context.Context, page *passesPage, g trendGroup)
 		t.Steps = steps
 	}
 	if len(curves) > 0 {
-		t.Growth = &chartImage{
-			imagePath("passes", g.Workload.Name, g.Pipeline, "growth"), "The time of each pass against the size of a function", chart.Width, chart.Height,
-		}
+		alt := text.Clean(g.Workload.Name+", "+g.Pipeline) + ": the time of each pass against the size of a function"
+		t.Growth = &chartImage{imagePath("passes", g.Workload.Name, g.Pipeline, "growth"), alt, chart.Width, chart.Height}
 		err = s.writeWith(t.Growth.Path, func(w io.Writer) error { return chart.Growth(w, g.Workload, g.Pipeline, curves) })
 	}
 	page.Tables, page.Data.Groups = append(page.Tables, t), append(page.Data.Groups, lines)
@@ -131,41 +126,4 @@ func byPass(steps []store.PassTotal) (passes []store.PassTotal) {
 	}
 	slices.SortStableFunc(passes, func(a, b store.PassTotal) int { return cmp.Compare(b.NS, a.NS) })
 	return passes
-}
-
-// passLines returns the trends of each pass and rewrite. One that a run lacks is 0 there.
-func (s *site) passLines(ctx context.Context, d *chartData, g trendGroup) ([]chartLine, error) {
-	trend := g.Trends[metric.CompileTime]
-	skipped := max(0, len(trend.Points)-passHistory)
-	var blank []chartPoint
-	for _, p := range trend.Points[skipped:] {
-		point := d.place(trend, p)
-		point.From = max(-1, point.From-skipped)
-		blank = append(blank, point)
-	}
-	lines := map[string]chartLine{}
-	for i, p := range trend.Points[skipped:] {
-		set := func(pass, what, axis, unit string, value int64) {
-			name := text.Clean(pass + ": " + what)
-			if lines[name].Points == nil {
-				lines[name] = chartLine{Name: name, Axis: axis, Unit: unit, Points: slices.Clone(blank)}
-			}
-			lines[name].Points[i].Value = float64(value)
-		}
-		series, _ := p.Run.Find(g.Workload.Name, g.Pipeline)
-		steps, err := s.db.Passes(ctx, series)
-		rewrites, rewritesErr := s.db.Rewrites(ctx, series)
-		if err := cmp.Or(err, rewritesErr); err != nil {
-			return nil, err
-		}
-		for _, pass := range byPass(steps) {
-			if set(pass.Pass, "time", "time", "ns", pass.NS); pass.Runs > 0 {
-				set(pass.Pass, "instructions removed", "instructions removed", "", pass.Removed)
-			}
-		}
-		for _, r := range rewrites {
-			set(r.Pass, "rewrite "+r.Rewrite, "times fired", "", r.Count)
-		}
-	}
-	return slices.SortedFunc(maps.Values(lines), func(a, b chartLine) int { return cmp.Compare(a.Name, b.Name) }), nil
 }

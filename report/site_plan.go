@@ -2,17 +2,19 @@ package report
 
 import (
 	"bytes"
-	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
+	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
@@ -25,13 +27,14 @@ const (
 // limits keep a comparison quick to open, and sixty of them small enough for a CI artifact.
 type limits struct {
 	Functions int // in the table
-	Traced    int // functions of a series whose pass is looked for
-	DiffRows  int
+	Traced    int // functions of a series that grew, whose pass is looked for
+	Diffs     int // functions whose listings are compared
+	DiffBytes int // for all their pages; 0 for no limit
 }
 
 var (
-	ample  = limits{Functions: 30_000, Traced: 3000, DiffRows: 12_000}
-	modest = limits{Functions: 1500, Traced: 1000, DiffRows: 2000}
+	ample  = limits{Functions: 100_000, Traced: 100_000, Diffs: 100_000}
+	modest = limits{Functions: 1500, Traced: 1000, Diffs: 100, DiffBytes: 200_000}
 )
 
 // A comparison is a page that is to be written.
@@ -52,19 +55,34 @@ func (s *site) link(base, head int64) string {
 	return ""
 }
 
-// request plans the comparison that a user asked for, and returns its name.
-func (s *site) request(ctx context.Context, o CompareOptions) (string, error) {
-	base, head, err := chooseRuns(ctx, s.db, o)
-	if err != nil {
-		return "", err
+// plain reports whether it compares two runs in the usual way.
+func (c comparison) plain() bool { return c.options.HeadPipeline == "" && !c.options.ByName }
+
+// Title names the two sides, with their commits.
+func (c comparison) Title() string {
+	side := func(run store.Run, pipeline string) string {
+		name := fmt.Sprint("run ", run.ID)
+		if pipeline != "" {
+			name = "pipeline " + text.Clip(pipeline, 40) + " of " + name
+		}
+		switch sha := text.SHA(run.Commit.SHA); {
+		case sha == "":
+			return name
+		case run.Dirty:
+			return name + " (" + sha + "+)"
+		default:
+			return name + " (" + sha + ")"
+		}
 	}
-	c := comparison{comparisonName(base.ID, head.ID), base, head, compare.Options{BasePipeline: o.BasePipeline, HeadPipeline: o.HeadPipeline, ByName: o.ByName}, ample}
-	if o.BasePipeline != "" || o.HeadPipeline != "" || o.ByName {
-		c.Name = fmt.Sprintf("compare-%d-%d-%08x.html", base.ID, head.ID, uint32(xxhash.Sum64String(fmt.Sprintf("%#v", c.options))))
+	title := text.Capital(side(c.Head, c.options.HeadPipeline)) + " against " + side(c.Base, c.options.BasePipeline)
+	if c.options.ByName {
+		title += ", by name"
 	}
-	s.comparisons = append(s.comparisons, c)
-	return c.Name, nil
+	return title
 }
+
+// Folder is where the pages of its functions are.
+func (c comparison) Folder() string { return strings.TrimSuffix(c.Name, ".html") }
 
 // planComparisons chooses those of the latest run, of the latest points of each trend, and of the latest change points.
 func (s *site) planComparisons() {
@@ -110,14 +128,35 @@ func (c comparison) stamp() string {
 	return fmt.Sprintf("%016x", sum.Sum64())
 }
 
-// earlierPage returns the page of the site that is being replaced, if it has the stamp.
-func (s *site) earlierPage(name, stamp string) []byte {
+// copyEarlier copies a comparison from the site that is being replaced, and reports whether that had it.
+func (s *site) copyEarlier(c comparison) (bool, error) {
 	if s.earlier == "" {
-		return nil
+		return false, nil
 	}
-	page, err := os.ReadFile(filepath.Join(s.earlier, name))
-	if err != nil || !bytes.Contains(page, []byte(`data-stamp="`+stamp+`"`)) {
-		return nil
+	page, _ := os.ReadFile(filepath.Join(s.earlier, c.Name)) // one that cannot be read is written again
+	if !bytes.Contains(page, []byte(`data-stamp="`+c.stamp()+`"`)) {
+		return false, nil
 	}
-	return page
+	folder := filepath.Join(s.dir, c.Folder())
+	if shareFiles(folder, filepath.Join(s.earlier, c.Folder())) != nil {
+		return false, os.RemoveAll(folder)
+	}
+	return true, s.writeFile(c.Name, page)
+}
+
+// shareFiles gives a new folder the files of another: by links if it can, since the diffs of one comparison can be large.
+func shareFiles(to, from string) error {
+	entries, err := os.ReadDir(from)
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(to, 0o777); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if os.Link(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())) != nil {
+			return errors.Join(os.RemoveAll(to), os.CopyFS(to, os.DirFS(from)))
+		}
+	}
+	return nil
 }

@@ -9,7 +9,9 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
@@ -74,6 +76,7 @@ func (d *defaultShape) change(b *store.Batch) {
 	b.Listings, b.Traces = nil, nil
 	keep := func(r *store.Result) {
 		var text strings.Builder
+		text.WriteString("define void @(ptr %0) {\n")
 		for i := range r.Values[metric.Instructions] {
 			fmt.Fprintf(&text, "  %%%d = getelementptr inbounds i8, ptr %%%d, i64 %d\n", i+1, i, uint64(i)+uint64(i%16/15)*(r.OutputHash%9))
 		}
@@ -145,11 +148,15 @@ func BenchmarkLongHistory(b *testing.B) {
 		for b.Loop() {
 			writeSite(b, db, dir, SiteOptions{})
 		}
-		size := 0
-		for _, content := range files(b, dir) {
+		size, latest := 0, 0
+		for name, content := range files(b, dir) {
 			size += len(content)
+			if strings.HasPrefix(name, fmt.Sprintf("compare-%d-%d/", *longRuns-1, *longRuns)) {
+				latest += len(content)
+			}
 		}
 		b.ReportMetric(float64(size)/1e6, "MB")
+		b.ReportMetric(float64(latest)/1e6, "MB-of-latest-diffs")
 	})
 	b.Run("update", func(b *testing.B) {
 		writeSite(b, db, dir, SiteOptions{Reuse: true})
@@ -169,4 +176,62 @@ func BenchmarkLongHistory(b *testing.B) {
 			browser.open(filepath.Join(dir, indexName))
 		}
 	})
+}
+
+// manyChanged stores two runs in which every function differs, in a flag and in a few of its 60 instructions.
+func manyChanged(b *testing.B, functions int) *store.Store {
+	operations := []string{"add", "sub", "mul", "and", "or", "xor", "shl", "lshr"}
+	db := newStore(b)
+	for commit := range 2 {
+		random := rand.New(rand.NewPCG(1, 2))
+		var batch store.Batch
+		for i := range functions {
+			var text strings.Builder
+			text.WriteString("define i64 @(i64 %0) {\n1:\n  %2 = freeze i64 %0\n")
+			value := 2
+			for range 58 {
+				operation, operand, luck := operations[random.IntN(len(operations))], random.IntN(256), random.IntN(30)
+				if commit == 1 && luck == 0 {
+					fmt.Fprintf(&text, "  %%%d = freeze i64 %%%d\n", value+1, value)
+					value++
+				} else if commit == 1 && luck == 1 {
+					operation = operations[operand%len(operations)]
+				}
+				fmt.Fprintf(&text, "  %%%d = %s i64 %%%d, %d\n", value+1, operation, value, operand)
+				value++
+			}
+			fmt.Fprintf(&text, "  %%%d = add%s i64 %%%d, %%0\n  ret i64 %%%[1]d\n}\n", value+1, strings.Repeat(" nuw", commit), value)
+			r := ok(fmt.Sprint("f", i), int64(value+1))
+			r.Module, r.OutputHash = fmt.Sprint("m", i/100), uint64(1+commit*functions+i)
+			batch.Results = append(batch.Results, r)
+			batch.Listings = append(batch.Listings, store.Listing{Hash: r.OutputHash, Text: text.String()})
+		}
+		record(b, db, runAt(commit), batch)
+	}
+	return db
+}
+
+// cpuTime is that of this process so far. Unlike the wall clock, it says little of what else the machine is doing.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkKindsOfChange times all of `compare`, from the database to its text.
+func BenchmarkKindsOfChange(b *testing.B) {
+	for _, functions := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(functions), func(b *testing.B) {
+			db := manyChanged(b, functions)
+			var out strings.Builder
+			before := cpuTime(b)
+			for b.Loop() {
+				must(b, Compare(b.Context(), &out, db, CompareOptions{}))
+			}
+			if want := ",000 functions)"; !strings.Contains(out.String(), want) {
+				b.Fatalf("not all were grouped:\n%s", &out)
+			}
+			b.ReportMetric(float64((cpuTime(b)-before).Microseconds())/float64(b.N*functions), "CPU-µs/function")
+		})
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -100,10 +101,10 @@ func TestNamesStayText(t *testing.T) {
 	writeSite(t, db, filepath.Join(root, "a", "report"), SiteOptions{})
 	site := files(t, root)
 	for path, content := range site {
-		if strings.HasSuffix(path, ".html") && (strings.Contains(content, "<script>") || strings.ContainsAny(content, "\x1b\r\u202e\ufffd")) {
+		if isPage := strings.HasSuffix(path, ".html") || strings.Contains(path, "compare-"); isPage && (strings.Contains(content, "<script>") || strings.ContainsAny(content, "\x1b\r\u202e\ufffd")) {
 			t.Errorf("a name became markup or a control character in %s", path)
 		}
-		if !regexp.MustCompile(`^a/report/((index|trends|passes|compare-1-2)\.html|style\.css|(tables|charts)\.js|(trends|passes)/[0-9a-f]{16}-[a-z-]+\.png)$`).MatchString(path) {
+		if !regexp.MustCompile(`^a/report/((index|trends|passes|compare-1-2)\.html|style\.css|(tables|functions|charts|compare-1-2/1)\.js|(trends|passes)/[0-9a-f]{16}-[a-z-]+\.png)$`).MatchString(path) {
 			t.Errorf("unexpected file %q", path)
 		}
 	}
@@ -168,6 +169,7 @@ func TestComparisonsAreReusedOnlyForTheSameRuns(t *testing.T) {
 		if strings.Contains(page, note) != c.kept {
 			t.Errorf("%+v: the opposite happened", c)
 		}
+		contains(t, files(t, dir)["compare-1-2/1.js"], "mul i32")
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(page+note), 0o666))
 	}
 }
@@ -185,5 +187,54 @@ func TestRecentRunsAndChangePointsAreCompared(t *testing.T) {
 			t.Errorf("%s: want it written: %t", name, want)
 		}
 	}
-	contains(t, site[page], "Run 7 against run 2", "1 regressed")
+	contains(t, site[page], "Run 7 ("+sha(6)[:7]+") against run 2 ("+sha(1)[:7]+")", "1 regressed")
+}
+
+func TestRequestedComparisonsStay(t *testing.T) {
+	const name = "compare-1-3.html"
+	db, dir := newStore(t), t.TempDir()
+	for i := range 3 {
+		record(t, db, runAt(i), results(ok("f", int64(100+i))))
+	}
+	writeSite(t, db, dir, SiteOptions{Compare: &CompareOptions{Base: "1", Head: "3"}})
+	record(t, db, runAt(3), results(ok("f", 100)))
+	for _, o := range []SiteOptions{{Reuse: true}, {}, {Forget: true}} {
+		writeSite(t, db, dir, o)
+		site := files(t, dir)
+		if kept := site[name] != "" && strings.Contains(site[indexName], name); kept == o.Forget {
+			t.Errorf("%+v: kept is %t", o, kept)
+		}
+	}
+}
+
+func TestAPassThatARunLacksHasNoPoint(t *testing.T) {
+	db := newStore(t)
+	for i := range 4 {
+		b := results(ok("f", 10))
+		if i != 1 {
+			b.Passes = []store.PassTotal{{Pass: "gvn", Runs: 1, NS: 5}}
+		}
+		if i == 0 {
+			b.Rewrites = []store.RewriteTotal{{Pass: "gvn", Rewrite: "load", Count: 7}}
+		}
+		record(t, db, runAt(i), b)
+	}
+	dir := t.TempDir()
+	writeSite(t, db, dir, SiteOptions{})
+	contains(t, files(t, dir)["passes.html"],
+		`"name":"rewrite load","axis":"times fired","points":[{"r":1,"x":0,"y":7,"p":-1},{"r":3,"x":2,"y":0,"p":-1,"break":"pipeline"},{"r":4,"x":3,"y":0,"p":1}]`)
+}
+
+func TestManyChangePointsAreCountedAndATenfoldTimeIsNoNoise(t *testing.T) {
+	db, dir := newStore(t), t.TempDir()
+	for i := range 8 {
+		r := ok("f", int64(100+i))
+		r.Values[metric.CompileTime] = 1e9 + int64(i/7)*9e9
+		record(t, db, runAt(i), results(r))
+	}
+	writeSite(t, db, dir, SiteOptions{})
+	site := files(t, dir)
+	contains(t, site[indexName], "Latest change points (12 of 14)", "The 2 before them", "went from 1.00 s to 10.0 s, which is more than noise")
+	contains(t, site["compare-7-8.html"], "more than noise")
+	contains(t, site["compare-6-7.html"], "may be noise")
 }

@@ -171,6 +171,7 @@ type chartRun struct {
 }
 
 type chartLine struct {
+	Pass   string       `json:"pass,omitempty"` // if it is of one
 	Name   string       `json:"name"`
 	Axis   string       `json:"axis"`
 	Unit   string       `json:"unit,omitempty"`
@@ -191,6 +192,7 @@ type chartPoint struct {
 	Break      string  `json:"break,omitempty"`
 	Apart      bool    `json:"apart,omitempty"` // it cannot be compared with From
 	Incomplete bool    `json:"incomplete,omitempty"`
+	OffScale   bool    `json:"off,omitempty"`
 }
 
 func (s *site) newChartData() *chartData {
@@ -210,7 +212,10 @@ func (d *chartData) place(t history.Trend, p history.Point) chartPoint {
 			cmp.Or(p.Run.Commit.Time, p.Run.Started).Format(dateLayout), slot.Origin,
 		}
 	}
-	return chartPoint{Run: p.Run.ID, Slot: p.Slot, From: p.From, Break: p.Break, Apart: p.From >= 0 && !t.Comparable(p), Incomplete: p.Incomplete}
+	return chartPoint{
+		Run: p.Run.ID, Slot: p.Slot, From: p.From, Break: p.Break,
+		Apart: p.From >= 0 && !t.Comparable(p), Incomplete: p.Incomplete, OffScale: p.OffScale,
+	}
 }
 
 func (d *chartData) line(t history.Trend) chartLine {

@@ -56,8 +56,9 @@ func TestUnverifiedInEveryFormatOfCompare(t *testing.T) {
 	dir := t.TempDir()
 	writeSite(t, db, dir, SiteOptions{})
 	site := files(t, dir)
-	contains(t, site["compare-1-2.html"], headline, "Lost their verdict (2)", "too slow", `"k":"unverified"`, "Unverified</th>", "<dt>No verdict</dt>")
-	lacks(t, site["compare-1-2.html"], "<script>", "\x1b", "n better")
+	contains(t, site["compare-1-2.html"], headline, "Lost their verdict (2)", "too slow", `"k":"unverified"`, "Unverified</th>")
+	contains(t, site["compare-1-2/1.js"], "<dt>No verdict</dt>")
+	lacks(t, site["compare-1-2.html"]+site["compare-1-2/1.js"], "<script>", "\x1b", "n better")
 	lacks(t, site[indexName], "change better")
 	contains(t, summary(t, db, 2), "1 function unverified, 1 function changed without a verdict")
 }

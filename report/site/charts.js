@@ -22,10 +22,11 @@ function spellValue(line, value) {
   return name ? `${Number((value / size).toPrecision(3))} ${name}` : spellCount(value);
 }
 
-// Returns the title of the value axis, and round ticks that enclose the points.
+// Returns the title of the value axis, and round ticks that enclose the points which are not off the scale.
 function valueAxis(line, points) {
+  const onScale = points.filter((p) => !p.off);
   let low = Infinity, high = -Infinity;
-  for (const p of points) [low, high] = [Math.min(low, p.lo ?? p.y), Math.max(high, p.hi ?? p.y)];
+  for (const p of onScale.length ? onScale : points) [low, high] = [Math.min(low, p.lo ?? p.y), Math.max(high, p.hi ?? p.y)];
   const [name, size] = unitFor(line, high);
   // For a noisy metric, a narrower scale would make noise look like news.
   const margin = Math.max(1, 0.05 * (high - low), line.unit ? (0.1 * high - (high - low)) / 2 : 0);
@@ -50,14 +51,21 @@ class Plot {
     const margin = Math.max(0.5, 0.01 * (last - first));
     this.room = (right - left) / (last - first + 2 * margin);
     this.x = (slot) => left + (slot - first + margin) * this.room;
-    this.y = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
-    this.svg = svgElement(box, "svg", { height: bottom + 42, tabindex: 0, role: "img", "aria-label": line.name });
+    this.y = (value) => bottom - ((Math.min(high, Math.max(low, value)) - low) / (high - low)) * (bottom - top);
+    this.svg = svgElement(box, "svg", { height: bottom + 42, tabindex: 0, role: "img", "aria-label": this.describe(box.dataset.series) });
     this.readout = box.appendChild(element("p", { className: "readout", ariaLive: "polite" }));
     this.drawAxes(axis);
     this.drawBreaks();
     this.drawPoints();
     this.listen();
     this.select(this.points.length - 1);
+  }
+
+  // For those who cannot see the chart.
+  describe(series) {
+    const at = (p) => `${spellValue(this.line, p.y)} at ${this.data.runs[p.r].label}`;
+    const course = this.points.length > 1 ? `from ${at(this.points[0])} to ${at(this.points.at(-1))}` : at(this.points[0]);
+    return `${series}: ${this.line.pass ? this.line.pass + ", " : ""}${this.line.name}, ${course}`;
   }
 
   add(tag, attributes, text) {
@@ -164,23 +172,41 @@ class Plot {
   }
 }
 
+// Adds the names that a list does not offer yet.
+function offer(select, names) {
+  const offered = new Set([...select.options].map((option) => option.value));
+  for (const name of new Set(names)) if (!offered.has(name)) select.append(new Option(name, name));
+}
+
 function showCharts(data) {
   const span = document.getElementById("span");
   for (const box of document.querySelectorAll("[data-charts]")) {
-    const lines = data.groups[box.dataset.charts] ?? [], choice = document.getElementById(box.dataset.choice);
-    const offered = new Set([...choice.options].map((option) => option.value));
-    for (const { name } of lines) if (!offered.has(name)) choice.append(new Option(name, name));
+    const all = data.groups[box.dataset.charts] ?? [];
+    const choice = document.getElementById(box.dataset.choice), pass = document.getElementById(box.dataset.pass);
+    const lines = () => all.filter((line) => line.pass === pass?.value);
+    const offerLines = () => offer(choice, lines().map((line) => line.name));
     let width;
     const draw = () => {
-      const line = lines.find(({ name }) => name === choice.value);
+      const line = lines().find(({ name }) => name === choice.value);
       box.replaceChildren(line ? "" : element("p", { className: "notes" }, "Not measured."));
       if (line) new Plot(box, data, line, Number(span?.value));
       width = box.clientWidth;
     };
+    // Another pass has other rewrites. What both have stays chosen.
+    const choosePass = () => {
+      const chosen = choice.value;
+      choice.replaceChildren();
+      offerLines();
+      if (lines().some(({ name }) => name === chosen)) choice.value = chosen;
+      draw();
+    };
+    if (pass) offer(pass, all.map((line) => line.pass));
+    offerLines();
+    pass?.addEventListener("change", choosePass);
     choice.addEventListener("change", draw);
     span?.addEventListener("change", draw);
     addEventListener("resize", () => width !== box.clientWidth && draw());
-    addEventListener("pageshow", draw); // after the browser has restored the choices
+    addEventListener("pageshow", pass ? choosePass : draw); // after the browser has restored the choices
   }
 }
 
