@@ -234,13 +234,17 @@ func locate(root, name string) string {
 
 var device = regexp.MustCompile(`^/(?:proc|sys|dev)(?:/|$)`)
 
+// systemFolder matches those that nearly every configure script names, as places to search or to install in. They are too large to digest.
+var systemFolder = regexp.MustCompile(`^(?:/usr(?:/local)?)?(?:/(?:s?bin|lib(?:32|64)?|include|share|etc|tmp))?$`)
+
 // add takes an absolute path or the name of a program.
 func (s *scanner) add(name string, role conditions.Role) {
 	f := &file{path: locate(s.Root, name)}
 	if relative, inside := (git.Repo{Root: s.Root}).Relative(name); inside {
 		name = "./" + relative
 	}
-	if device.MatchString(name) || slices.ContainsFunc(s.files, func(known *file) bool { return known.Name == name }) {
+	ignored := device.MatchString(name) || (role == conditions.BuildTool && systemFolder.MatchString(name))
+	if ignored || slices.ContainsFunc(s.files, func(known *file) bool { return known.Name == name }) {
 		return
 	}
 	resolved, _ := filepath.EvalSymlinks(f.path)
