@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/optbench/optbench/internal/conditions"
@@ -68,7 +69,10 @@ func changed(ctx context.Context, sides ...side) (string, error) {
 func canDiverge(cfg *config.Config) bool { return len(kinds.With[engine.Diverger](cfg)) > 0 }
 
 func canRecheck(cfg *config.Config) bool {
-	return cfg.Check && len(kinds.With[engine.Rechecker](cfg)) > 0
+	able := kinds.With[engine.Rechecker](cfg)
+	return cfg.Check && slices.ContainsFunc(cfg.Pipelines, func(p config.Pipeline) bool {
+		return p.Output == config.IR && slices.Contains(able, p.Name)
+	})
 }
 
 // diverger asks the engines where the sides part ways. Each function costs a run on
