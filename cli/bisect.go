@@ -20,7 +20,8 @@ func (a *app) bisectCommand() *cobra.Command {
 		Short: "Find the first commit that fails the gate",
 		Long: `Finds the first commit after A that fails the gate against A, and shows why it does.
 Commits are built in a temporary checkout, unless they have a stored run, and one that
-does not build is skipped. It exits 3 if B passes, or if the culprit hides among skipped commits.`,
+does not build is skipped. It exits 3 if B passes, or if the culprit hides among skipped commits.
+Where the config has no limit on the metric or function that is asked for, any growth is bad.`,
 		Args: arguments(0, 1),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
@@ -45,6 +46,10 @@ does not build is skipped. It exits 3 if B passes, or if the culprit hides among
 	})
 	cmd.Flags().StringVar(&search.Good, "good", "", "`REV` is from before the regression")
 	cmd.Flags().StringVar(&search.Bad, "bad", "HEAD", "`REV` has the regression")
+	cmd.Flags().StringVar(&search.Metric, "metric", "", "look only for growth of the metric `KEY`, or for a failure")
+	cmd.Flags().StringVar(&search.Workload, "workload", "", "look only at the workload `NAME`")
+	cmd.Flags().StringVar(&search.Pipeline, "pipeline", "", "look only at the pipeline `NAME`")
+	cmd.Flags().StringVar(&search.Function, "function", "", "look only at the function `NAME`")
 	a.trackingFlags(cmd, &search.Options)
 	return cmd
 }

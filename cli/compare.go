@@ -18,6 +18,7 @@ func (a *app) compareCommand() *cobra.Command {
 	var results string
 	var top int
 	var byModule bool
+	var traced []string
 	cmd := &cobra.Command{
 		Use:   "compare [BASE [HEAD]]",
 		Short: "Compare two stored runs, or two pipelines of one",
@@ -36,10 +37,16 @@ one name is enough. It exits 3 if nothing is comparable; only the gate fails on 
 		if top < 1 {
 			return usageError(cmd, errors.New("--top takes a number from 1 up"))
 		}
-		return unjudged(withStore(ctx, results, func(db *store.Store) error { return report.Compare(ctx, os.Stdout, db, o) }))
+		return unjudged(withStore(ctx, results, func(db *store.Store) error {
+			if o.Trace, err = a.tracer(ctx, db, results, traced); err != nil {
+				return err
+			}
+			return report.Compare(ctx, os.Stdout, db, o)
+		}))
 	})
 	cmd.Flags().IntVar(&top, "top", 10, "list `N` functions of each kind in text and Markdown")
 	cmd.Flags().BoolVar(&byModule, "by-module", false, "also add up the functions of each module that changed")
+	cmd.Flags().StringArrayVar(&traced, "trace", nil, "run the opt pipelines of `CONFIG` again to name their passes; repeat it if the runs had two")
 	formatFlag(cmd, &format)
 	resultsFlag(cmd, &results)
 	return cmd

@@ -33,7 +33,7 @@ either. If it fits several, they are listed. It exits 1 if a pass fails on the f
 		Args: arguments(1, 2),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.explain(ctx, args, o) }),
 	}
-	pipelineFlag(cmd, &o.pipeline)
+	cmd.Flags().StringVar(&o.pipeline, "pipeline", "", "use the config's pipeline `NAME` (default: the last that has passes, or else runs opt)")
 	cmd.Flags().StringVar(&o.workload, "workload", "", "look only in the workload `NAME`")
 	cmd.Flags().StringVar(&o.module, "module", "", "look only in the module `NAME`")
 	cmd.Flags().StringVar(&o.html, "html", "", "write a page to `FILE` instead")

@@ -23,21 +23,25 @@ import (
 
 type reduceOptions struct {
 	reduce.Options
-	output string
+	output     string
+	regression regressionOptions
 }
 
 func (a *app) reduceCommand() *cobra.Command {
 	var o reduceOptions
 	cmd := &cobra.Command{
 		Use:   "reduce FILE [-- COMMAND...]",
-		Short: "Shrink a function that crashes or miscompiles",
+		Short: "Shrink a function that crashes, miscompiles or regressed",
 		Long: `Finds the first function of FILE on which the passes crash, hang, break the IR or
 change behaviour. It shrinks the function, the module and the pipeline for as long
 as that fault stays, writes the result, and prints the command that shows it.
 A COMMAND takes the place of the passes, and is written as in a config.
-It exits 1 with a reduced case, and 0 if nothing fails.`,
+With --pipelines A,B it shrinks a function for as long as B leaves more of it than A.
+It exits 1 with a reduced case, and 0 if nothing fails or grows.`,
 		Example: `  optbench reduce -p O2 -f sqlite3VdbeExec sqlite.ll
-  optbench reduce in.ll -- opt -S -passes=instcombine {in} -o {out}`,
+  optbench reduce in.ll -- opt -S -passes=instcombine {in} -o {out}
+  optbench reduce in.ll --config llvm.yaml --pipelines old,new
+  optbench reduce in.ll --base origin/main --pipelines O2`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash > 0 {
 				args, o.Command = args[:dash], args[dash:]
@@ -45,30 +49,42 @@ It exits 1 with a reduced case, and 0 if nothing fails.`,
 			if len(o.Command) > 0 && cmd.Flags().Changed("passes") {
 				return usageError(cmd, errors.New("give either passes or a command"))
 			}
+			if err := o.regression.check(cmd, len(args), len(o.Command) > 0); err != nil {
+				return usageError(cmd, err)
+			}
+			if o.regression.Workload != "" {
+				return nil
+			}
 			return arguments(1, 1)(cmd, args)
 		},
-		RunE: interruptible(func(ctx context.Context, args []string) error { return a.reduce(ctx, args[0], o) }),
+		RunE: interruptible(func(ctx context.Context, args []string) error { return a.reduce(ctx, args, o) }),
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&o.Passes, "passes", "p", "O2", "run `PASSES`, a comma-separated list of passes and presets")
-	flags.StringVarP(&o.Function, "function", "f", "", "look for a fault only in the function `NAME`")
+	flags.StringVarP(&o.Function, "function", "f", "", "look only in the function `NAME`")
 	flags.StringVarP(&o.output, "output", "o", "", "write to `FILE` (default: NAME.reduced.ll, in the current folder)")
 	flags.BoolVar(&o.Optnone, "optnone", false, "optimise functions marked optnone too")
 	flags.DurationVar(&o.Timeout, "timeout", time.Minute, "take a trial that runs for this `TIME` as a hang")
+	o.regression.addFlags(cmd)
 	return cmd
 }
 
-func (a *app) reduce(ctx context.Context, path string, o reduceOptions) (err error) {
+func (a *app) reduce(ctx context.Context, args []string, o reduceOptions) (err error) {
 	if o.Timeout <= 0 {
 		return errors.New("--timeout takes a positive length of time")
 	}
-	if o.Name, o.Text, err = readModule(path); err != nil {
+	if len(args) == 0 {
+		o.Name = cmp.Or(o.regression.Module, o.regression.Workload)
+	} else if o.Name, o.Text, err = readModule(args[0]); err != nil {
 		return err
 	}
 	stem, _, _ := strings.Cut(filepath.Base(strings.Trim(o.Name, "<>")), ".ll")
 	o.output = cmp.Or(o.output, stem+".reduced.ll")
 	if _, err := os.Stat(filepath.Dir(o.output)); err != nil {
 		return err // now, and not after the work
+	}
+	if o.regression.pipelines != nil {
+		return a.reduceRegression(ctx, o)
 	}
 	o.Registry, o.Progress = a.registry, a.console.Progress
 	reduced, stopped := reduce.Reduce(ctx, o.Options)
@@ -79,25 +95,31 @@ func (a *app) reduce(ctx context.Context, path string, o reduceOptions) (err err
 	} else if reduced.Text == nil {
 		return stopped
 	}
-	err = output.Write(o.output, func(w io.Writer) error {
-		_, err := w.Write(reduced.Text)
-		return err
-	})
-	if err != nil {
-		return err
-	}
 	if reduced.Unprinted {
 		a.console.Warn("`check` excuses this difference between two files, so only `reduce` and `run` show it")
 	}
 	if reduced.Flaky {
 		a.console.Warn("the fault did not show again in a new process, so it depends on more than this input")
 	}
+	err = o.deliver(reduced.Text, func(o reduceOptions) string { return o.describe(reduced) })
+	return cmp.Or[error](err, stopped, exitError{exitFinding, fmt.Errorf("found and reduced: %s", reduced.Status)})
+}
+
+// deliver writes a reduced module, and then its account.
+func (o reduceOptions) deliver(text []byte, describe func(reduceOptions) string) error {
+	err := output.Write(o.output, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	account := os.Stdout
 	if o.output == "-" {
 		account, o.output = os.Stderr, "reduced.ll"
 	}
-	_, err = io.WriteString(account, console.Escape(o.describe(reduced)))
-	return cmp.Or[error](err, stopped, exitError{exitFinding, fmt.Errorf("found and reduced: %s", reduced.Status)})
+	_, err = io.WriteString(account, console.Escape(describe(o)))
+	return err
 }
 
 func (o reduceOptions) describe(r reduce.Reduction) string {

@@ -15,6 +15,7 @@ import (
 type Search struct {
 	Options
 	Good, Bad string
+	Target
 }
 
 // A Culprit is the first commit that fails the gate against the good one.
@@ -28,12 +29,18 @@ type Culprit struct {
 // are found where their sum passes the limit.
 type bisection struct {
 	*tracker
+	limits  []report.Limit
+	focus   report.Focus
 	good    *baseline
 	skipped []git.Commit
 }
 
 // Bisect finds the commit that brought in a regression. Accepted regressions and the drift budget play no part.
 func Bisect(ctx context.Context, cfg *config.Config, search Search) (Culprit, error) {
+	limits, focus, err := search.rules(cfg)
+	if err != nil {
+		return Culprit{}, err
+	}
 	t, err := newTracker(ctx, cfg, search.Options)
 	if err != nil {
 		return Culprit{}, err
@@ -54,7 +61,7 @@ func Bisect(ctx context.Context, cfg *config.Config, search Search) (Culprit, er
 	if err := t.prepareHistory(ctx, append(slices.Clone(line), git.Commit{SHA: good})); err != nil {
 		return Culprit{}, err
 	}
-	b := &bisection{tracker: t}
+	b := &bisection{tracker: t, limits: limits, focus: focus}
 	culprit, err := b.search(ctx, good, line)
 	for err == nil && len(culprit.Commit.Parents) > 1 {
 		inner, found := b.searchMerged(ctx, culprit.Commit)
@@ -155,10 +162,10 @@ func (b *bisection) wasSkipped(commit git.Commit) bool {
 // confirm makes sure that bad fails. Turns and closer checks are brought in only if
 // nothing else does, since they need every commit built, where counts may be stored.
 func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (verdict report.Verdict, err error) {
-	all := stricter(b.config, b.config).limits
-	attempts := []*baseline{{Baseline: report.Baseline{Limits: exactLimits(all)}}}
-	if len(attempts[0].Limits) < len(all) || canRecheck(b.config) {
-		attempts = append(attempts, &baseline{Baseline: report.Baseline{Limits: all}, rechecks: canRecheck(b.config)})
+	rechecks := canRecheck(b.config) && !b.focus.SparesFailures
+	attempts := []*baseline{{Baseline: report.Baseline{Limits: exactLimits(b.limits), Focus: b.focus}}}
+	if len(attempts[0].Limits) < len(b.limits) || rechecks {
+		attempts = append(attempts, &baseline{Baseline: report.Baseline{Limits: b.limits, Focus: b.focus}, rechecks: rechecks})
 	}
 	for _, b.good = range attempts {
 		b.good.sha = good
@@ -171,8 +178,11 @@ func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (v
 			return verdict, nil
 		}
 	}
-	return verdict, fmt.Errorf("%w: %.7s passes the gate against %.7s, so there is nothing to find; a lower limit under `gate` may find it",
-		report.ErrCannotJudge, bad.SHA, good)
+	advice := "a lower limit under `gate` may find it"
+	if b.focus.Function != "" {
+		advice = fmt.Sprintf("no function named %q fails or grows by more than its limit", b.focus.Function)
+	}
+	return verdict, fmt.Errorf("%w: %.7s passes the gate against %.7s, so there is nothing to find; %s", report.ErrCannotJudge, bad.SHA, good, advice)
 }
 
 func (b *bisection) buildsAll() bool { return len(b.good.Noisy()) > 0 || b.good.rechecks }
@@ -191,6 +201,7 @@ func (b *bisection) test(ctx context.Context, commit git.Commit) (report.Verdict
 	switch {
 	case err != nil:
 	case verdict.Failed():
+		verdict.Reducer = b.reducer(b.good.request, commit.SHA)
 		b.say("%s: bad", commit)
 	case verdict.Passed():
 		b.say("%s: good", commit)
@@ -215,6 +226,7 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 	case err != nil:
 		b.log.Warnf("it could not be judged against its parent: %v", err)
 	case own.Failed():
+		own.Reducer = b.reducer(request{sha: parent}, line[at].SHA)
 		return own
 	default:
 		verdict.Notes = append(verdict.Notes, "This commit alone is within the limits; it is where the steps since the good commit add up to more.")
@@ -224,7 +236,7 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 
 // needsBoth reports whether the cause of a verdict can be found only with both sides built.
 func (b *bisection) needsBoth(v report.Verdict) bool {
-	return canDiverge(b.config) || len(v.Slower(0)) > 0
+	return b.canTrace() || len(v.Slower(0)) > 0
 }
 
 // explain judges one commit against another.

@@ -182,7 +182,7 @@ func (t *tracker) holdAgainst(ctx context.Context, head side, baselines []*basel
 // annotate tells the reader what the comparison alone cannot.
 func (t *tracker) annotate(ctx context.Context, v report.Verdict, head side, p *plan) error {
 	base := p.baselines[0]
-	v.AcceptedFile = t.acceptedFile()
+	v.AcceptedFile, v.Reducer = t.acceptedFile(), t.reducer(base.request, "")
 	v.Caveats = append(v.Caveats, p.caveats...)
 	note := func(when bool, sentence string) {
 		if when {
@@ -194,7 +194,7 @@ func (t *tracker) annotate(ctx context.Context, v report.Verdict, head side, p *
 	note(base.sha == head.run.Commit.SHA && !head.run.Dirty, "The merge base is the head's own commit, and no tracked file has changed.")
 	note(len(p.kept) > 0, "A change cannot loosen its own limits, so these of the base hold until it is merged: "+strings.Join(p.kept, "; ")+".")
 	note(!p.config.Check, "Behaviour was not checked, since the config has `check: false`.")
-	note(v.Failed() && base.side.session == nil && canDiverge(p.config),
+	note(v.Failed() && base.side.session == nil && t.canTrace() && !v.NamesPasses(),
 		"To name the pass of opt at which a function diverges, the base must be built: use --fresh or --base-dir.")
 
 	before := t.config

@@ -40,6 +40,7 @@ func Pipelines(ctx context.Context, cfg *config.Config, options Options, base, h
 	baselines := []*baseline{b}
 	verdict, err := t.judge(ctx, both, baselines)
 	if err == nil {
+		verdict.Reducer = t.reducer(request{}, "")
 		err = t.noteOptnone(ctx, verdict, cfg, both.run, both.run)
 	}
 	if err == nil {

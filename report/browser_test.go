@@ -151,7 +151,7 @@ func TestInABrowser(t *testing.T) {
 	b.shows("h1", "2 regressed")
 	b.click("a.action")
 	b.click(firstRow + " a")
-	b.shows("#function", "shape::area(int)", "First diverges at\ncombine", sha(0)[:7], sha(1)[:7])
+	b.shows("#function", "shape::area(int)", "Pass\ncombine", sha(0)[:7], sha(1)[:7])
 	b.shows("#function .ins", markup)
 	if n := evaluate[int](b, `document.querySelectorAll("#function .ins, #function .del").length`); n != 1 {
 		t.Errorf("%d lines are marked, want the new one alone", n)

@@ -31,6 +31,13 @@ const (
 	CSV      Format = "csv"
 )
 
+type (
+	// A Tracer runs compilers of whole modules again, and stores their traces.
+	Tracer = compare.Tracer
+	// A TraceRequest is what it is asked for.
+	TraceRequest = compare.TraceRequest
+)
+
 // CompareOptions say what [Compare] sets side by side, and how it prints them.
 type CompareOptions struct {
 	// Runs, each named as for [FindRun]. The default head is the latest run. The
@@ -41,6 +48,8 @@ type CompareOptions struct {
 	BasePipeline, HeadPipeline string // both or neither
 	ByName                     bool   // compare functions even if their input changed
 	ByModule                   bool   // add up each module that differs
+
+	Trace Tracer // if set, it is asked for the passes that no stored trace names
 
 	Format Format
 	Top    int // rows in each list of functions; 0 for the default
@@ -58,6 +67,11 @@ func Compare(ctx context.Context, w io.Writer, db *store.Store, o CompareOptions
 		return fmt.Errorf("%w: %w", ErrCannotJudge, err)
 	} else if err != nil {
 		return err
+	}
+	for _, series := range c.Series {
+		if err := series.Trace(ctx, db, o.Trace, func(*compare.Function) bool { return true }); err != nil {
+			return err
+		}
 	}
 	if o.Format != CSV {
 		if err := c.FindChanges(ctx, db); err != nil {

@@ -79,7 +79,7 @@ func (o DiffOptions) print(ctx context.Context, out io.Writer, db *store.Store, 
 		fmt.Fprintf(out, "\n== %s: unchanged\n", m.Series.Name())
 	} else {
 		if m.Pass == "" {
-			if m.Pass, err = m.Series.Diverge(ctx, db, m.Function); err != nil {
+			if _, err = m.Series.Diverge(ctx, db, m.Function); err != nil {
 				return err
 			}
 		}

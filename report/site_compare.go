@@ -19,7 +19,12 @@ type comparisonPage struct {
 	Sampled bool // the kinds of change are those of only some functions
 }
 
-func (s *site) writeComparison(ctx context.Context, c comparison) error {
+func (s *site) writeComparison(ctx context.Context, c comparison) (err error) {
+	for side, run := range []int64{c.Base.ID, c.Head.ID} {
+		if c.findings[side], err = s.db.Findings(ctx, run); err != nil {
+			return err
+		}
+	}
 	copied, err := s.copyEarlier(c)
 	if copied || err != nil {
 		return err
@@ -84,9 +89,7 @@ func (p comparisonPage) UnlistedKinds() int64 { return int64(max(0, len(p.Change
 // A seriesView is what the page says of one series, beside its totals.
 type seriesView struct {
 	*compare.Series
-	Bins    []bin
-	Blames  []compare.Blame
-	Partial bool // the pass of some functions that grew was not looked for
+	Bins []bin
 }
 
 // A bin counts the functions whose instructions, and whose code bytes, changed by about as much.
@@ -110,7 +113,7 @@ func (p comparisonPage) Moved() (views []seriesView) {
 			bins[i].Label, bins[i].Grew, bins[i].Most = binLabels[i], i >= len(bins)/2, most
 		}
 		if most > 0 {
-			views = append(views, seriesView{series, bins, compare.Blames(series.Functions), series.Grown > int64(p.Limits.Traced)})
+			views = append(views, seriesView{series, bins})
 		}
 	}
 	return views

@@ -56,7 +56,7 @@ func (s *site) writeFunctions(ctx context.Context, c comparison, page *compariso
 		}
 		if p.Pass == "" {
 			function := *p.Function // a copy, so that the table of passes does not depend on which have a page
-			if function.Pass, err = p.Series.Diverge(ctx, s.db, p.Function); err != nil {
+			if _, err := p.Series.Diverge(ctx, s.db, &function); err != nil {
 				return err
 			}
 			p.Function = &function

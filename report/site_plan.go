@@ -43,6 +43,8 @@ type comparison struct {
 	Base, Head store.Run
 	options    compare.Options
 	limits     limits
+
+	findings [2]int64 // see [store.Store.Findings]
 }
 
 func comparisonName(base, head int64) string { return fmt.Sprintf("compare-%d-%d.html", base, head) }
@@ -119,7 +121,7 @@ func (s *site) planComparisons() {
 // stamp tells a page from any that would differ. Finished runs never change.
 func (c comparison) stamp() string {
 	sum := xxhash.New()
-	fmt.Fprintln(sum, c.Base.UID, c.Head.UID, c.options, c.limits)
+	fmt.Fprintln(sum, c.Base.UID, c.Head.UID, c.options, c.limits, c.findings)
 	_ = fs.WalkDir(siteFiles, ".", func(name string, _ fs.DirEntry, _ error) error {
 		content, _ := siteFiles.ReadFile(name) // a folder has none
 		_, err := sum.Write(content)

@@ -40,7 +40,7 @@ func (s *site) request(ctx context.Context, o CompareOptions) (string, error) {
 
 func (s *site) planRequest(r request, base, head store.Run) (name string) {
 	options := compare.Options{BasePipeline: r.BasePipeline, HeadPipeline: r.HeadPipeline, ByName: r.ByName}
-	c := comparison{comparisonName(base.ID, head.ID), base, head, options, ample}
+	c := comparison{Name: comparisonName(base.ID, head.ID), Base: base, Head: head, options: options, limits: ample}
 	if !c.plain() {
 		variant := xxhash.Sum64String(fmt.Sprintf("%q %q %t", r.BasePipeline, r.HeadPipeline, r.ByName))
 		c.Name = fmt.Sprintf("%s-%08x.html", c.Folder(), uint32(variant))

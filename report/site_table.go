@@ -40,6 +40,7 @@ type functionRow struct {
 	Instructions [2]int64     `json:"i,omitzero"`
 	CodeBytes    [2]int64     `json:"b,omitzero"`
 	Pass         string       `json:"p,omitempty"`
+	Inlining     string       `json:"inl,omitempty"`
 	Inconclusive bool         `json:"inc,omitempty"`
 	Changes      []int        `json:"c,omitempty"`    // the ranks of its kinds of change
 	File         int          `json:"file,omitempty"` // that has its page, from 1
@@ -79,7 +80,7 @@ func newFunctionRow(m compare.Mover, series int) functionRow {
 	row := functionRow{
 		Series: series, Module: text.Clean(m.Module), Symbol: text.Clean(m.Name), Kind: m.Kind,
 		Instructions: [2]int64{m.Instructions.Base, m.Instructions.Head}, CodeBytes: [2]int64{m.CodeBytes.Base, m.CodeBytes.Head},
-		Pass: text.Clean(m.Pass), Inconclusive: m.Inconclusive(),
+		Pass: text.Clean(m.Pass), Inconclusive: m.Inconclusive(), Inlining: text.Clean(m.Inlining()),
 	}
 	name, full := text.Name(m.Name, nameCharacters), text.Clean(text.Demangle(m.Name))
 	if name != row.Symbol {

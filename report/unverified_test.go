@@ -49,7 +49,7 @@ func TestUnverifiedInEveryFormatOfCompare(t *testing.T) {
 	contains(t, compared(JSON), `"kind": "unverified"`, `"without_verdict": 1`, `"unverified_gain": 50`, `"reason": "too slow"`)
 
 	table := compared(CSV)
-	contains(t, table, ",shrinks,unverified,", `,same,inconclusive,'=<script>|\x1b,`, ",stays,unchanged,", ",,,,1\n")
+	contains(t, table, ",shrinks,unverified,", `,same,inconclusive,'=<script>|\x1b,`, ",stays,unchanged,", ",,,,1,,,\n")
 	_, err := csv.NewReader(strings.NewReader(table)).ReadAll() // which holds every row to the heading's length
 	must(t, err)
 

@@ -14,6 +14,10 @@ type (
 	Baseline = judge.Baseline
 	// A Change is a function whose output a baseline may have checked again.
 	Change = judge.Change
+	// A Focus narrows what can fail.
+	Focus = judge.Focus
+	// A Regression is a function that a verdict offers to reduce.
+	Regression = judge.Regression
 	// A Limit is how much a metric may grow.
 	Limit = judge.Limit
 	// A Subject is what a check is of, by its name in the file of accepted regressions.

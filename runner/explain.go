@@ -3,9 +3,11 @@ package runner
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"sync/atomic"
 
+	"github.com/optbench/optbench/internal/git"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/engine/kinds"
@@ -40,10 +42,42 @@ func choosePipeline(cfg *config.Config, able []string, name string) (string, err
 	return name, nil
 }
 
-// Explain follows the function that choose picks through a pipeline. For "" it
-// takes the last whose engine can do that. It stores nothing.
+// explainable returns the named pipeline, or else the last that has built-in passes, or else the last that can be traced.
+func explainable(ctx context.Context, cfg *config.Config, name string) (string, error) {
+	able := kinds.With[engine.Explainer](cfg)
+	if name != "" && slices.Contains(able, name) {
+		return name, nil
+	}
+	root, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if repo, err := git.Open(ctx, root); err == nil {
+		root = repo.Root
+	}
+	var builtin, traced []string
+	for _, p := range cfg.Pipelines {
+		only := *cfg
+		only.Pipelines = []config.Pipeline{p}
+		if len(kinds.With[engine.Ablater](&only)) > 0 {
+			builtin = append(builtin, p.Name)
+		} else if kinds.CanTrace(&only, root) {
+			traced = append(traced, p.Name)
+		}
+	}
+	able = slices.Concat(traced, builtin)
+	switch {
+	case len(able) == 0:
+		return "", fmt.Errorf("%s has no `passes` pipeline and none that runs opt, and the passes of another command cannot be run one by one", cfg.Path)
+	case name != "":
+		return "", fmt.Errorf("%s has no pipeline of `passes` or opt named %q; it has %q", cfg.Path, name, able)
+	}
+	return able[len(able)-1], nil
+}
+
+// Explain follows the function that choose picks through a pipeline, which may be "". It stores nothing.
 func Explain(ctx context.Context, cfg *config.Config, options Options, pipeline string, choose func([]Function) (Function, error)) (Explanation, error) {
-	pipeline, err := choosePipeline(cfg, kinds.With[engine.Explainer](cfg), pipeline)
+	pipeline, err := explainable(ctx, cfg, pipeline)
 	if err != nil {
 		return Explanation{}, err
 	}

@@ -18,19 +18,6 @@ func (s *Session) PlanTurns(ctx context.Context, db *store.Store, base *Session,
 	return turns.Plan(ctx, db, o)
 }
 
-// DivergeFrom returns the first pass after which a session and a base differ
-// on a function of a pair of series, or "" if their engines cannot tell.
-func (s *Session) DivergeFrom(ctx context.Context, base *Session, pair [2]store.Series, module, function string) (pass string, err error) {
-	defer s.stop()
-	defer base.stop()
-	diverger, able := s.Engine(pair[1].Pipeline).(engine.Diverger)
-	m := s.module(pair[1].Workload, module)
-	if !able || m == nil {
-		return "", nil
-	}
-	return diverger.Diverge(ctx, base.Engine(pair[0].Pipeline), m, function)
-}
-
 // Changes are those of one module, between a pair of series.
 type Changes struct {
 	Pair      [2]store.Series

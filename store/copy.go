@@ -24,6 +24,9 @@ func (w *Writer) copy(ctx context.Context, inputs []input) error {
 			if err := w.copySeries(ctx, in.from, series); err != nil {
 				return err
 			}
+			if err := w.store.copyModuleTraces(ctx, Series{ID: w.series[i].id, RunID: w.run.ID}, in.from.Store, series); err != nil {
+				return err
+			}
 			if in.Pruned {
 				series.ID = w.series[i].id
 				kept = append(kept, series)
@@ -76,17 +79,19 @@ func (w *Writer) copySeries(ctx context.Context, from *source, series Series) er
 }
 
 func (w *Writer) copyTraces(ctx context.Context, from *source, series Series) error {
-	fields := func(t *encodedTrace) []any { return []any{(*hash)(&t.Input), (*hash)(&t.Output), &t.route, &t.steps} }
+	fields := func(t *encodedTrace) []any {
+		return []any{(*hash)(&t.Input), (*hash)(&t.Output), &t.route, &t.steps, &t.sizes}
+	}
 	return inChunks(ctx, from.Store, fields, func(encoded []encodedTrace) (err error) {
 		b := Batch{Workload: series.Workload, Pipeline: series.Pipeline, Traces: make([]Trace, len(encoded))}
 		for i, t := range encoded {
 			b.Traces[i].TraceKey, b.Traces[i].Route = t.TraceKey, t.route
-			if b.Traces[i].Steps, err = decodeSteps(t.Input, t.steps); err != nil {
+			if b.Traces[i].Steps, err = t.decode(); err != nil {
 				return from.wrap(err)
 			}
 		}
 		return w.Add(ctx, b)
-	}, `SELECT trace.input_hash, trace.output_hash, route, steps FROM `+detail+`
+	}, `SELECT trace.input_hash, trace.output_hash, route, steps, sizes FROM `+detail+`
 		CROSS JOIN trace ON trace.id = `+traceOfRun("outcome.input_hash", "outcome.output_hash"), series.ID, series.RunID, series.Pipeline)
 }
 

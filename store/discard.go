@@ -39,7 +39,8 @@ func (s *Store) dropDetail(ctx context.Context, run int64) error {
 	}
 	for _, id := range series {
 		err := s.exec(ctx, `DELETE FROM sample WHERE series_id = ?; DELETE FROM module_sample WHERE series_id = ?;
-			DELETE FROM size_total WHERE series_id = ?; DELETE FROM compile_count WHERE series_id = ?`, id, id, id, id)
+			DELETE FROM size_total WHERE series_id = ?; DELETE FROM compile_count WHERE series_id = ?;
+			DELETE FROM module_trace WHERE series_id = ?; DELETE FROM module_event WHERE series_id = ?`, id, id, id, id, id, id)
 		if err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@ func withText(instructions ...int64) Batch {
 	for _, n := range instructions {
 		r := okResult(fmt.Sprint("f", n), n)
 		b.Results, b.Listings = append(b.Results, r), append(b.Listings, Listing{r.OutputHash, strings.Repeat(r.Function+" %12\n", 100)})
-		b.Traces = append(b.Traces, Trace{TraceKey{r.InputHash, r.OutputHash}, []TraceStep{{1, r.OutputHash}}, 1})
+		b.Traces = append(b.Traces, Trace{TraceKey{r.InputHash, r.OutputHash}, []TraceStep{{1, r.OutputHash, 0}}, 1})
 		b.Checks = append(b.Checks, CachedCheck{CheckKey{Input: r.InputHash, Output: r.OutputHash}, Check{Verdict: Same}, 0})
 	}
 	return b

@@ -62,7 +62,7 @@ func (c *corpus) commit(share float64) {
 			r.OutputHash = c.random.Uint64()
 			trace := Trace{TraceKey: TraceKey{r.InputHash, r.OutputHash}, Steps: make([]TraceStep, 20), Route: c.random.Uint32()}
 			for step := range trace.Steps {
-				trace.Steps[step] = TraceStep{step, r.OutputHash + uint64(9-step/2)}
+				trace.Steps[step] = TraceStep{step, r.OutputHash + uint64(9-step/2), 200}
 			}
 			if b.Traces = append(b.Traces, trace); share < 1 {
 				var text []byte // that packs to about 600 bytes, as that of a changed function of Go's library does

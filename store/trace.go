@@ -28,12 +28,52 @@ type TraceKey struct{ Input, Output uint64 }
 type TraceStep struct {
 	Step int // an index into the pipeline's Steps; it repeats inside a fixpoint
 	Hash uint64
+
+	Instructions int64 // if it changed the hash; 0 if they are not known
 }
 
 type encodedTrace struct {
 	TraceKey
 	route uint32
 	steps []byte
+	sizes []byte
+}
+
+func (t Trace) encode() encodedTrace {
+	return encodedTrace{t.TraceKey, t.Route, encodeSteps(t.Input, t.Steps), encodeSizes(t.Input, t.Steps)}
+}
+
+func (t encodedTrace) decode() ([]TraceStep, error) {
+	steps, err := decodeSteps(t.Input, t.steps)
+	previous, sizes := t.Input, t.sizes
+	for i := range steps {
+		if steps[i].Hash != previous && len(sizes) > 0 {
+			size, n := binary.Uvarint(sizes)
+			if n <= 0 {
+				return nil, errDamagedTrace
+			}
+			steps[i].Instructions, sizes = int64(size), sizes[n:]
+		}
+		previous = steps[i].Hash
+	}
+	return steps, err
+}
+
+var errDamagedTrace = errors.New("a stored trace is damaged")
+
+// encodeSizes returns nothing unless all are known.
+func encodeSizes(previous uint64, steps []TraceStep) []byte {
+	data := []byte{}
+	for _, s := range steps {
+		if s.Hash == previous {
+			continue
+		}
+		if s.Instructions == 0 {
+			return []byte{}
+		}
+		data, previous = binary.AppendUvarint(data, uint64(s.Instructions)), s.Hash
+	}
+	return data
 }
 
 // encodeSteps spends one byte on a pass that changed nothing: each step is a
@@ -56,7 +96,7 @@ func decodeSteps(current uint64, data []byte) ([]TraceStep, error) {
 	for len(data) > 0 {
 		head, n := binary.Uvarint(data)
 		if n <= 0 || head&1 == 1 && len(data) < n+8 {
-			return nil, errors.New("a stored trace is damaged")
+			return nil, errDamagedTrace
 		}
 		data = data[n:]
 		if head&1 == 1 {
@@ -86,8 +126,8 @@ func findTraces(ctx context.Context, q querier, run int64, pipeline string, n in
 		pairs[i] = [2]int64{int64(key(i).Input), int64(key(i).Output)}
 	}
 	list, _ := json.Marshal(pairs) // numbers always encode
-	return collect(ctx, q, func(t *storedTrace) []any { return []any{&t.at, &t.id, &t.route, &t.steps} },
-		`SELECT wanted.key, trace.id, route, steps FROM json_each(?1) AS wanted
+	return collect(ctx, q, func(t *storedTrace) []any { return []any{&t.at, &t.id, &t.route, &t.steps, &t.sizes} },
+		`SELECT wanted.key, trace.id, route, steps, sizes FROM json_each(?1) AS wanted
 		CROSS JOIN trace ON trace.id = `+traceOfRun(`wanted.value ->> 0`, `wanted.value ->> 1`), string(list), run, pipeline)
 }
 
@@ -104,7 +144,8 @@ func writeTraces(ctx context.Context, tx *sql.Tx, run int64, to target, traces [
 	inherited := make([]bool, len(traces))
 	for _, old := range stored {
 		t := traces[old.at]
-		if inherited[old.at] = bytes.Equal(old.steps, t.steps); !inherited[old.at] {
+		inherited[old.at] = bytes.Equal(old.steps, t.steps) && (len(t.sizes) == 0 || bytes.Equal(old.sizes, t.sizes))
+		if !inherited[old.at] {
 			replaced = append(replaced, old)
 		} else if t.route != old.route && t.route != 0 {
 			old.route = t.route
@@ -120,9 +161,9 @@ func writeTraces(ctx context.Context, tx *sql.Tx, run int64, to target, traces [
 			own = append(own, t)
 		}
 	}
-	return insert(ctx, tx, `INSERT OR REPLACE INTO trace (definition_id, input_hash, output_hash, since_run, route, steps)`, "", own,
+	return insert(ctx, tx, `INSERT OR REPLACE INTO trace (definition_id, input_hash, output_hash, since_run, route, steps, sizes)`, "", own,
 		func(args []any, t *encodedTrace) []any {
-			return append(args, to.definition, int64(t.Input), int64(t.Output), run, t.route, t.steps)
+			return append(args, to.definition, int64(t.Input), int64(t.Output), run, t.route, t.steps, t.sizes)
 		})
 }
 
@@ -134,8 +175,8 @@ func reroute(ctx context.Context, tx *sql.Tx, traces []storedTrace) error {
 
 // handOn keeps traces for the runs that began after one which is about to replace them.
 func handOn(ctx context.Context, tx *sql.Tx, run int64, traces []storedTrace) error {
-	_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO trace (definition_id, input_hash, output_hash, since_run, route, steps)
-		SELECT definition_id, input_hash, output_hash, ?1 + 1, route, steps FROM trace
+	_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO trace (definition_id, input_hash, output_hash, since_run, route, steps, sizes)
+		SELECT definition_id, input_hash, output_hash, ?1 + 1, route, steps, sizes FROM trace
 		WHERE id IN (SELECT value FROM json_each(?2)) AND EXISTS (SELECT 1 FROM run WHERE id > ?1)`,
 		run, jsonInts(len(traces), func(i int) int64 { return traces[i].id }))
 	return err
@@ -158,15 +199,15 @@ func (w *Writer) Routes(ctx context.Context, pipeline string, keys []TraceKey) (
 
 // Trace returns the steps that the pipeline of a series took, or an error that matches [ErrNotFound].
 func (s *Store) Trace(ctx context.Context, series Series, key TraceKey) ([]TraceStep, error) {
-	var data []byte
-	err := s.db.QueryRowContext(ctx, `SELECT steps FROM trace WHERE id = `+traceOfRun("?1", "?4"),
-		int64(key.Input), series.RunID, series.Pipeline, int64(key.Output)).Scan(&data)
+	t := encodedTrace{TraceKey: key}
+	err := s.db.QueryRowContext(ctx, `SELECT steps, sizes FROM trace WHERE id = `+traceOfRun("?1", "?4"),
+		int64(key.Input), series.RunID, series.Pipeline, int64(key.Output)).Scan(&t.steps, &t.sizes)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("trace from %016x to %016x: %w", key.Input, key.Output, ErrNotFound)
 	}
 	if err != nil {
 		return nil, s.wrap(err)
 	}
-	steps, err := decodeSteps(key.Input, data)
+	steps, err := t.decode()
 	return steps, s.wrap(err)
 }

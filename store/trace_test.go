@@ -14,7 +14,7 @@ import (
 )
 
 func someTrace() Trace {
-	return Trace{TraceKey{1 << 63, math.MaxUint64}, []TraceStep{{0, 1 << 63}, {1, 5}, {0, math.MaxUint64}, {1, math.MaxUint64}}, math.MaxUint32}
+	return Trace{TraceKey{1 << 63, math.MaxUint64}, []TraceStep{{0, 1 << 63, 0}, {1, 5, 0}, {0, math.MaxUint64, 0}, {1, math.MaxUint64, 0}}, math.MaxUint32}
 }
 
 func TestTracesAreStoredOnceForADefinition(t *testing.T) {
@@ -44,7 +44,7 @@ func TestTracesAreStoredOnceForADefinition(t *testing.T) {
 // byWay is a batch of one function, whose pipeline reaches one output by way of a hash.
 func byWay(way uint64, route uint32) Batch {
 	b := withText(1)
-	b.Traces[0].Steps, b.Traces[0].Route = []TraceStep{{0, way}, {1, 1}}, route
+	b.Traces[0].Steps, b.Traces[0].Route = []TraceStep{{0, way, 300}, {1, 1, 2}}, route
 	return b
 }
 
@@ -129,7 +129,7 @@ func TestMergeAndPruneFollowTheWays(t *testing.T) {
 
 func TestStepsRoundTrip(t *testing.T) {
 	step := rapid.Custom(func(t *rapid.T) TraceStep {
-		return TraceStep{rapid.IntRange(0, 300).Draw(t, "step"), rapid.SampledFrom([]uint64{0, 1, math.MaxUint64}).Draw(t, "hash")}
+		return TraceStep{rapid.IntRange(0, 300).Draw(t, "step"), rapid.SampledFrom([]uint64{0, 1, math.MaxUint64}).Draw(t, "hash"), 0}
 	})
 	for seed := range 200 {
 		want := rapid.SliceOf(step).Example(seed)
@@ -137,7 +137,7 @@ func TestStepsRoundTrip(t *testing.T) {
 		must(t, err)
 		equal(t, "steps", got, want)
 	}
-	if _, err := decodeSteps(0, encodeSteps(0, []TraceStep{{0, 1}})[:5]); err == nil {
+	if _, err := decodeSteps(0, encodeSteps(0, []TraceStep{{0, 1, 0}})[:5]); err == nil {
 		t.Error("a cut trace was read")
 	}
 }

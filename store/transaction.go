@@ -60,7 +60,7 @@ func (txn *transaction) addListings(listings []Listing) {
 func (txn *transaction) add(series int, b Batch, part int) {
 	p := &txn.series[series]
 	for _, t := range b.Traces {
-		p.traces = append(p.traces, encodedTrace{t.TraceKey, t.Route, encodeSteps(t.Input, t.Steps)})
+		p.traces = append(p.traces, t.encode())
 	}
 	for _, r := range b.Results {
 		r.Part += part

@@ -76,7 +76,7 @@ func TestImportRule(t *testing.T) {
 
 func TestOnePackageStartsProcesses(t *testing.T) {
 	// The others are for developing optbench, and no part of it.
-	allowed := []string{"internal/process", "internal/testenv", "cli/internal/calibrate", "cli/internal/scale", "scripts/peer"}
+	allowed := []string{"internal/process", "internal/testenv", "cli/internal/blamebench", "cli/internal/calibrate", "cli/internal/scale", "scripts/peer"}
 	for path, all := range imports(t) {
 		if slices.Contains(all, "os/exec") && !slices.Contains(allowed, path) {
 			t.Errorf("%s starts processes without internal/process", path)

@@ -42,12 +42,12 @@ function functionColumns() {
   };
   const name = (row) => element("td", { className: "name" },
     element("a", { href: addressOf(row) }, element("code", { title: row.full ?? nameOf(row) }, nameOf(row))),
-    element("span", { className: "change" }, row.m));
+    element("span", { className: "change" }, row.inl ? `${row.m}; ${row.inl}` : row.m));
   return [
     { heading: "Function", key: nameOf, cell: name },
     ...size("Instructions", "i"),
     ...size("Code bytes", "b"),
-    text("First diverges at", "pass", (row) => row.p ?? ""),
+    text("Pass", "pass", (row) => row.p ?? ""),
     text("Outcome", "", (row) => row.k.replace("_", " ")),
     text("Series", "", (row) => table.series[row.s].name),
   ];

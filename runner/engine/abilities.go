@@ -71,10 +71,13 @@ type Ablater interface {
 	Without(p store.Pipeline, pass string) config.Pipeline
 }
 
-// A Diverger stores no traces, but can find where two builds of it part ways.
-type Diverger interface {
-	// Diverge returns the first pass after which it and base differ on a function, or "".
-	Diverge(ctx context.Context, base Engine, m *Module, function string) (pass string, err error)
+// A Tracer keeps no traces of a run, but can compile a module again to follow some functions pass by pass.
+type Tracer interface {
+	// CanTrace reports whether that is worth a try, in the checkout at root. It needs no start.
+	CanTrace(root string) bool
+	// Trace follows as many of the functions as one run can afford, the first at least, and callees of theirs.
+	// Effort is a multiple of what takes some seconds on a small module.
+	Trace(ctx context.Context, m *Module, functions []string, effort int) (store.ModuleTrace, error)
 }
 
 // A Rechecker can check again the functions whose output a change has altered, with the search aimed at what differs.

@@ -52,9 +52,18 @@ func (l *Log) Warnf(format string, args ...any) {
 	}
 }
 
+// told is how many failures are told.
+const told = 5
+
+// MuteFailures keeps any further ones from being told.
+func (l *Log) MuteFailures() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.failures = told + 1
+}
+
 // Failuref tells of the first few failures at once, since a run full of timeouts is slow to end.
 func (l *Log) Failuref(format string, args ...any) {
-	const told = 5
 	l.mu.Lock()
 	l.failures++
 	n := l.failures

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
@@ -30,8 +31,29 @@ func (s *Series) surveyModule(functions []*Function) {
 	}
 }
 
-// classify adds a function to the totals if it belongs there. It returns no kind for one that is not worth listing.
-func (s *Series) classify(f *Function, all sums) Kind {
+// classify gives the functions of a module their kinds, and adds to the totals those that belong there.
+func (s *Series) classify(ctx context.Context, db *store.Store, functions []*Function, all sums) error {
+	s.surveyModule(functions)
+	var counted []*Function
+	for _, f := range functions {
+		if f.Kind = s.admit(f); f.series != nil {
+			counted = append(counted, f)
+		}
+	}
+	if s.wholeModules() {
+		if err := s.netInlining(ctx, db, counted); err != nil {
+			return err
+		}
+	}
+	for _, f := range counted {
+		f.Kind = s.count(f, all)
+	}
+	return nil
+}
+
+// admit gives its series to a function that counts towards the totals. For any
+// other it returns the kind that sets it apart, or none if it is not worth listing.
+func (s *Series) admit(f *Function) Kind {
 	s.surveyVerdict(f)
 
 	// What an optimiser creates on one side only is its own doing, if it finished the same module on both.
@@ -66,18 +88,19 @@ func (s *Series) classify(f *Function, all sums) Kind {
 	case s.wholeModules() && s.edited[f.Module] && f.Base.OutputHash != f.Head.OutputHash:
 		return InputChanged // it may have inlined what was edited
 	}
-	return s.count(f, all)
+	f.series = s
+	return ""
 }
 
-// count adds a function to the totals.
+// count adds a function to the totals. It returns no kind for one that is not worth listing.
 func (s *Series) count(f *Function, all sums) Kind {
-	f.series = s
 	s.Compared++
 	for _, key := range s.keys {
 		t := all[key]
 		change, paired := f.Change(key)
 		switch {
 		case s.byModule(key):
+		case paired && f.inlined && change == Change{}: // its callers stand for it
 		case paired && f.Inconclusive() && !t.Metric.Noisy:
 			t.addInconclusive(change)
 		case paired:
@@ -97,6 +120,8 @@ func (s *Series) count(f *Function, all sums) Kind {
 
 	lostSize := has(f.Base, metric.CodeBytes) && !gone(f.Head) && !has(f.Head, metric.CodeBytes)
 	switch move := cmp.Or(f.Instructions.Delta(), f.CodeBytes.Delta(), f.operations, f.own); {
+	case f.inlined:
+		return Inlined
 	case lostSize && s.alike(metric.CodeBytes):
 		return LostSize
 	case move > 0:

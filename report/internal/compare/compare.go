@@ -31,8 +31,14 @@ type Options struct {
 	Traced                     int    // of how many functions in a series to find the pass, the worst first; 0 for all, or [NoTraces]
 	Listed                     int    // how many functions of each kind a series keeps, those that moved farthest; 0 for all
 
+	Workload, Pipeline string // if set, the only ones of the head to compare
+
 	// Amend, if set, may correct a result of the head that differs from the base's, before it is classified.
 	Amend func(head store.Series, r *store.Result)
+}
+
+func (o Options) includes(head store.Series) bool {
+	return cmp.Or(o.Workload, head.Workload) == head.Workload && cmp.Or(o.Pipeline, head.Pipeline) == head.Pipeline
 }
 
 // NoTraces is for a caller that names no pass.
@@ -64,6 +70,12 @@ func Load(ctx context.Context, db *store.Store, base, head store.Run, options Op
 	for _, h := range heads {
 		pipeline := cmp.Or(formerNames[h.Pipeline], h.Pipeline)
 		at := slices.IndexFunc(bases, func(b store.Series) bool { return b.Workload == h.Workload && b.Pipeline == pipeline })
+		if !options.includes(h) {
+			if at >= 0 {
+				bases = slices.Delete(bases, at, at+1)
+			}
+			continue
+		}
 		if at < 0 {
 			c.OnlyInHead = append(c.OnlyInHead, h)
 			continue

@@ -156,31 +156,6 @@ func TestTotalsEqualTheirDefinition(t *testing.T) {
 	})
 }
 
-func TestDiverge(t *testing.T) {
-	// Each word is a run of a pass, and the hash after it. The input's is 0.
-	parse := func(trace string) (p path) {
-		for i, word := range strings.Fields(trace) {
-			p.passes, p.steps = append(p.passes, word[:1]), append(p.steps, store.TraceStep{Step: i, Hash: uint64(word[1] - '0')})
-		}
-		return p
-	}
-	for _, test := range []struct{ why, base, head, want string }{
-		{"another result", "a1 b2 c3", "a1 b4 c5", "b"},
-		{"stopped firing", "a1 b2 c3", "a1 b1 c4", "b"},
-		{"began to fire", "a1 b1 c3", "a1 b2 c4", "b"},
-		{"the last one stopped", "a1 b2", "a1 b1", "b"},
-		{"left out", "a1 b2 c3", "a1 c4", "b"},
-		{"put in", "a1 c3", "a1 b2 c4", "b"},
-		{"put in and idle", "a1 c3", "a1 b1 c4", "c"},
-		{"no passes at all", "", "a0 b1", "b"},
-		{"another round of a fixpoint", "a1 b2 a2 b2", "a1 b2 a3 b4", "a"},
-	} {
-		if got := diverge(new(parse(test.base)), new(parse(test.head))); got != test.want {
-			t.Errorf("%s: got %q, want %q", test.why, got, test.want)
-		}
-	}
-}
-
 func TestAShortListLeavesTheCountsWhole(t *testing.T) {
 	var base, head []store.Result
 	for i := range int64(20) {
@@ -191,8 +166,8 @@ func TestAShortListLeavesTheCountsWhole(t *testing.T) {
 	all := compareResults(t, db, store.FunctionScope, Options{}, base, head).Series[0]
 	short := compareResults(t, db, store.FunctionScope, Options{Listed: 2}, base, head).Series[0]
 	expect(t, short, all.Totals[metric.Instructions].Change, map[string]Kind{"m19.f": Regressed, "m18.f": Regressed, "m0.f": Improved, "m1.f": Improved})
-	if short.Count(Regressed) != 14 || short.Grown != 14 || short.Spread != all.Spread || short.Spread[6][0] != 9 {
-		t.Errorf("%d regressed, %d grown, spread %v", short.Count(Regressed), short.Grown, short.Spread)
+	if short.Count(Regressed) != 14 || short.grown.Functions != 14 || short.Spread != all.Spread || short.Spread[6][0] != 9 {
+		t.Errorf("%d regressed, %d grown, spread %v", short.Count(Regressed), short.grown.Functions, short.Spread)
 	}
 }
 

@@ -28,6 +28,7 @@ func (c *Comparison) CSV(w io.Writer) error {
 		heading = append(heading, "base_"+string(key), "head_"+string(key))
 	}
 	heading = append(heading, "incomplete", "base_verdict", "head_verdict", "head_reason", "without_verdict")
+	heading = append(heading, "first_differs", "gap_opens", "inlining")
 
 	rows := [][]string{heading}
 	for _, s := range c.Series {
@@ -65,7 +66,7 @@ func (s *Series) totalRow(keys []metric.Key) []string {
 			incomplete = append(incomplete, string(key))
 		}
 	}
-	return append(row, Cell(strings.Join(incomplete, " ")), "", "", "", strconv.FormatInt(s.WithoutVerdict, 10))
+	return append(row, Cell(strings.Join(incomplete, " ")), "", "", "", strconv.FormatInt(s.WithoutVerdict, 10), "", "", "")
 }
 
 func (s *Series) moduleRow(m *Module, keys []metric.Key) []string {
@@ -74,7 +75,7 @@ func (s *Series) moduleRow(m *Module, keys []metric.Key) []string {
 		change, compared := m.Changes[key]
 		row = append(row, Digits(change.Base, compared), Digits(change.Head, compared))
 	}
-	return append(row, "", "", "", "", "")
+	return append(row, "", "", "", "", "", "", "", "")
 }
 
 func (s *Series) functionRow(f *Function, keys []metric.Key) []string {
@@ -85,7 +86,8 @@ func (s *Series) functionRow(f *Function, keys []metric.Key) []string {
 	}
 	baseVerdict, _ := verdictOf(f.Base)
 	headVerdict, headReason := verdictOf(f.Head)
-	return append(row, "", Cell(string(baseVerdict)), Cell(string(headVerdict)), Cell(headReason), "")
+	return append(row, "", Cell(string(baseVerdict)), Cell(string(headVerdict)), Cell(headReason), "",
+		Cell(f.FirstDiffers()), Cell(f.GapOpens()), Cell(f.Inlining()))
 }
 
 func verdictOf(r *store.Result) (verdict store.Verdict, reason string) {

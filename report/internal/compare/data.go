@@ -46,6 +46,10 @@ type seriesData struct {
 	Emptied      []string                   `json:"emptied,omitempty"`
 	Slowdowns    []store.Slowdown           `json:"slowdowns,omitempty"`
 
+	Passes     []Blame  `json:"passes"`
+	Events     []Event  `json:"events"`
+	Definition []string `json:"definition_changes,omitempty"`
+
 	WithoutVerdict int64      `json:"without_verdict"`
 	LostVerdicts   []lossData `json:"lost_verdicts"`
 }
@@ -86,6 +90,7 @@ type functionData struct {
 	Pass     string      `json:"pass,omitempty"`
 	Base     *resultData `json:"base"`
 	Head     *resultData `json:"head"`
+	accountData
 }
 
 type resultData struct {
@@ -118,6 +123,7 @@ func (s *Series) data() seriesData {
 		Operations: map[metric.Key]*metricData{}, Metrics: map[metric.Key]*metricData{},
 		Counts: map[Kind]int64{}, StillFailing: s.StillFailing, Functions: []functionData{},
 		WithoutVerdict: s.WithoutVerdict, LostVerdicts: []lossData{}, Modules: []moduleData{}, Emptied: s.Emptied,
+		Passes: append([]Blame{}, s.Blames()...), Events: append([]Event{}, s.Events...), Definition: s.DefinitionChanges(),
 		Slowdowns: s.Slowdowns,
 	}
 	for key, t := range s.Totals {
@@ -131,7 +137,7 @@ func (s *Series) data() seriesData {
 	for _, kind := range Kinds {
 		d.Counts[kind] = s.Count(kind)
 		for _, f := range s.Of(kind) {
-			d.Functions = append(d.Functions, functionData{f.Module, f.Name, kind, f.Pass, dataOf(f.Base), dataOf(f.Head)})
+			d.Functions = append(d.Functions, functionData{f.Module, f.Name, kind, f.Pass, dataOf(f.Base), dataOf(f.Head), f.accountData()})
 		}
 	}
 	for _, m := range s.Modules {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/optbench/optbench/internal/blame"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
@@ -11,12 +12,13 @@ import (
 // A Kind says how a function differs between the sides. The names are those of the JSON and CSV output.
 type Kind string
 
-// The first four kinds count towards the totals. The others are set apart.
+// The first five kinds count towards the totals. The others are set apart.
 const (
 	Regressed  Kind = "regressed"  // more instructions, or else more code bytes, or else more of a runtime operation or of a compiler's own metric
 	Unverified Kind = "unverified" // it would be improved, but its check in the head was inconclusive
 	Improved   Kind = "improved"
 	Rewritten  Kind = "rewritten" // another output, or other counts, with the same size
+	Inlined    Kind = "inlined"   // only one side has it, and it counts with the callers that hold its code on the other
 
 	NewlyFailing Kind = "newly_failing"
 	LostSize     Kind = "lost_size" // a failure too, but its instructions still count
@@ -27,7 +29,7 @@ const (
 )
 
 // Kinds lists every kind, the most pressing first.
-var Kinds = []Kind{NewlyFailing, LostSize, Regressed, Unverified, Improved, Rewritten, Fixed, InputChanged, Added, Removed}
+var Kinds = []Kind{NewlyFailing, LostSize, Regressed, Unverified, Improved, Rewritten, Inlined, Fixed, InputChanged, Added, Removed}
 
 // A Function is one whose results differ.
 type Function struct {
@@ -40,8 +42,14 @@ type Function struct {
 	operations              int64 // the change of the first runtime operation that has one
 	own                     int64 // and of the compiler's own metrics
 
-	// Pass is the pass at which the sides first diverge, or the one that failed. It may be unknown.
-	Pass string
+	// The callees that only the base has, and only the head. Its changes include its share of them.
+	Absorbed, GaveUp []*Function
+	shares           map[metric.Key]Change // which it got, or as such a callee gave
+	inlined          bool                  // it is such a callee
+
+	// Pass is the one that is charged with most of the change, or the one that failed. It may be unknown.
+	Pass    string
+	Account *blame.Account // nil unless both traces are stored, and were asked for
 
 	series *Series // nil unless it counts towards the totals
 }
@@ -51,6 +59,8 @@ type Change struct{ Base, Head int64 }
 
 // Delta returns by how much the number grew.
 func (c Change) Delta() int64 { return c.Head - c.Base }
+
+func (c Change) plus(other Change) Change { return Change{c.Base + other.Base, c.Head + other.Head} }
 
 // Growth returns the change as a fraction of the base. From a base of 0 it is 0 or +Inf, and never NaN.
 func (c Change) Growth() float64 {
@@ -63,9 +73,24 @@ func (c Change) Growth() float64 {
 // Grew reports whether either size of the function rose.
 func (f *Function) Grew() bool { return f.Instructions.Delta() > 0 || f.CodeBytes.Delta() > 0 }
 
-// Change returns a metric on both sides, if the function counts towards its total.
-// One that an optimiser deleted, or did not create, has 0 of each static metric on that side.
+// Change is like [Function.Own], but net of inlining: a caller has the counts of the callees that it absorbed or gave up.
 func (f *Function) Change(key metric.Key) (Change, bool) {
+	own, paired := f.Own(key)
+	return own.plus(f.shares[key]), paired
+}
+
+// ownSize returns its own instructions, or its code bytes where those are not counted.
+func (f *Function) ownSize() Change {
+	size, counted := f.Own(metric.Instructions)
+	if !counted {
+		size, _ = f.Own(metric.CodeBytes)
+	}
+	return size
+}
+
+// Own returns a metric on both sides, if the function counts towards its total.
+// One that an optimiser deleted, or did not create, has 0 of each static metric on that side.
+func (f *Function) Own(key metric.Key) (Change, bool) {
 	if f.series == nil || !slices.Contains(f.series.keys, key) {
 		return Change{}, false
 	}
@@ -117,9 +142,11 @@ func (f *Function) Gained(keys ...metric.Key) bool {
 
 func (f *Function) wantsPass() bool { return f.Kind == LostSize || f.Gained(f.Moved()...) }
 
+func distance(delta int64) int64 { return max(delta, -delta) }
+
 // ByMove orders functions by how far they moved, the farthest first.
 func ByMove(a, b *Function) int {
-	farther := func(x, y int64) int { return cmp.Compare(max(y, -y), max(x, -x)) }
+	farther := func(x, y int64) int { return cmp.Compare(distance(y), distance(x)) }
 	return cmp.Or(
 		farther(a.Instructions.Delta(), b.Instructions.Delta()),
 		farther(a.CodeBytes.Delta(), b.CodeBytes.Delta()),

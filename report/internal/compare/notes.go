@@ -47,6 +47,9 @@ func (c *Comparison) Notes() (notes []string) {
 		for _, caveat := range append(s.Caveats(), s.costNotes()...) {
 			add(true, "%s", caveat)
 		}
+		if note := s.definitionNote(); note != "" {
+			add(true, "%s", note)
+		}
 		add(c.Options.FollowRenames && s.Base.Pipeline != s.Head.Pipeline,
 			"pipeline %s is taken for the base's %s, which is gone", text.Clip(s.Head.Pipeline, 60), text.Clip(s.Base.Pipeline, 60))
 		if len(s.Emptied) > 0 {

@@ -26,10 +26,12 @@ type Series struct {
 	Functions    []*Function // those that differ, by [ByMove] and then by name; see [Options.Listed]
 	Compared     int64       // functions that count towards the totals
 	StillFailing int64
-	Grown        int64 // functions with either size larger
+	grown        Blame // the functions with either size larger
 	Recounted    int64 // those that are [Rewritten], and have more or less of something
 	Spread       Spread
 	counts       map[Kind]int64
+
+	Events []Event // those of the passes that are blamed come first
 
 	Modules []*Module // those in which a count or size moved, the farthest first
 	Emptied []string  // opaque modules whose output no longer has any function
@@ -138,18 +140,19 @@ func (s *Series) load(ctx context.Context, db *store.Store, options Options) err
 	}
 	rest := remainder{s.Base.Tally, maps.Clone(s.Base.Totals)}
 	trimmed := 0
-	err := s.eachModule(ctx, db, func(functions []*Function) {
+	err := s.eachModule(ctx, db, func(functions []*Function) error {
 		for _, f := range functions {
 			if f.Head != nil && s.amend != nil {
 				s.amend(s.Head, f.Head)
 			}
 		}
-		s.surveyModule(functions)
+		if err := s.classify(ctx, db, functions, all); err != nil {
+			return err
+		}
 		for _, f := range functions {
 			if f.Base != nil {
 				rest.subtract(f.Base)
 			}
-			f.Kind = s.classify(f, all)
 			if f.Kind != "" {
 				s.list(f)
 			}
@@ -161,6 +164,7 @@ func (s *Series) load(ctx context.Context, db *store.Store, options Options) err
 			s.trim(listed)
 			trimmed = s.held()
 		}
+		return nil
 	})
 	if err != nil {
 		return err

@@ -116,10 +116,15 @@ func (c *Comparison) AddDetail(p *page.Page, gated []metric.Key) {
 	p.Table(c.moduleTable())
 	p.Table(c.blames())
 	p.Table(c.movers("Largest regressions", Regressed))
+	p.Table(c.stepsTable())
+	for _, s := range c.Series {
+		p.Table(s.eventsTable())
+	}
 	p.Table(c.gainers(gated))
 	p.Table(c.lossTable())
 	p.Table(c.unverifiedTable())
 	p.Table(c.movers("Largest improvements", Improved))
+	p.Table(c.inlinedTable())
 	p.Table(c.apart("No longer failing", Fixed))
 	p.Table(c.apart("Input changed", InputChanged))
 	p.Table(c.apart("Added", Added))
@@ -169,18 +174,6 @@ func Percent(fraction float64) string {
 	return text.Change(scale, scale+int64(math.Round(min(fraction, 1e6)*scale)))
 }
 
-func (c *Comparison) blames() page.Table {
-	t := page.Table{Heading: "Where the functions that grew first diverge", Ranked: true, Columns: []page.Column{
-		prose("series"), name("pass"), number("functions"), number("instructions"), number("code bytes"),
-	}}
-	for _, s := range c.Series {
-		for _, b := range Blames(s.Functions) {
-			t.Rows = append(t.Rows, []string{s.Name(), b.Pass, text.Count(b.Functions), signed(b.Instructions), signed(b.CodeBytes)})
-		}
-	}
-	return t
-}
-
 func signed(n int64) string {
 	if n == 0 {
 		return ""
@@ -224,8 +217,10 @@ func (c *Comparison) list(heading string, columns []page.Column, cells func(*Fun
 }
 
 func (c *Comparison) movers(heading string, kind Kind) page.Table {
-	t := c.list(heading, []page.Column{number("instructions"), number("code bytes"), name("first diverges at")},
-		func(f *Function) []string { return []string{f.Instructions.String(), f.CodeBytes.String(), f.Pass} }, kind)
+	t := c.list(heading, []page.Column{number("instructions"), number("code bytes"), prose("net of inlining"), prose("course"), name("pass")},
+		func(f *Function) []string {
+			return []string{f.Instructions.String(), f.CodeBytes.String(), f.Inlining(), f.Course(), f.Pass}
+		}, kind)
 	t.Folded = kind == Improved
 	return t
 }
@@ -248,7 +243,7 @@ func (c *Comparison) gainers(gated []metric.Key) page.Table {
 		})
 		only.Series = append(only.Series, &gained)
 	}
-	return only.list("More of other counts", []page.Column{prose("change"), name("first diverges at")},
+	return only.list("More of other counts", []page.Column{prose("change"), name("pass")},
 		func(f *Function) []string { return []string{f.OtherCounts(), f.Pass} }, Regressed, Rewritten, Unverified, Improved)
 }
 

@@ -27,7 +27,7 @@ func (c *cursor) advance() (passed *store.Result) {
 }
 
 // eachModule visits the functions whose results differ, a module at a time, and holds no others.
-func (s *Series) eachModule(ctx context.Context, db *store.Store, visit func([]*Function)) error {
+func (s *Series) eachModule(ctx context.Context, db *store.Store, visit func([]*Function) error) error {
 	var base, head cursor
 	var stopBase, stopHead func()
 	base.next, stopBase = iter.Pull2(db.ResultsNotIn(ctx, s.Base, s.Head))
@@ -40,13 +40,14 @@ func (s *Series) eachModule(ctx context.Context, db *store.Store, visit func([]*
 	for base.at != nil || head.at != nil {
 		f := join(&base, &head)
 		if len(module) > 0 && module[0].Module != f.Module {
-			visit(module)
+			if err := visit(module); err != nil {
+				return err
+			}
 			module = nil
 		}
 		module = append(module, f)
 	}
-	visit(module)
-	return cmp.Or(base.err, head.err)
+	return cmp.Or(base.err, head.err, visit(module))
 }
 
 // join takes the next function from two sides that are sorted by module and function.
@@ -81,7 +82,7 @@ func (s *Series) list(f *Function) {
 	s.Functions = append(s.Functions, f)
 	s.counts[f.Kind]++
 	if f.Grew() {
-		s.Grown++
+		s.grown.add(1, f.Instructions.Delta(), f.CodeBytes.Delta())
 	}
 	for size, change := range [...]Change{f.Instructions, f.CodeBytes} {
 		verifiedGain := change.Delta() < 0 && !f.Inconclusive()

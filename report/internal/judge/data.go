@@ -22,6 +22,7 @@ type Data struct {
 	Checks     []checkData   `json:"checks"`
 	Removed    []Removal     `json:"removed,omitempty"`
 	Accept     string        `json:"accept,omitempty"`
+	Reduce     string        `json:"reduce,omitempty"`
 	Comparison *compare.Data `json:"comparison"`
 }
 
@@ -52,7 +53,7 @@ func (v *Verdict) Data() Data {
 	checks := v.Checks()
 	d := Data{
 		Status: v.Status(), Verdict: v.Headline(), Notes: append([]string{}, v.notes()...), Checks: []checkData{},
-		Removed: v.Removed, Accept: entries(withStatus(checks, Fail)), Comparison: new(v.sides[0].Data()),
+		Removed: v.Removed, Accept: entries(withStatus(checks, Fail)), Reduce: v.reduction(), Comparison: new(v.sides[0].Data()),
 	}
 	for _, c := range checks {
 		d.Checks = append(d.Checks, checkData{

@@ -3,28 +3,23 @@ package judge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
+	"github.com/optbench/optbench/internal/blame"
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
-func (s *side) askForPasses(series *compare.Series) {
-	const worst = 50
-	if s.Diverge == nil || series.HeadPipeline.Scope != store.ModuleScope {
-		return
-	}
-	asked := 0
-	for _, f := range series.Functions {
+// askForPasses has the functions traced that regressed, or gained something that is gated.
+func (s *side) askForPasses(ctx context.Context, db *store.Store, series *compare.Series) error {
+	return series.Trace(ctx, db, s.Trace, func(f *compare.Function) bool {
 		gainedGated := slices.ContainsFunc(s.Limits, func(l Limit) bool { return !l.Metric.Metric().Noisy && f.Gained(l.Metric) })
-		if f.Pass == "" && asked < worst && (f.Kind == compare.Regressed || gainedGated) {
-			f.Pass = s.Diverge(series.Base, series.Head, f.Module, f.Name)
-			asked++
-		}
-	}
+		return (f.Kind == compare.Regressed || gainedGated) && s.Focus.hasFunction(f.Name)
+	})
 }
 
 // noteUnmatched keeps a new pipeline from slipping past the limits in silence.
@@ -40,18 +35,18 @@ func (s *side) noteUnmatched() {
 
 // checkFailures leaves them to the merge base: one that is older than this change is not its fault.
 func (s *side) checkFailures(ctx context.Context, db *store.Store) error {
-	if s.Pinned != "" {
+	if s.Pinned != "" || s.Focus.SparesFailures {
 		return nil
 	}
 	for _, series := range s.Series {
-		s.addFailures(series.Head, append(series.Failures(), emptied(series)...))
+		s.addFailures(series.Head, s.Focus.narrow(append(series.Failures(), emptied(series)...), series.Of(compare.NewlyFailing)))
 	}
 	for _, series := range s.OnlyInHead {
 		failures, err := compare.LoadFailures(ctx, db, s.Head, series, int(series.Failed))
 		if err != nil {
 			return err
 		}
-		s.addFailures(series, failures)
+		s.addFailures(series, s.Focus.narrow(failures, nil))
 	}
 	return nil
 }
@@ -194,7 +189,7 @@ func explainGain(c Check, total compare.Total) Check {
 	return c
 }
 
-// costliestPass returns the known pass at which the functions that gained most of one metric diverge.
+// costliestPass returns the known pass that is charged with most of what functions gained of one metric.
 func costliestPass(functions []*compare.Function, key metric.Key) (worst string) {
 	gains := map[string]int64{}
 	for _, f := range functions {
@@ -202,19 +197,29 @@ func costliestPass(functions []*compare.Function, key metric.Key) (worst string)
 		if change.Delta() <= 0 || f.Pass == "" {
 			continue
 		}
-		gains[f.Pass] += change.Delta()
-		if gains[f.Pass] > gains[worst] {
-			worst = f.Pass
+		charges := []blame.Charge{{Pass: f.Pass, Instructions: change.Delta()}} // traces count nothing else
+		if key == metric.Instructions {
+			charges = f.Charges()
+		}
+		for _, charge := range charges {
+			gains[charge.Pass] += charge.Instructions
+		}
+	}
+	for _, pass := range slices.Sorted(maps.Keys(gains)) {
+		if gains[pass] > gains[worst] {
+			worst = pass
 		}
 	}
 	return worst
 }
 
-// functionsOver returns those that break a limit. One that an optimiser now keeps or creates has not grown, and padding is no function; the totals count both.
+// functionsOver returns those that break a limit. One that an optimiser now keeps or creates counts with its callers, if it has any.
+// Padding is no function. The totals count both.
 func (s *side) functionsOver(series *compare.Series, l Limit) (over []*compare.Function) {
 	for _, f := range series.Functions {
 		c := s.functionCheck(series, l, f)
-		if c.Status == Fail && c.Delta() >= l.AtLeast && f.OnBothSides() && f.Name != store.Unowned {
+		judged := f.OnBothSides() && f.Name != store.Unowned && s.Focus.hasFunction(f.Name)
+		if judged && c.Status == Fail && c.Delta() >= l.AtLeast {
 			over = append(over, f)
 		}
 	}
@@ -226,5 +231,13 @@ func (s *side) functionCheck(series *compare.Series, l Limit, f *compare.Functio
 	c.Module, c.Function, c.Pass = f.Module, f.Name, f.Pass
 	c.Change, _ = f.Change(l.Metric)
 	c.Status = c.against(c.Limit)
+	if c.Status == Fail {
+		c.Remark = f.Inlining()
+	}
 	return c
+}
+
+// NamesPasses reports whether each check that fails has its pass.
+func (v *Verdict) NamesPasses() bool {
+	return !slices.ContainsFunc(withStatus(v.Checks(), Fail), func(c Check) bool { return c.Pass == "" })
 }

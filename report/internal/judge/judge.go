@@ -26,8 +26,10 @@ type Baseline struct {
 	Limits   []Limit
 	Accepted []Acceptance
 
-	// Diverge, if set, is asked in order for the passes of the worst regressions that have no stored trace.
-	Diverge func(base, head store.Series, module, function string) (pass string)
+	Focus Focus
+
+	// Trace, if set, is asked in order for the worst regressions that have no stored trace.
+	Trace compare.Tracer
 	// Recheck, if set, is given the functions whose output changed in a compiler of whole modules, to check them more closely.
 	Recheck func([]*Change) error
 }
@@ -49,6 +51,7 @@ type Verdict struct {
 	Obstacles    []string // clauses that say why it cannot pass
 	Removed      []Removal
 	AcceptedFile string // where the reader is told to paste entries
+	Reducer      Reducer
 
 	sides []*side // the merge base first
 }
@@ -85,7 +88,9 @@ func Load(ctx context.Context, db *store.Store, head store.Run, baselines ...Bas
 			return nil, err
 		}
 		for _, series := range c.Series {
-			s.askForPasses(series)
+			if err := s.askForPasses(ctx, db, series); err != nil {
+				return nil, err
+			}
 			s.checkLimits(series)
 		}
 		s.noteUnmatched()

@@ -15,12 +15,17 @@ type Change struct {
 	// What a closer check has found, if that is worse than the head's verdict.
 	Verdict store.Verdict
 	Reason  string
+
+	pass string // at which the sides part, if it differs
 }
 
 // compare sets the head against the baseline, with what a closer check of the changes finds.
 // That is not stored, since it holds only of this pair of runs.
 func (b Baseline) compare(ctx context.Context, db *store.Store, head store.Run) (*compare.Comparison, error) {
-	options := compare.Options{FollowRenames: b.Pipelines[0] == "", BasePipeline: b.Pipelines[0], HeadPipeline: b.Pipelines[1]}
+	options := compare.Options{
+		BasePipeline: b.Pipelines[0], HeadPipeline: b.Pipelines[1], FollowRenames: b.Pipelines[0] == "",
+		Workload: b.Focus.Workload, Pipeline: b.Focus.Pipeline,
+	}
 	c, err := compare.Load(ctx, db, b.Run, head, options)
 	if err != nil || b.Recheck == nil {
 		return c, err
@@ -41,13 +46,16 @@ func (b Baseline) compare(ctx context.Context, db *store.Store, head store.Run) 
 		if change.Verdict != store.Unchecked {
 			found[position{change.Pair[1].ID, change.Head.Module, change.Head.Function}] = change
 		}
+		if err := b.findPass(ctx, db, change); err != nil {
+			return nil, err
+		}
 	}
 	if len(found) == 0 {
 		return c, nil
 	}
 	options.Amend = func(series store.Series, r *store.Result) {
 		if change := found[position{series.ID, r.Module, r.Function}]; change != nil {
-			b.amend(r, change)
+			amend(r, change)
 		}
 	}
 	return compare.Load(ctx, db, b.Run, head, options)
@@ -67,13 +75,23 @@ func changesOf(c *compare.Comparison) (changes []*Change) {
 	return changes
 }
 
-func (b Baseline) amend(r *store.Result, change *Change) {
-	r.Check.Verdict, r.Check.Reason = change.Verdict, change.Reason
-	if change.Verdict != store.Differs {
-		return
+func (b Baseline) findPass(ctx context.Context, db *store.Store, change *Change) error {
+	if change.Verdict != store.Differs || b.Trace == nil {
+		return nil
 	}
-	r.Status, r.Message = store.Miscompile, change.Reason
-	if b.Diverge != nil {
-		r.Pass = b.Diverge(change.Pair[0], change.Pair[1], r.Module, r.Function)
+	request := compare.TraceRequest{Pair: change.Pair, Module: change.Head.Module}
+	request.Add(change.Base, change.Head)
+	b.Trace(request)
+	account, err := compare.ModuleAccount(ctx, db, change.Pair, change.Head.Module, change.Head.Function)
+	if account != nil {
+		change.pass = account.FirstDiffers
+	}
+	return err
+}
+
+func amend(r *store.Result, change *Change) {
+	r.Check.Verdict, r.Check.Reason = change.Verdict, change.Reason
+	if change.Verdict == store.Differs {
+		r.Status, r.Message, r.Pass = store.Miscompile, change.Reason, change.pass
 	}
 }

@@ -173,6 +173,7 @@ func (v *Verdict) Page() *page.Page {
 	}
 	base.AddDetail(p, gated)
 	p.Paragraph(v.notes()...)
+	v.addReduction(p)
 	if offered := entries(failed); offered != "" && v.AcceptedFile != "" {
 		p.Paragraph("If this is intended, add to " + v.AcceptedFile + ", with the reason:")
 		p.Listing("yaml", offered)

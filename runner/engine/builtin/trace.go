@@ -38,18 +38,27 @@ func (b *batch) addTraces(ctx context.Context, outputs []protocol.Output) error 
 		return err
 	}
 	for i, pair := range pairs {
-		if err := b.addTrace(pair, route(pair), reply.Traces[i]); err != nil {
+		var sizes []int64
+		if len(reply.Sizes) == len(pairs) { // an older worker sends none
+			sizes = reply.Sizes[i]
+		}
+		if err := b.addTrace(pair, route(pair), reply.Traces[i], sizes); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *batch) addTrace(pair protocol.Pair, route uint32, replayed protocol.Trace) error {
+func (b *batch) addTrace(pair protocol.Pair, route uint32, replayed protocol.Trace, sizes []int64) error {
 	records, result := &b.records[pair.Pipeline], b.result(pair)
 	trace := store.Trace{TraceKey: traceKey(result), Route: route}
-	last, err := replayed.Each(protocol.Hash(trace.Input), func(step int, after protocol.Hash) {
-		trace.Steps = append(trace.Steps, store.TraceStep{Step: step, Hash: uint64(after)})
+	before := protocol.Hash(trace.Input)
+	last, err := replayed.Each(before, func(index int, after protocol.Hash) {
+		step := store.TraceStep{Step: index, Hash: uint64(after)}
+		if after != before && len(sizes) > 0 {
+			step.Instructions, sizes = sizes[0], sizes[1:]
+		}
+		trace.Steps, before = append(trace.Steps, step), after
 	})
 	if err != nil {
 		return err

@@ -45,7 +45,7 @@ type Engine struct {
 	digested sync.Once
 	readers  conditions.Digest // of the programs that read the output
 
-	// Follow, if set, may add to the results of an output that no stored run has had.
+	// Follow, if set, may add to the results of a module before they are stored, unless a stored run has had the same output.
 	Follow func(ctx context.Context, job engine.Job, m *engine.Module, records *store.Batch) error
 }
 
@@ -106,24 +106,29 @@ func (e *Engine) Units(m *engine.Module, _ int) []engine.Unit {
 
 func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module) (records store.Batch, err error) {
 	known := false
-	outcome, err := e.compile(ctx, m, nil, func(path string) (err error) {
+	outcome, err := e.compile(ctx, m, func(path string) (err error) {
 		records, known, err = e.read(ctx, job, m, path)
 		return err
 	})
 	if err != nil {
 		return store.Batch{}, err
 	}
-	if outcome.status != store.OK {
-		return e.failed(ctx, job, m, outcome)
+	if outcome.status == store.OK {
+		e.addCosts(&records, m, outcome.Result)
+	} else {
+		records, err = e.failed(ctx, job, m, outcome)
 	}
-	maps.Copy(records.Modules[0].Values, costs(outcome.Result))
-	if e.host.Counter.ByHardware() {
-		records.Counts = []store.Count{e.host.NewCount(m, m.Weight(), outcome.Executed, counter.ErrShared)}
-	}
-	if !known && e.Follow != nil {
+	if err == nil && !known && job.Cache != nil && e.Follow != nil {
 		err = e.Follow(ctx, job, m, &records)
 	}
 	return records, err
+}
+
+func (e *Engine) addCosts(records *store.Batch, m *engine.Module, ended scratch.Result) {
+	maps.Copy(records.Modules[0].Values, costs(ended))
+	if e.host.Counter.ByHardware() {
+		records.Counts = []store.Count{e.host.NewCount(m, m.Weight(), ended.Executed, counter.ErrShared)}
+	}
 }
 
 // costs returns what the meters round a command read.

@@ -34,7 +34,7 @@ func (e *Engine) CountUnits(workload []*engine.Module, budget time.Duration) (un
 
 // count first runs the command as it is, since one that hangs would take far longer to fail under valgrind.
 func (e *Engine) count(ctx context.Context, m *engine.Module, workloadWeight int) ([]store.Batch, error) {
-	outcome, err := e.compile(ctx, m, nil, func(string) error { return nil })
+	outcome, err := e.compile(ctx, m, func(string) error { return nil })
 	if err != nil || outcome.status != store.OK {
 		return nil, err
 	}

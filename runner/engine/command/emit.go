@@ -15,7 +15,7 @@ func (e *Engine) Emit(ctx context.Context, _ engine.Job, _ string, m *engine.Mod
 	if !e.format.Foreign {
 		kept = stem + filepath.Ext(e.format.File)
 	}
-	outcome, err := e.compile(ctx, m, nil, func(path string) error { return e.format.Keep(ctx, e.config, e.pipeline, e.host, path, kept) })
+	outcome, err := e.compile(ctx, m, func(path string) error { return e.format.Keep(ctx, e.config, e.pipeline, e.host, path, kept) })
 	if err == nil && outcome.status != store.OK {
 		err = fmt.Errorf("%w: %s", engine.ErrFailed, outcome.Message())
 	}

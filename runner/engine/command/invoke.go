@@ -56,14 +56,14 @@ type outcome struct {
 	status store.Status
 }
 
-// compile runs the command with further options, and has its output read if it succeeds. An error is no fault of the command.
-func (e *Engine) compile(ctx context.Context, m *engine.Module, options []string, read func(path string) error) (o outcome, err error) {
+// compile runs the command, and has its output read if it succeeds. An error is no fault of the command.
+func (e *Engine) compile(ctx context.Context, m *engine.Module, read func(path string) error) (o outcome, err error) {
 	folder, err := scratch.New()
 	if err != nil {
 		return o, err
 	}
 	defer folder.Remove()
-	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Words: options, Count: e.host.Counter.ByHardware()}); err != nil {
+	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Count: e.host.Counter.ByHardware()}); err != nil {
 		return o, err
 	}
 

@@ -17,7 +17,7 @@ func (e *Engine) Probe(ctx context.Context, m protocol.Module, functions []int) 
 		_, found := slices.BinarySearch(functions, function)
 		return found
 	}
-	comparisons, outcome, err := e.compare(ctx, engine.Job{}, &engine.Module{File: m}, nil, wanted)
+	comparisons, outcome, err := e.compare(ctx, engine.Job{}, &engine.Module{File: m}, wanted)
 	if err != nil {
 		return engine.Fault{}, err
 	}
@@ -33,9 +33,9 @@ func (e *Engine) Probe(ctx context.Context, m protocol.Module, functions []int) 
 	return engine.Fault{}, nil
 }
 
-// Verdict runs the command with further options, and checks one function of its output.
-func (e *Engine) Verdict(ctx context.Context, job engine.Job, m *engine.Module, function string, options ...string) (store.Verdict, error) {
-	comparisons, outcome, err := e.compare(ctx, job, m, options, func(_ int, name string) bool { return name == function })
+// Verdict runs the command, and checks one function of its output.
+func (e *Engine) Verdict(ctx context.Context, job engine.Job, m *engine.Module, function string) (store.Verdict, error) {
+	comparisons, outcome, err := e.compare(ctx, job, m, func(_ int, name string) bool { return name == function })
 	switch {
 	case err != nil || outcome.status != store.OK:
 		return store.Inconclusive, err
@@ -45,8 +45,8 @@ func (e *Engine) Verdict(ctx context.Context, job engine.Job, m *engine.Module, 
 	return store.Verdict(comparisons[0].Verdict), nil
 }
 
-func (e *Engine) compare(ctx context.Context, job engine.Job, m *engine.Module, options []string, wanted func(int, string) bool) (comparisons []output.Comparison, o outcome, err error) {
-	o, err = e.compile(ctx, m, options, func(path string) (err error) {
+func (e *Engine) compare(ctx context.Context, job engine.Job, m *engine.Module, wanted func(int, string) bool) (comparisons []output.Comparison, o outcome, err error) {
+	o, err = e.compile(ctx, m, func(path string) (err error) {
 		comparisons, err = e.inspector().Compare(ctx, job, m, path, wanted)
 		return err
 	})

@@ -9,7 +9,7 @@ import (
 // Recheck makes it an [engine.Rechecker].
 func (e *Engine) Recheck(ctx context.Context, job engine.Job, base engine.Engine, m *engine.Module, changes []*engine.Change, effort int) error {
 	recheck := func(earlier string) error {
-		_, err := e.compile(ctx, m, nil, func(path string) error {
+		_, err := e.compile(ctx, m, func(path string) error {
 			return e.inspector().Recheck(ctx, job, m, path, earlier, changes, effort)
 		})
 		return err
@@ -18,7 +18,7 @@ func (e *Engine) Recheck(ctx context.Context, job engine.Job, base engine.Engine
 	if !isCommand {
 		return recheck("")
 	}
-	_, err := earlier.command().compile(ctx, m, nil, recheck)
+	_, err := earlier.command().compile(ctx, m, recheck)
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 var table = []engine.Kind{
 	builtin.Kind,
 	opt.Kind,
+	opt.WrapperKind,
 	command.Kind,
 }
 
@@ -56,4 +57,12 @@ func With[Ability any](cfg *config.Config) (names []string) {
 		}
 	}
 	return names
+}
+
+// CanTrace reports whether any pipeline of a config can be traced on demand, in the checkout at root.
+func CanTrace(cfg *config.Config, root string) bool {
+	return slices.ContainsFunc(Engines(cfg), func(e engine.Engine) bool {
+		tracer, able := e.(engine.Tracer)
+		return able && tracer.CanTrace(root)
+	})
 }

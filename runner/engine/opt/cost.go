@@ -36,7 +36,9 @@ func (e *Engine) passTotals(ctx context.Context, m *engine.Module) ([]store.Batc
 	b := store.Batch{Workload: m.Workload, Pipeline: e.Pipelines()[0]}
 	times, err := e.TimePasses(ctx, b.Pipeline, engine.Work{Module: m})
 	if errors.Is(err, engine.ErrFailed) {
-		e.untimed.Do(func() { e.log.Warnf("pipeline %s has no times for the passes on %s: %v", b.Pipeline, m.Name, err) })
+		e.untimed.Do(func() {
+			e.Host().Log.Warnf("pipeline %s has no times for the passes on %s: %v", b.Pipeline, m.Name, err)
+		})
 		return nil, nil
 	}
 	for pass, ns := range times {

@@ -12,7 +12,6 @@ import (
 	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/runner/engine/command"
 	"github.com/optbench/optbench/runner/internal/output"
-	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/store"
 )
 
@@ -34,7 +33,6 @@ var Kind = engine.Kind{
 // An Engine runs one opt command.
 type Engine struct {
 	*command.Engine
-	log *progress.Log
 
 	untimed sync.Once
 	blamed  atomic.Int64 // miscompiles so far
@@ -42,7 +40,7 @@ type Engine struct {
 
 // Start is part of [engine.Engine].
 func (e *Engine) Start(ctx context.Context, host *engine.Host) ([]store.Pipeline, error) {
-	e.log, e.Follow = host.Log, e.blameMiscompiles
+	e.Follow = e.blameFailures
 	described, err := e.Engine.Start(ctx, host)
 	for i := range described {
 		described[i].Kind = "opt"

@@ -4,126 +4,129 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// A Change is a run of a pass that changed one function.
-type Change struct {
-	Pass string
-	IR   string   // as opt printed it: for a loop pass, only the loop
-	Idle []string // the passes that ran since the change before, and changed nothing
-}
+// An outcome is what -print-changed says of a run of a pass.
+type outcome int
 
-var (
-	banner = regexp.MustCompile(`^\*\*\* IR (?:Dump|Deleted) After (.+?) on (.*?)( omitted because no change| filtered out)? \*\*\*$`)
-	// What may differ between two prints of the same code, since it is numbered across the module.
-	incidental = regexp.MustCompile(`(?m)[ \t]*;.*$|![0-9]+|#[0-9]+`)
+const (
+	idle        outcome = iota // or filtered out
+	changed                    // it has dumps
+	invalidated                // it deleted the loop that it ran on, or split its cycle of calls; opt prints neither that nor any IR
+	manager                    // it only runs other passes
 )
 
-// Changes reads the log of -print-changed -filter-print-funcs=function. The
-// last change is the end of the log: it has no Pass, and only says what was idle.
-func Changes(log io.Reader, function string) ([]Change, error) {
-	var changes []Change
-	var next Change
-	var text strings.Builder
-	settle := func() {
-		if next.Pass != "" {
-			next.IR = strings.TrimSpace(text.String())
-			if len(changes) > 0 && sameIR(changes[len(changes)-1], next) {
-				next = Change{Idle: append(next.Idle, next.Pass)}
-			} else {
-				changes, next = append(changes, next), Change{}
-			}
-		}
-		text.Reset()
-	}
-	for lines := bufio.NewReader(log); ; {
+// A report is one run of a pass in the log.
+type report struct {
+	pass, unit    string
+	outcome       outcome
+	before, after dump
+	onLoop        bool // then unit is the loop's function
+}
+
+// readChanges reads the log of -print-changed -print-before-changed. It returns the input's functions, and each run.
+func readChanges(log io.Reader, wanted func(string) bool, listed bool) (input map[string]Body, reports []report, err error) {
+	reader := dumpReader{wanted: wanted, listed: listed}
+	var before dump
+	keep := func(dump) {}
+	for lines := bufio.NewReaderSize(log, 1<<16); ; {
 		line, err := lines.ReadString('\n')
-		if strings.HasPrefix(line, "*** IR ") {
-			settle()
-			switch match := banner.FindStringSubmatch(strings.TrimRight(line, "\r\n")); {
-			case match == nil || !concerns(match[2], function):
-			case match[3] == "":
-				next.Pass = match[1]
-			default:
-				next.Idle = append(next.Idle, match[1])
-			}
-		} else if next.Pass != "" {
-			text.WriteString(line)
+		line = strings.TrimRight(line, "\r\n")
+		banner, isBanner := strings.CutPrefix(line, "*** IR ")
+		if !isBanner {
+			reader.read(line)
+		}
+		if isBanner || err != nil {
+			keep(reader.take())
+			keep = func(dump) {}
 		}
 		if errors.Is(err, io.EOF) {
-			settle()
-			return append(changes, next), nil
+			return input, reports, nil
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-	}
-}
 
-// concerns reports whether a function is, holds or is part of what a pass ran on.
-func concerns(unit, function string) bool {
-	if members, isSCC := strings.CutPrefix(unit, "("); isSCC && strings.Contains(", "+strings.TrimSuffix(members, ")")+", ", ", "+function+", ") {
-		return true
-	}
-	return unit == function || unit == "[module]" || strings.HasSuffix(unit, " in function "+function)
-}
-
-func sameIR(a, b Change) bool {
-	return slices.Equal(strings.Fields(incidental.ReplaceAllString(a.IR, "")), strings.Fields(incidental.ReplaceAllString(b.IR, "")))
-}
-
-// Diverge returns the pass that is to blame for the first changes of two logs
-// that differ, or "" if the function went the same way in both.
-func Diverge(base, head []Change) (pass string) {
-	for i := range min(len(base), len(head)) {
-		b, h := base[i], head[i]
 		switch {
-		case (b.Pass == "") == (h.Pass == "") && sameIR(b, h):
-			continue
-		case b.Pass == h.Pass || b.Pass == "":
-			return h.Pass
-		case h.Pass == "" || comesFirst(base[i:], head[i:]):
-			return b.Pass
-		}
-		return h.Pass
-	}
-	return ""
-}
-
-// comesFirst reports whether, of two next changes by different passes, base's
-// comes before head's in the order of the passes.
-func comesFirst(base, head []Change) bool {
-	b, h := base[0], head[0]
-	headPassedIt := occurrences(h.Idle, b.Pass) > occurrences(b.Idle, b.Pass)
-	basePassedIt := occurrences(b.Idle, h.Pass) > occurrences(h.Idle, h.Pass)
-	if headPassedIt != basePassedIt {
-		return headPassedIt
-	}
-	// The pipelines differ: blame the pass that the other side lacks.
-	headLacksIt := runs(head, b.Pass) < runs(base, b.Pass)
-	baseLacksIt := runs(base, h.Pass) < runs(head, h.Pass)
-	if headLacksIt != baseLacksIt {
-		return headLacksIt
-	}
-	return len(b.Idle) < len(h.Idle)
-}
-
-func runs(changes []Change, pass string) (n int) {
-	for _, c := range changes {
-		if n += occurrences(c.Idle, pass); c.Pass == pass {
-			n++
+		case !isBanner:
+		case strings.HasPrefix(banner, "Dump At Start"):
+			keep = func(d dump) { input = d.functions }
+		case strings.HasPrefix(banner, "Dump Before "):
+			keep = func(d dump) { before = d }
+		default:
+			r := parseBanner(strings.TrimSuffix(banner, " ***"))
+			r.before, before = before, dump{}
+			reports = append(reports, r)
+			keep = func(d dump) { reports[len(reports)-1].after = d }
+			if strings.HasSuffix(r.pass, "FunctionToLoopPassAdaptor") {
+				markLoops(reports[:len(reports)-1], r.unit)
+			}
 		}
 	}
-	return n
 }
 
-func occurrences(passes []string, pass string) (n int) {
-	for _, p := range passes {
-		if p == pass {
-			n++
+func parseBanner(banner string) report {
+	r := report{outcome: changed}
+	for _, prefix := range [...]string{"Dump After ", "Deleted After ", "Pass "} {
+		if rest, found := strings.CutPrefix(banner, prefix); found {
+			banner = rest
+			break
 		}
 	}
-	return n
+	for _, ending := range [...]struct {
+		words   string
+		outcome outcome
+	}{{" omitted because no change", idle}, {" filtered out", idle}, {" ignored", manager}, {" invalidated", invalidated}} {
+		if rest, found := strings.CutSuffix(banner, ending.words); found {
+			banner, r.outcome = rest, ending.outcome
+			break
+		}
+	}
+	r.pass, r.unit, _ = strings.Cut(banner, " on ")
+	if isManager(r.pass) {
+		r.outcome = manager
+	}
+	return r
+}
+
+// isManager also knows those that opt reports as passes, in some versions or once they are invalidated.
+func isManager(pass string) bool {
+	name, _, _ := strings.Cut(pass, "<")
+	endings := [...]string{"PassManager", "PassAdaptor", "RepeatedPass", "InlinerWrapperPass", "ConditionalWrapper"}
+	return slices.ContainsFunc(endings[:], func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// markLoops gives their function to the runs within the loop adaptor that has just ended.
+//
+// Only from LLVM 19 on does the name of a loop say whose it is. But in every version
+// the adaptor begins with a manager of function passes, which puts the loops in form.
+func markLoops(reports []report, function string) {
+	for i := range slices.Backward(reports) {
+		r := &reports[i]
+		if r.outcome == manager && r.unit == function && !strings.Contains(r.pass, "Loop,") {
+			return
+		}
+		r.unit, r.onLoop = function, true
+	}
+}
+
+// Complaint returns what a log has after its last run of a pass, which is why opt failed.
+func Complaint(log io.ReadSeeker) (string, error) {
+	const longest = 32 << 10
+	size, err := log.Seek(0, io.SeekEnd)
+	if err == nil {
+		_, err = log.Seek(max(size-longest, 0), io.SeekStart)
+	}
+	if err != nil {
+		return "", err
+	}
+	tail, err := io.ReadAll(log)
+	text := "\n" + string(tail)
+	for _, end := range [...]string{" ***\n", "\n}\n"} { // of a banner, and of the IR below it
+		if at := strings.LastIndex(text, end); at >= 0 {
+			text = text[at+len(end):]
+		}
+	}
+	return strings.TrimSpace(text), err
 }

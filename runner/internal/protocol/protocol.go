@@ -50,7 +50,7 @@ const (
 	OpSurvey  Op = "survey"  // Module -> Survey
 	OpTime    Op = "time"    // Module, Functions, Skip -> Outputs, with times alone
 	OpMeasure Op = "measure" // Module, Functions, Skip -> Inputs, Outputs
-	OpTrace   Op = "trace"   // Module, Pairs, Print -> Traces, Listings
+	OpTrace   Op = "trace"   // Module, Pairs, Print -> Traces, Sizes, Listings
 	OpBlame   Op = "blame"   // Module, one of Pairs, Runs -> Failure, if a pass broke the IR
 	OpCheck   Op = "check"   // Module, Pairs -> Checks
 	OpConvict Op = "convict" // Module, one of Pairs -> Failure, if a pass changed the behaviour
@@ -113,6 +113,7 @@ type Reply struct {
 	Inputs      []Input     `json:"inputs,omitempty"`  // like Request.Functions
 	Outputs     []Output    `json:"outputs,omitempty"` // like Setup.Pipelines
 	Traces      []Trace     `json:"traces,omitempty"`  // like Request.Pairs
+	Sizes       [][]int64   `json:"sizes,omitempty"`   // like Traces: the instructions after each run that changed the hash
 	Exit        Exit        `json:"exit,omitzero"`
 	Checks      []Check     `json:"checks,omitempty"` // like Request.Pairs
 	Losses      []Loss      `json:"losses,omitempty"`

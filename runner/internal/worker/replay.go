@@ -29,18 +29,20 @@ type traced struct {
 
 // traces replays each pair, and prints the chosen outputs while it has them.
 // The trace of one that fails ends where it did, and its text is empty.
-func (w *worker) traces(request protocol.Request) ([]protocol.Trace, protocol.Listings, error) {
+func (w *worker) traces(request protocol.Request) (reply protocol.Reply, err error) {
 	inputs, err := w.inputsOf(request.Module, request.Pairs)
 	if err != nil {
-		return nil, nil, err
+		return reply, err
 	}
-	traces, chosen := make([]protocol.Trace, len(inputs)), request.Print
+	reply.Traces, reply.Sizes = make([]protocol.Trace, len(inputs)), make([][]int64, len(inputs))
+	chosen := request.Print
 	var texts []byte
 	w.traced = traced{request.Module, map[protocol.Pair]*ir.Func{}}
 	for i, kept := range w.outputs.take(len(inputs)) {
 		f, pair := inputs[i], request.Pairs[i]
 		if len(w.pipelines[pair.Pipeline].steps) > 0 {
-			if traces[i], f = w.trace(pair, f); f != nil {
+			reply.Traces[i], reply.Sizes[i], f = w.trace(pair, f)
+			if f != nil {
 				kept.CopyFrom(f)
 				w.traced.outputs[pair] = kept
 			}
@@ -52,16 +54,20 @@ func (w *worker) traces(request protocol.Request) ([]protocol.Trace, protocol.Li
 			texts, chosen = append(texts, 0), chosen[1:]
 		}
 	}
-	return traces, protocol.NewListings(texts), nil
+	reply.Listings = protocol.NewListings(texts)
+	return reply, nil
 }
 
 // trace returns no output if the pipeline fails.
-func (w *worker) trace(pair protocol.Pair, input *ir.Func) (trace protocol.Trace, output *ir.Func) {
+func (w *worker) trace(pair protocol.Pair, input *ir.Func) (trace protocol.Trace, sizes []int64, output *ir.Func) {
 	hash := w.hash(input)
 	err := w.replay(pair, input, 0, func(step *passes.Step, f *ir.Func, changed bool) error {
 		before := hash
 		if changed {
 			hash = w.hash(f)
+		}
+		if hash != before {
+			sizes = append(sizes, int64(f.NumInsts()))
 		}
 		trace = trace.Append(step.Index, before, hash)
 		return nil
@@ -69,7 +75,7 @@ func (w *worker) trace(pair protocol.Pair, input *ir.Func) (trace protocol.Trace
 	if err == nil {
 		output = &w.scratch
 	}
-	return trace, output
+	return trace, sizes, output
 }
 
 func (w *worker) blame(request protocol.Request) (*protocol.Failure, error) {

@@ -67,7 +67,7 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 	case protocol.OpMeasure:
 		reply.Inputs, reply.Outputs, err = w.measure(request)
 	case protocol.OpTrace:
-		reply.Traces, reply.Listings, err = w.traces(request)
+		reply, err = w.traces(request)
 	case protocol.OpBlame:
 		reply.Failure, err = w.blame(request)
 	case protocol.OpCheck:

@@ -61,9 +61,9 @@ func TestWireFormat(t *testing.T) {
 				`"instructions":7,"blocks":2,"loads":1,"stores":1,"calls":1,"guards":1,"heap_allocations":1}],` +
 				`"steps":[{"runs":1,"changed":1,"ns":#,"removed":1,"by_size":[0,0,0,0,#]}],"rewrites":[{"pass":"dce","rewrite":"dead-instruction","count":1}]}]}`},
 		{`{"op":"trace","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0},{"function":1,"pipeline":0}]}`,
-			`{"traces":["AA==","A#"]}`},
+			`{"traces":["AA==","A#"],"sizes":[null,[7]]}`},
 		{`{"op":"trace","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0}],"print":[0]}`,
-			`{"traces":["AA=="],"listings":"KLUv/#"}`},
+			`{"traces":["AA=="],"sizes":[null],"listings":"KLUv/#"}`},
 		{`{"op":"blame","module":{"path":"m.ll"},"pairs":[{"function":1,"pipeline":0}],"runs":1}`, `{}`},
 		{`{"op":"check","module":{"path":"m.ll"},"pairs":[{"function":0,"pipeline":0}]}`,
 			`{"checks":[{"hash":"#","verdict":"same","blocks":1,"blocks_reached":1,"executed_before":#,"executed":#}]}`},

@@ -108,11 +108,19 @@ func indented(text []byte) int {
 
 // Instructions counts those of a module.
 func Instructions(text []byte) (n int) {
-	m, _ := load(text)
-	for _, f := range m.funcs {
-		n += f.NumInsts()
+	for _, size := range Sizes(text) {
+		n += size
 	}
 	return n
+}
+
+// Sizes returns the instructions of each definition of a module.
+func Sizes(text []byte) (sizes []int) {
+	m, _ := load(text)
+	for _, f := range m.funcs {
+		sizes = append(sizes, f.NumInsts())
+	}
+	return sizes
 }
 
 // A module is parsed text, with each definition printed again.
