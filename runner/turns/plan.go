@@ -107,12 +107,12 @@ func (o Options) groups(ctx context.Context) (groups []*group, err error) {
 // meters returns none where there is nothing to take turns on.
 func (o Options) meters(ctx context.Context, key metric.Key, pair [2]store.Series) (engines [2]engine.Metered, err error) {
 	base, head := o.Base.Pipeline(pair[0].Pipeline), o.Head.Pipeline(pair[1].Pipeline)
-	comparable := base.Scope == head.Scope && (!head.Idle() || key != metric.CompileTime)
+	alike := base.Scope == head.Scope && (!head.Idle() || key != metric.CompileTime)
 	if key.Metric().Source == metric.Program {
-		comparable = pair[0].Program != 0 && pair[1].Program != 0 && pair[0].Program != pair[1].Program
+		alike = pair[0].Program != 0 && pair[1].Program != 0 && pair[0].Program != pair[1].Program
 	}
 	for i, side := range []Side{o.Base, o.Head} {
-		if comparable && err == nil {
+		if alike && err == nil {
 			engines[i], err = side.Metered(ctx, key, pair[i])
 		}
 	}

@@ -68,7 +68,7 @@ var toiler = pass.Info{
 	New: func() pass.Pass {
 		return pass.Func(func(c *pass.Context) {
 			if c.Option(1) == 0 || isFirst(c.Func) {
-				toil(c.Option(0))
+				*pass.Shared[int](c) += toil(c.Option(0))
 			}
 		})
 	},
