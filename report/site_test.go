@@ -234,7 +234,7 @@ func TestManyChangePointsAreCountedAndATenfoldTimeIsNoNoise(t *testing.T) {
 	}
 	writeSite(t, db, dir, SiteOptions{})
 	site := files(t, dir)
-	contains(t, site[indexName], "Latest change points (12 of 14)", "The 2 before them", "went from 1.00 s to 10.0 s, which is more than noise")
+	contains(t, site[indexName], "Latest change points (12 of 14)", "The 2 before them", "went from 1.0 s to 10 s, which is more than noise")
 	contains(t, site["compare-7-8.html"], "more than noise")
 	contains(t, site["compare-6-7.html"], "may be noise")
 }
