@@ -139,16 +139,19 @@ func (s Search) timePasses(ctx context.Context, work engine.Work, found *store.S
 	return nil
 }
 
-var address = regexp.MustCompile(`^(0x[0-9a-f]+|\?\?\?)$`)
+var (
+	address    = regexp.MustCompile(`^(0x[0-9a-f]+|\?\?\?)$`)
+	importPath = regexp.MustCompile(`^([\w.-]+/)+`) // of a function in Go
+)
 
-// named adds up the functions that have only an address, since that is another in each build.
+// named shortens names, and adds up the functions that have only an address, since that is another in each build.
 func named(costs map[string]int64) map[string]int64 {
 	merged := map[string]int64{}
 	for name, cost := range costs {
 		if address.MatchString(name) {
 			name = "(functions without a symbol)"
 		}
-		merged[name] += cost
+		merged[importPath.ReplaceAllString(name, "")] += cost
 	}
 	return merged
 }

@@ -129,12 +129,15 @@ func slowdownTable(s *Series, found store.Slowdown) page.Table {
 			kind = ""
 		}
 	}
+	if len(found.Modules) > 1 && len(found.Passes)+len(found.Functions) > 0 {
+		t.Heading += ", and on the first module"
+	}
 	add("modules", found.Metric, found.Modules)
 	if found.Metric.Metric().Source == metric.Program {
-		add("the program's functions", metric.RunInstructions, found.Functions)
+		add("functions", metric.RunInstructions, found.Functions)
 	} else {
-		add("passes, on the first", found.PassMetric, found.Passes)
-		add("the compiler's functions, on the first", metric.CompileInstructions, found.Functions)
+		add("passes", found.PassMetric, found.Passes)
+		add("functions", metric.CompileInstructions, found.Functions)
 	}
 	return t
 }
