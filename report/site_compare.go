@@ -14,7 +14,7 @@ type comparisonPage struct {
 	Stamp  string
 	Limits limits
 	Table  functionTable
-	Lost   []compare.Loss // the first few
+	Lost   []compare.Mover // the first few
 
 	Sampled bool // the kinds of change are those of only some functions
 }

@@ -179,15 +179,15 @@ func (m *Module) moved() bool {
 
 // byModuleMove puts first what moved by most bytes, and then by most instructions.
 func byModuleMove(a, b *Module) int {
-	distance := func(m *Module, keys ...metric.Key) (sum int64) {
+	moved := func(m *Module, keys ...metric.Key) (sum int64) {
 		for _, key := range keys {
-			sum += max(m.Changes[key].Delta(), -m.Changes[key].Delta())
+			sum += distance(m.Changes[key].Delta())
 		}
 		return sum
 	}
 	return cmp.Or(
-		cmp.Compare(distance(b, metric.CodeBytes, metric.DataBytes), distance(a, metric.CodeBytes, metric.DataBytes)),
-		cmp.Compare(distance(b, metric.Instructions), distance(a, metric.Instructions)),
+		cmp.Compare(moved(b, metric.CodeBytes, metric.DataBytes), moved(a, metric.CodeBytes, metric.DataBytes)),
+		cmp.Compare(moved(b, metric.Instructions), moved(a, metric.Instructions)),
 		cmp.Compare(a.Name, b.Name))
 }
 

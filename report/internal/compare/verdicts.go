@@ -59,20 +59,14 @@ func (c *Comparison) WithoutVerdictClause() string {
 	return "; " + WithoutVerdictWords(n)
 }
 
-// A Loss is a function that lost its verdict, in its series.
-type Loss struct {
-	*Function
-	Series *Series
-}
-
-// Losses returns those of all series, the farthest moved first.
-func (c *Comparison) Losses() (losses []Loss) {
+// Losses returns the functions of all series that lost their verdict, the farthest moved first.
+func (c *Comparison) Losses() (losses []Mover) {
 	for _, s := range c.Series {
 		for _, f := range s.Lost {
-			losses = append(losses, Loss{f, s})
+			losses = append(losses, Mover{f, s})
 		}
 	}
-	slices.SortStableFunc(losses, func(a, b Loss) int { return ByMove(a.Function, b.Function) })
+	slices.SortStableFunc(losses, func(a, b Mover) int { return ByMove(a.Function, b.Function) })
 	return losses
 }
 

@@ -18,9 +18,6 @@ type Time struct {
 // together, unless all of that was too little to measure. Counts of memory and instructions may follow.
 var timeRow = regexp.MustCompile(`^.*?(?:\s(\d+\.\d+) \(\s*[\d.]+%\)\s*)?\s(\d+\.\d+) \(\s*[\d.]+%\)\s+(?:-?\d+\s+)*([^\s\d].*)$`)
 
-// container matches what only runs other passes, and so has their cost too.
-var container = regexp.MustCompile(`PassManager|PassAdaptor|^ModuleInlinerWrapperPass|RepeatedPass|^Extra\w+PassManager`)
-
 // Times reads the reports of -time-passes. LLVM takes the time of an analysis
 // out of the pass that asked for it, so both are listed.
 func Times(report string) (times []Time) {
@@ -31,7 +28,7 @@ func Times(report string) (times []Time) {
 			wanted = true
 		} else if strings.HasSuffix(line, "  Total") {
 			wanted = false
-		} else if match := timeRow.FindStringSubmatch(line); wanted && match != nil && !container.MatchString(match[3]) {
+		} else if match := timeRow.FindStringSubmatch(line); wanted && match != nil && !isManager(match[3]) {
 			if cpu, err := time.ParseDuration(cmp.Or(match[1], "0") + "s"); err == nil {
 				times = append(times, Time{match[3], cpu})
 			}
@@ -58,7 +55,7 @@ func PassOfSymbol(symbol string) string {
 		class = model[1]
 	}
 	class = class[strings.LastIndex(class, ":")+1:]
-	if container.MatchString(class) || analysis.MatchString(class) {
+	if isManager(class) || analysis.MatchString(class) {
 		return ""
 	}
 	return class
