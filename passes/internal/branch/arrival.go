@@ -3,8 +3,8 @@ package branch
 import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/edit"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/edit"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"math/big"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // MaxSize is the size in bytes of the widest value that is taken apart.

@@ -2,7 +2,7 @@ package combine
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 var addressRules = []rule{

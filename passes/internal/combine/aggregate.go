@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 var aggregateRules = []rule{

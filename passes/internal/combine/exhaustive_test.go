@@ -13,7 +13,7 @@ import (
 	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 var mutants = flag.Int("mutants", 1, "multiplies the variations of each file test that are checked on every input")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // An inst is any value taken apart for matching: "v = op x, y".

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 var memoryRules = []rule{

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/edit"
 )
 
 var phiRules = []rule{

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/combine"
-	"github.com/optbench/optbench/passes/internal/fold"
 	"github.com/optbench/optbench/passes/pass"
 )
 

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 

@@ -2,8 +2,8 @@ package memory
 
 import (
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/bytewise"
-	"github.com/optbench/optbench/passes/internal/fold"
 	"github.com/optbench/optbench/passes/pass"
 )
 

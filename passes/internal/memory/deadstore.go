@@ -3,8 +3,8 @@ package memory
 import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 

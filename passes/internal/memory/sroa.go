@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/construct"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/construct"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/combine"
-	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // isNeverNull reports whether the very form of v rules out null.

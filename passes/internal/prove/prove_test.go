@@ -11,7 +11,7 @@ import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/ir/llvm"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/prove"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/edit"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/edit"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // What one question may spend.

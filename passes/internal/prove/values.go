@@ -3,7 +3,7 @@ package prove
 import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // define gives v the interval that its operands have at this point of the walk.

@@ -2,8 +2,8 @@ package simplify
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/edit"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/edit"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // With these, a decided test decides the next one in the same round.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/lattice"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"

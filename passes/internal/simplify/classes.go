@@ -2,7 +2,7 @@ package simplify
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/lattice"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/lattice"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/backward"
-	"github.com/optbench/optbench/passes/internal/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 

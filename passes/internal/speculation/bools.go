@@ -2,7 +2,7 @@ package speculation
 
 import (
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )

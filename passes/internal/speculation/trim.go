@@ -5,7 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/bytecode"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )

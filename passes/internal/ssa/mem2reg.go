@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/construct"
+	"github.com/optbench/optbench/passes/construct"
 	"github.com/optbench/optbench/passes/pass"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/scratch"
 )
 

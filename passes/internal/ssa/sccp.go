@@ -3,8 +3,8 @@ package ssa
 import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/passes/internal/edit"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/edit"
+	"github.com/optbench/optbench/passes/fold"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )

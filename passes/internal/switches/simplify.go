@@ -3,7 +3,7 @@ package switches
 import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/internal/edit"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/pass"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/optbench/optbench/internal/testenv"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/llvm"
-	"github.com/optbench/optbench/passes/internal/fold"
+	"github.com/optbench/optbench/passes/fold"
 )
 
 // Every 8-bit input is tested in package combine. These are the edges of the other types.

@@ -8,7 +8,7 @@ import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/ir/llvm"
-	"github.com/optbench/optbench/passes/internal/construct"
+	"github.com/optbench/optbench/passes/construct"
 )
 
 // randomFlow returns a function that moves constants between slots and shows
