@@ -8,6 +8,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -92,25 +94,37 @@ func readModule(path string) (name string, text []byte, err error) {
 	return path, text, err
 }
 
+// collected holds what several jobs have made, in no fixed order.
+type collected[T any] struct {
+	mu  sync.Mutex
+	all []T
+}
+
+func (c *collected[T]) add(made T) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.all = append(c.all, made)
+}
+
 func (a *app) emitText(file *llvm.File, pipeline *passes.Pipeline, o optOptions) error {
-	texts := make([]llvm.Text, len(file.Funcs))
+	var texts collected[llvm.Text]
 	err := a.optimise(file, pipeline, o, func() optimise.Sink {
 		printer := llvm.NewPrinter(file.Module)
-		return func(i int, f *ir.Func) { texts[i] = printer.Func(f) }
+		return func(f *ir.Func) { texts.add(printer.Func(f)) }
 	})
 	if err != nil {
 		return err
 	}
-	return output.Write(o.output, func(w io.Writer) error { return llvm.PrintTexts(w, file.Module, texts) })
+	return output.Write(o.output, func(w io.Writer) error { return llvm.PrintTexts(w, file.Module, texts.all) })
 }
 
 func (a *app) emitObject(file *llvm.File, pipeline *passes.Pipeline, o optOptions) error {
 	if o.output == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
 		return errors.New("an object file is not for a terminal: name one with -o")
 	}
-	bodies := make([]*ir.Func, len(file.Funcs))
+	var bodies collected[*ir.Func]
 	err := a.optimise(file, pipeline, o, func() optimise.Sink {
-		return func(i int, f *ir.Func) { bodies[i] = f.Clone() }
+		return func(f *ir.Func) { bodies.add(f.Clone()) }
 	})
 	if err != nil {
 		return err
@@ -121,7 +135,8 @@ func (a *app) emitObject(file *llvm.File, pipeline *passes.Pipeline, o optOption
 	}
 	driver := passes.NewDriver(a.registry)
 	driver.OptNone = true
-	for _, f := range bodies {
+	slices.SortFunc(bodies.all, func(a, b *ir.Func) int { return cmp.Compare(a.Global, b.Global) })
+	for _, f := range bodies.all {
 		if err := driver.Run(lower, f); err != nil {
 			return exitError{exitFinding, err}
 		}

@@ -166,6 +166,17 @@ func (b Builder) Intrinsic(id Intrinsic, result Type, overloads []Type, args ...
 	return b.CallIndirect(m.InternSig(Signature{Type: fnType}), callee, args...)
 }
 
+// Lifetime creates a [LifetimeStart] or [LifetimeEnd] of a whole alloca. It has a size,
+// which every version of LLVM reads, unless the module has the form without one.
+func (b Builder) Lifetime(id Intrinsic, slot Value) Value {
+	f, m := b.Func, b.Func.Module
+	overloads := []Type{f.Type(slot)}
+	if declared := m.LookupGlobal(id.String() + "." + m.Mangle(f.Type(slot))); declared != 0 && len(m.TypeInfo(m.GlobalInfo(declared).ValueType).Fields) == 1 {
+		return b.Intrinsic(id, Void, overloads, slot)
+	}
+	return b.Intrinsic(id, Void, overloads, f.Int(I64, -1), slot)
+}
+
 // Ret ends the block with a return of one value or of none.
 func (b Builder) Ret(x ...Value) Value { return b.Inst(OpRet, Void, x...) }
 

@@ -87,6 +87,18 @@ func (f *Func) CallSignature(call Value) *Signature { return f.Module.Signature(
 // Callee returns what a call calls.
 func (f *Func) Callee(call Value) Value { return f.Arg(call, f.NumArgs(call)-1) }
 
+// DirectCallee returns the function that v calls by its name and with its type, or 0 if v is no such call.
+func (f *Func) DirectCallee(v Value) Global {
+	if !f.Op(v).IsCall() {
+		return 0
+	}
+	g := f.GlobalOf(f.Callee(v))
+	if info := f.Module.GlobalInfo(g); info.Kind != GlobalFunc || info.ValueType != f.CallSignature(v).Type {
+		return 0
+	}
+	return g
+}
+
 // CallArgs returns the arguments of a call, under the rule of [Func.Args].
 func (f *Func) CallArgs(call Value) []Value {
 	n := f.NumArgs(call) - 1

@@ -90,6 +90,17 @@ func (f *Func) IsSpeculatable(v Value) bool {
 	}
 }
 
+// IsPinned reports whether it matters which paths run this very instruction,
+// so that it can be neither copied nor merged with its like.
+func (f *Func) IsPinned(v Value) bool {
+	op := f.Op(v)
+	if op.IsCall() && f.CallPromises(v).Facts&(Convergent|NoDuplicate|NoMerge|ReturnsTwice) != 0 {
+		return true
+	}
+	// One temp in place of two would end the life of an object that the other left alone.
+	return op == OpAlloca || op.IsTemp() || op == OpCallBr || f.Type(v) == Token || f.Has(v, MustTail)
+}
+
 func (f *Func) callsVolatileAsm(call Value) bool {
 	callee := f.Callee(call)
 	if f.Op(callee) != OpConst {

@@ -38,6 +38,12 @@ func (f *Func) FrameState(call Value) []Value {
 	return f.Args(call)[start:end:end]
 }
 
+// HasFrameState reports whether a call has a "deopt" bundle.
+func (f *Func) HasFrameState(call Value) bool {
+	_, _, ok := f.stateRange(call)
+	return ok
+}
+
 // InFrameState reports whether the operand u is part of a guard's frame state.
 func (f *Func) InFrameState(u Use) bool {
 	user, i := f.User(u), f.UseIndex(u)
@@ -62,11 +68,15 @@ func (f *Func) AppendFrame(state []Value, code Value, position int, registers ..
 	return append(append(state, code, f.Int(I32, int64(position)), f.Int(I32, int64(len(registers)))), registers...)
 }
 
-// SetFrameState gives a guard another state, which must not be a slice from [Func.Args].
-func (f *Func) SetFrameState(guard Value, state []Value) {
-	operands := slices.Concat(f.CallArgs(guard), state, []Value{f.Callee(guard)})
-	f.SetSig(guard, f.Module.InternSig(Signature{Type: f.CallSignature(guard).Type, Bundles: []Bundle{{deoptTag, len(state)}}}))
-	f.SetArgs(guard, operands...)
+// SetFrameState gives a call that has a state another, which must not be a slice from [Func.Args].
+func (f *Func) SetFrameState(call Value, state []Value) {
+	start, end, _ := f.stateRange(call)
+	sig := *f.CallSignature(call)
+	sig.Bundles = slices.Clone(sig.Bundles)
+	sig.Bundles[slices.IndexFunc(sig.Bundles, func(b Bundle) bool { return b.Tag == deoptTag })].Len = len(state)
+	operands := slices.Concat(f.Args(call)[:start], state, f.Args(call)[end:])
+	f.SetSig(call, f.Module.InternSig(sig))
+	f.SetArgs(call, operands...)
 }
 
 // frameStateRule returns what is wrong with the state of a guard, or "".

@@ -34,6 +34,9 @@ type MDInfo struct {
 // MDInfo describes md. It must not be modified once a function refers to it.
 func (m *Module) MDInfo(md MD) *MDInfo { return m.metadata.at(uint32(md)) }
 
+// NumMD returns the length of a table indexed by MD.
+func (m *Module) NumMD() int { return m.metadata.len() }
+
 // NewNumberedMD adds a node that is written as !Number, which no other node
 // has. Its contents may be filled in later, which is how cycles are made.
 // It is for building a module on one goroutine.

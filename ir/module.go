@@ -6,7 +6,7 @@ import (
 )
 
 // A Module is one file of IR. Its exported fields are set while it is built,
-// on one goroutine, and only read after that.
+// on one goroutine, and after that only a module pass may change them.
 type Module struct {
 	SourceFile string
 	Triple     string
@@ -31,6 +31,12 @@ type Module struct {
 
 	hashOnce sync.Once
 	hashes   moduleHashes
+
+	locationsOnce sync.Once
+	locations     map[uint64]MD // by number
+
+	dialectOnce    sync.Once
+	memoryKeywords bool
 }
 
 // A NamedType is a line "%Name = type ...".
@@ -136,6 +142,7 @@ type GlobalInfo struct {
 	intrinsic Intrinsic
 	operator  Operator
 	builtin   Builtin
+	erased    bool
 }
 
 // IsDeclaration reports whether the global is defined in another module.
@@ -152,7 +159,7 @@ func (g *GlobalInfo) HasKnownContents() bool {
 		!g.IsInterposable() && !g.ExternallyInitialized && g.Linkage != Appending
 }
 
-// GlobalInfo describes g. It may be modified only while the module is built.
+// GlobalInfo describes g. It may be modified only while the module is built, and by a module pass.
 func (m *Module) GlobalInfo(g Global) *GlobalInfo { return m.globals.at(uint32(g)) }
 
 // NumGlobals returns the length of a table indexed by Global.
@@ -190,7 +197,7 @@ func (m *Module) Declare(name string, sig Sig) Global {
 func (m *Module) Globals() iter.Seq2[Global, *GlobalInfo] {
 	return func(yield func(Global, *GlobalInfo) bool) {
 		for g := Global(1); int(g) < m.NumGlobals(); g++ {
-			if !yield(g, m.GlobalInfo(g)) {
+			if info := m.GlobalInfo(g); !info.erased && !yield(g, info) {
 				return
 			}
 		}

@@ -45,6 +45,13 @@ func (t *table[T]) intern(key []byte, create func() *T) uint32 {
 	return i
 }
 
+// forget frees a key. Its entry keeps its index.
+func (t *table[T]) forget(key string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.index, key)
+}
+
 // add appends an entry that has no key.
 func (t *table[T]) add(entry *T) uint32 {
 	t.mu.Lock()

@@ -22,10 +22,14 @@ type Driver struct {
 	Verify bool
 	// OptNone runs passes on functions marked optnone too.
 	OptNone bool
+	// Limit, if it is above 0, is how many runs of passes [Driver.RunModule] makes. It skips the rest.
+	Limit int
+	// Enter, if set, is called before a function goes through some passes, and with nil before a module pass.
+	Enter func(f *ir.Func)
 	// Before, if set, is called before each pass. It must be cheap, since its
 	// time counts as the pass's.
 	Before func(step *Step)
-	// After, if set, is called after each pass that ended well.
+	// After, if set, is called after each pass that ended well. After a module pass, f is nil.
 	After func(step *Step, f *ir.Func, changed bool)
 
 	registry *Registry
@@ -33,7 +37,9 @@ type Driver struct {
 	stats    []Stats
 	context  pass.Context
 	verifier ir.Verifier
+	bottomUp pass.BottomUp
 	running  *Step
+	runs     int
 	epoch    time.Time
 	clock    time.Duration // since epoch, when the running step began
 }
@@ -55,15 +61,32 @@ type Stats struct {
 	Rewrites []uint64 // indexed like [pass.Info.Rewrites]
 }
 
+// AddStats adds those of another driver for the same registry to sums.
+func AddStats(sums, more []Stats) {
+	for i, s := range more {
+		sum := &sums[i]
+		sum.Runs += s.Runs
+		sum.Changes += s.Changes
+		sum.Time += s.Time
+		sum.Removed += s.Removed
+		for j, count := range s.Rewrites {
+			sum.Rewrites[j] += count
+		}
+	}
+}
+
 // A PanicError is a pass that panicked. The function is left half edited.
 type PanicError struct {
 	Step  Step
-	Func  string
+	Func  string // empty for a module pass
 	Value string // what the pass panicked with
 	Stack string
 }
 
 func (e *PanicError) Error() string {
+	if e.Func == "" {
+		return fmt.Sprintf("pass %s crashed: %s", e.Step.Name, e.Value)
+	}
 	return fmt.Sprintf("pass %s crashed on @%s: %s", e.Step.Name, e.Func, e.Value)
 }
 
@@ -103,27 +126,47 @@ func (d *Driver) ResetStats() {
 	}
 }
 
-// Run optimises f in place. A pass that fails ends the run with a
-// [*PanicError] or an [*InvalidError]; the driver stays fit for use.
-func (d *Driver) Run(p *Pipeline, f *ir.Func) (err error) {
-	if !d.knows(p) {
-		return errors.New("the pipeline has passes that are not in the driver's registry")
+var errUnknownPasses = errors.New("the pipeline has passes that are not in the driver's registry")
+
+// Run optimises f in place, with a pipeline that does not need its module. A pass that fails
+// ends the run with a [*PanicError] or an [*InvalidError]; the driver stays fit for use.
+func (d *Driver) Run(p *Pipeline, f *ir.Func) error {
+	switch {
+	case !d.knows(p):
+		return errUnknownPasses
+	case p.NeedsModule():
+		return errors.New("the pipeline has passes that need the whole module")
 	}
-	if len(p.steps) == 0 || f.Attrs().Has(ir.OptNone) && !d.OptNone {
+	d.runs = 0
+	return d.runFunction(p.elements, f)
+}
+
+func (d *Driver) runFunction(elements []element, f *ir.Func) (err error) {
+	if len(elements) == 0 || (f.Attrs().Has(ir.OptNone) && !d.OptNone) {
 		return nil
 	}
-	defer func() {
-		if d.running == nil {
-			return // a panic in a hook is the caller's own
-		}
-		err = &PanicError{*d.running, f.Name(), fmt.Sprint(recover()), string(debug.Stack())}
-		d.dropScratch()
-	}()
-	for i := range p.steps {
-		d.passes[p.steps[i].Pass].idleText = ""
+	defer d.catch(f, &err)
+	if d.Enter != nil {
+		d.Enter(f)
 	}
-	d.context.Func, d.clock = f, time.Since(d.epoch)
-	return d.runAll(p.elements)
+	for i := range d.passes {
+		d.passes[i].idleText = ""
+	}
+	d.context.Module, d.context.Func, d.clock = f.Module, f, time.Since(d.epoch)
+	return d.runAll(elements)
+}
+
+// catch is deferred, and turns the panic of a pass into an error. A panic in a hook is the caller's own.
+func (d *Driver) catch(f *ir.Func, err *error) {
+	if d.running == nil {
+		return
+	}
+	crash := &PanicError{Step: *d.running, Value: fmt.Sprint(recover()), Stack: string(debug.Stack())}
+	if f != nil {
+		crash.Func = f.Name()
+	}
+	*err = crash
+	d.dropScratch()
 }
 
 func (d *Driver) knows(p *Pipeline) bool {
@@ -170,19 +213,27 @@ func (d *Driver) runFixpoint(body []element) error {
 	return nil
 }
 
-func (d *Driver) runStep(step *Step) error {
-	f, state, stats := d.context.Func, &d.passes[step.Pass], &d.stats[step.Pass]
+func (d *Driver) isOverLimit() bool { return d.Limit > 0 && d.runs >= d.Limit }
+
+func (d *Driver) begin(step *Step) {
 	if d.Before != nil {
 		d.Before(step)
 	}
-	edits, insts := f.Edits(), f.NumInsts()
-	stats.Runs++
+	d.runs++
+	d.stats[step.Pass].Runs++
+}
+
+func (d *Driver) runStep(step *Step) error {
+	if d.isOverLimit() {
+		return nil
+	}
+	f, state, stats := d.context.Func, &d.passes[step.Pass], &d.stats[step.Pass]
+	d.begin(step)
+	edits, insts, sig := f.Edits(), f.NumInsts(), d.bottomUp.Sig
 	if state.idleEdits != edits || state.idleText != step.Text {
 		d.invoke(step)
-		now := time.Since(d.epoch)
-		stats.Time, d.clock = stats.Time+now-d.clock, now
 	}
-	changed := f.Edits() != edits
+	changed := f.Edits() != edits || d.bottomUp.Sig != sig
 	if changed {
 		stats.Changes++
 		stats.Removed += insts - f.NumInsts()
@@ -193,14 +244,19 @@ func (d *Driver) runStep(step *Step) error {
 }
 
 func (d *Driver) invoke(step *Step) {
-	state := &d.passes[step.Pass]
+	state, stats := &d.passes[step.Pass], &d.stats[step.Pass]
 	d.running = step
 	if state.instance == nil {
 		state.instance = d.registry.passes[step.Pass].New()
 	}
-	d.context.Options, d.context.Counts = step.options, d.stats[step.Pass].Rewrites
+	d.context.Options, d.context.Counts, d.context.OptNone = step.options, stats.Rewrites, d.OptNone
+	if d.context.BottomUp = nil; step.Scope == pass.CalleeScope {
+		d.context.BottomUp = &d.bottomUp
+	}
 	state.instance.Run(&d.context)
 	d.running = nil
+	now := time.Since(d.epoch)
+	stats.Time, d.clock = stats.Time+now-d.clock, now
 }
 
 // observe verifies and calls the hook, off the clock.

@@ -136,7 +136,7 @@ func (p *parser) fixpoint(at, depth int) ([]element, *SyntaxError) {
 
 func (p *parser) step(index int) (Step, *SyntaxError) {
 	info := p.registry.passes[index]
-	step := Step{Pass: index, Name: info.Name, Text: info.Name}
+	step := Step{Pass: index, Name: info.Name, Text: info.Name, Scope: info.Scope}
 	for _, o := range info.Options {
 		step.options = append(step.options, o.Default)
 	}

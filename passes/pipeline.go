@@ -3,6 +3,8 @@ package passes
 import (
 	"slices"
 	"strings"
+
+	"github.com/optbench/optbench/passes/pass"
 )
 
 // A Pipeline is a parsed list of passes, with its presets expanded. It never changes.
@@ -10,6 +12,7 @@ type Pipeline struct {
 	registry *Registry
 	elements []element
 	steps    []Step
+	scope    pass.Scope
 }
 
 // A Step is one mention of a pass in a pipeline.
@@ -18,6 +21,7 @@ type Step struct {
 	Pass  int    // in [Registry.Passes] and [Driver.Stats]
 	Name  string // of the pass
 	Text  string // the name, and the options that differ from their defaults
+	Scope pass.Scope
 
 	options []int
 }
@@ -28,8 +32,17 @@ type element struct {
 	body []element
 }
 
+func (e element) scope() pass.Scope { return max(e.step.Scope, widestScope(e.body)) }
+
+func widestScope(elements []element) (widest pass.Scope) {
+	for _, e := range elements {
+		widest = max(widest, e.scope())
+	}
+	return widest
+}
+
 func newPipeline(r *Registry, elements []element) *Pipeline {
-	p := &Pipeline{registry: r, elements: elements}
+	p := &Pipeline{registry: r, elements: elements, scope: widestScope(elements)}
 	p.number(elements)
 	return p
 }
@@ -47,6 +60,9 @@ func (p *Pipeline) number(elements []element) {
 
 // Steps returns the steps in the order written. One inside a fixpoint is listed once.
 func (p *Pipeline) Steps() []Step { return slices.Clone(p.steps) }
+
+// NeedsModule reports whether any of its passes sees more than one function.
+func (p *Pipeline) NeedsModule() bool { return p.scope != pass.FunctionScope }
 
 // Without returns the pipeline that lacks the steps for which omit is true.
 func (p *Pipeline) Without(omit func(Step) bool) *Pipeline {

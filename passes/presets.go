@@ -12,6 +12,16 @@ const o2 = "" +
 	// Simplify what that brought together, and shape the returns for the code generator.
 	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
 
+const o3 = "" +
+	"library-attrs,dead-globals,sroa,merge-returns,combine,cleanup,const-args," +
+	"inline,sroa,combine,cleanup,jump-thread,gvn,memory-opt,sccp,jump-thread<max-copy=6>,switch-simplify,combine,cleanup," +
+	"loop-form,licm,loop-rotate,licm,indvars,unroll,sroa,combine,gvn,memory-opt,dead-store,cleanup,memop,dead-paths," +
+	"hoist-common,merge-branches,if-convert,combine,cleanup,function-attrs," +
+	"dead-globals,const-args," +
+	"inline<threshold=0>,sroa,jump-thread<max-copy=6>,gvn,memory-opt,sccp,dead-store,drop-assumes,cleanup,loop-form,loop-rotate,licm,indvars,unroll,cleanup," +
+	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert," +
+	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls,dead-globals<borrowed>"
+
 // managedSteps is O2 with the passes over runtime operations among its stages. Checks
 // go after gvn has made equal lengths one value, and before the assumptions are dropped.
 const managedSteps = "" +
@@ -39,6 +49,7 @@ func presets() []Preset {
 		{"O0", "Change nothing", ""},
 		{"O1", "Build SSA form and tidy it, in one quick sweep", "copy-prop,mem2reg,sccp,cleanup"},
 		{"O2", "Every scalar optimisation that pays, in the best order measured", o2},
+		{"O3", "O2 with inlining and loop passes, on the whole module", o3},
 		{"managed", "O2, and the passes that remove guards, checks, boxes and indirect calls", managedSteps},
 	}
 }

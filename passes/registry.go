@@ -92,6 +92,9 @@ func checkInfo(info pass.Info) error {
 	if info.New == nil {
 		return errors.New("it has no New function")
 	}
+	if info.Scope > pass.ModuleScope {
+		return errors.New("its scope is unknown")
+	}
 	for _, o := range info.Options {
 		if o.Default < o.Min || o.Default > o.Max {
 			return fmt.Errorf("the default of option %q is not from %d to %d", o.Name, o.Min, o.Max)

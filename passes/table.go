@@ -5,6 +5,9 @@ import (
 	"github.com/optbench/optbench/passes/internal/combine"
 	"github.com/optbench/optbench/passes/internal/dispatch"
 	"github.com/optbench/optbench/passes/internal/flow"
+	"github.com/optbench/optbench/passes/internal/global"
+	"github.com/optbench/optbench/passes/internal/inline"
+	"github.com/optbench/optbench/passes/internal/loop"
 	"github.com/optbench/optbench/passes/internal/memory"
 	"github.com/optbench/optbench/passes/internal/order"
 	"github.com/optbench/optbench/passes/internal/ownership"
@@ -60,6 +63,20 @@ func table() []pass.Info {
 		memory.DeadStore,
 		memory.Memop,
 		memory.ArrayInit,
+
+		// Loops.
+		loop.Form,
+		loop.Rotate,
+		loop.LICM,
+		loop.IndVars,
+		loop.Unroll,
+
+		// Across functions.
+		inline.Inline,
+		global.FunctionAttrs,
+		global.LibraryAttrs,
+		global.ConstArgs,
+		global.DeadGlobals,
 
 		// Managed languages.
 		simplify.ReflowTypes,

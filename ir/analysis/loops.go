@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/optbench/optbench/internal/reuse"
@@ -10,8 +11,11 @@ import (
 // Loops is the forest of natural loops. A loop is named by its header, which
 // dominates it. A cycle with several entries is no loop.
 type Loops struct {
-	blocks []loopBlock
-	work   []ir.Block
+	f       *ir.Func
+	blocks  []loopBlock
+	headers []ir.Block // each after those of the loops inside it
+	layout  []ir.Block // the blocks of each loop are a run of these
+	work    []ir.Block
 }
 
 type loopBlock struct {
@@ -21,12 +25,17 @@ type loopBlock struct {
 	depth       int32
 	enter, size int32 // of a header: its interval in a preorder of the forest
 	next        int32 // while building: the next free number in that interval
+
+	// Of a header.
+	start, count int32 // its run of the layout
+	placed       int32 // while building: how much of that run is taken
+	height       int32
 }
 
 // compute finds inner loops first, each by walking back from its latches, and
 // steps over a loop already found in one go.
 func (l *Loops) compute(f *ir.Func, dom *Dominators) {
-	l.blocks = reuse.Zeroed(l.blocks, f.NumBlocks())
+	l.f, l.blocks, l.headers = f, reuse.Zeroed(l.blocks, f.NumBlocks()), l.headers[:0]
 	for _, header := range slices.Backward(dom.ReversePostorder()) {
 		work := l.work[:0]
 		for _, e := range f.Preds(header) {
@@ -36,6 +45,7 @@ func (l *Loops) compute(f *ir.Func, dom *Dominators) {
 		}
 		if len(work) > 0 {
 			l.blocks[header].header, l.blocks[header].size = header, 1
+			l.blocks[header].count, l.headers = 1, append(l.headers, header)
 		}
 		for len(work) > 0 {
 			b := l.representative(work[len(work)-1])
@@ -49,7 +59,9 @@ func (l *Loops) compute(f *ir.Func, dom *Dominators) {
 		}
 		l.work = work
 	}
-	l.number(dom)
+	if len(l.headers) > 0 {
+		l.number(dom)
+	}
 }
 
 // representative returns the header of the outermost loop found around b so far, or b.
@@ -65,32 +77,68 @@ func (l *Loops) representative(b ir.Block) ir.Block {
 }
 
 func (l *Loops) adopt(header, b ir.Block) {
-	info := &l.blocks[b]
+	info, loop := &l.blocks[b], &l.blocks[header]
 	info.outermost = header
 	if l.IsHeader(b) {
 		info.parent = header
-		l.blocks[header].size += info.size
+		loop.size += info.size
+		loop.count += info.count
+		loop.height = max(loop.height, info.height+1)
 	} else {
 		info.header = header
+		loop.count++
 	}
 }
 
 func (l *Loops) number(dom *Dominators) {
+	l.layout = reuse.Zeroed(l.layout, len(dom.ReversePostorder()))
 	for _, b := range dom.ReversePostorder() {
 		if l.IsHeader(b) {
 			loop := &l.blocks[b]
 			parent := &l.blocks[loop.parent]
 			loop.depth, loop.enter, loop.next = parent.depth+1, parent.next, parent.next+1
+			loop.start = parent.start + parent.placed
 			parent.next += loop.size
+			parent.placed += loop.count
+		}
+		if header := l.Header(b); header != 0 {
+			loop := &l.blocks[header]
+			l.layout[loop.start+loop.placed] = b
+			loop.placed++
 		}
 	}
 }
 
-// Header returns the innermost loop that holds b, or 0.
-func (l *Loops) Header(b ir.Block) ir.Block { return l.blocks[b].header }
+// Count returns how many loops there are.
+func (l *Loops) Count() int { return len(l.headers) }
+
+// Loop returns the loop with this header.
+func (l *Loops) Loop(header ir.Block) Loop {
+	info := &l.blocks[header]
+	return Loop{header, l.layout[info.start : info.start+info.count], int(info.height), l.f, l}
+}
+
+// InnermostFirst yields every loop, each after the loops inside it.
+func (l *Loops) InnermostFirst() iter.Seq[Loop] {
+	return func(yield func(Loop) bool) {
+		for _, header := range l.headers {
+			if !yield(l.Loop(header)) {
+				return
+			}
+		}
+	}
+}
+
+// Header returns the innermost loop that holds b, or 0. A block that is newer than the analysis is in none.
+func (l *Loops) Header(b ir.Block) ir.Block {
+	if int(b) >= len(l.blocks) {
+		return 0
+	}
+	return l.blocks[b].header
+}
 
 // IsHeader reports whether b is the header of a loop.
-func (l *Loops) IsHeader(b ir.Block) bool { return l.blocks[b].header == b }
+func (l *Loops) IsHeader(b ir.Block) bool { return l.Header(b) == b }
 
 // Parent returns the loop around the loop with this header, or 0.
 func (l *Loops) Parent(header ir.Block) ir.Block { return l.blocks[header].parent }

@@ -91,7 +91,7 @@ func (p *Printer) debugRecords(v ir.Value) {
 		switch atStart = piece.Value == 0; {
 		case atStart:
 			p.char('\n')
-		case op == ir.OpErased || op.IsInst() && f.BlockOf(piece.Value) == 0:
+		case op == ir.OpErased, op.IsInst() && f.BlockOf(piece.Value) == 0, f.NamesErased(piece.Value):
 			p.typ(f.Type(piece.Value))
 			p.str(" poison")
 		default:

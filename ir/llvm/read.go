@@ -71,13 +71,21 @@ func Open(name string, src []byte) (file *File, err error) {
 // BodySize returns the bytes of text in the body of Funcs[i], a guide to the work that it will take.
 func (file *File) BodySize(i int) int { return file.bodies[i].end - file.bodies[i].brace }
 
-// Parse is [Open], and then reads and verifies every body on up to jobs
-// goroutines. Of several faults it reports the same one whatever jobs is.
+// Parse is [Open] and then [File.ReadBodies].
 func Parse(name string, src []byte, jobs int) (*ir.Module, error) {
 	file, err := Open(name, src)
 	if err != nil {
 		return nil, err
 	}
+	if err := file.ReadBodies(jobs); err != nil {
+		return nil, err
+	}
+	return file.Module, nil
+}
+
+// ReadBodies reads and verifies every body on up to jobs goroutines, and gives them
+// to the module. Of several faults it reports the same one whatever jobs is.
+func (file *File) ReadBodies(jobs int) error {
 	bodies, faults := make([]*ir.Func, len(file.Funcs)), make([]error, len(file.Funcs))
 	var next atomic.Int64
 	var group errgroup.Group
@@ -95,10 +103,10 @@ func Parse(name string, src []byte, jobs int) (*ir.Module, error) {
 		})
 	}
 	if group.Wait() != nil {
-		return nil, cmp.Or(faults...)
+		return cmp.Or(faults...)
 	}
 	for i, g := range file.Funcs {
 		file.Module.GlobalInfo(g).Body = bodies[i]
 	}
-	return file.Module, nil
+	return nil
 }

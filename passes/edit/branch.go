@@ -22,6 +22,15 @@ func TakenSucc(f *ir.Func, b ir.Block, c ir.Value) int {
 	return 1 + slices.Index(f.Args(term)[1:], c)
 }
 
+// SuccFor is [TakenSucc] for an operand of up to 64 bits that is not a value of f.
+func SuccFor(f *ir.Func, b ir.Block, bits uint64) int {
+	term := f.Last(b)
+	if f.Op(term) == ir.OpCondBr {
+		return int(1 - bits)
+	}
+	return 1 + slices.IndexFunc(f.Args(term)[1:], func(c ir.Value) bool { return f.Bits(c) == bits })
+}
+
 // DropUnwindEdge turns the invoke that ends b into a call and a jump.
 func DropUnwindEdge(f *ir.Func, b ir.Block) {
 	invoke := f.Last(b)

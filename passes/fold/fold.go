@@ -11,19 +11,22 @@ import "github.com/optbench/optbench/ir"
 const maxLanes = 64
 
 // Inst returns what v would be with these operands in place of its own.
-func Inst(f *ir.Func, v ir.Value, args []ir.Value) ir.Value {
+func Inst(f *ir.Func, v ir.Value, args []ir.Value) ir.Value { return Copy(f, f, v, args) }
+
+// Copy is [Inst] for an instruction of src, which it only reads. The operands and the result are of f.
+func Copy(f, src *ir.Func, v ir.Value, args []ir.Value) ir.Value {
 	for _, arg := range args {
 		if !f.IsConst(arg) {
 			return 0
 		}
 	}
-	switch op, t := f.Op(v), f.Type(v); {
+	switch op, t := src.Op(v), src.Type(v); {
 	case op.IsBinary():
-		return Binary(f, op, f.Flags(v), args[0], args[1])
+		return Binary(f, op, src.Flags(v), args[0], args[1])
 	case op.IsCast():
-		return Cast(f, op, f.Flags(v), args[0], t)
+		return Cast(f, op, src.Flags(v), args[0], t)
 	case op == ir.OpICmp, op == ir.OpFCmp:
-		return Compare(f, f.Pred(v), f.Flags(v), args[0], args[1])
+		return Compare(f, src.Pred(v), src.Flags(v), args[0], args[1])
 	case op == ir.OpFNeg:
 		return negate(f, args[0])
 	case op == ir.OpSelect:
@@ -31,13 +34,13 @@ func Inst(f *ir.Func, v ir.Value, args []ir.Value) ir.Value {
 	case op == ir.OpFreeze:
 		return freeze(f, args[0])
 	case op == ir.OpGEP:
-		return gep(f, v, args)
-	case op == ir.OpLoad && !f.IsOrdered(v):
+		return gep(f, src, v, args)
+	case op == ir.OpLoad && !src.IsOrdered(v):
 		return loadAddress(f, t, args[0])
-	case f.Intrinsic(v) == ir.Sqrt && f.CallPromises(v).Has(ir.StrictFP):
+	case src.Intrinsic(v) == ir.Sqrt && src.CallPromises(v).Has(ir.StrictFP):
 		return 0 // it rounds in a mode that is not known here, and may raise a flag
 	case op == ir.OpCall:
-		return Intrinsic(f, f.Intrinsic(v), t, args[:len(args)-1])
+		return Intrinsic(f, src.Intrinsic(v), t, args[:len(args)-1])
 	case op == ir.OpExtractValue:
 		return Extract(f, args[0], args[1:])
 	case op == ir.OpInsertValue && len(args) == 3:

@@ -17,17 +17,17 @@ func Address(f *ir.Func, p ir.Value) (g ir.Global, offset int64, ok bool) {
 }
 
 // gep gives every address within a global one form, so that equal addresses are ==.
-func gep(f *ir.Func, v ir.Value, args []ir.Value) ir.Value {
-	m, t := f.Module, f.Type(v)
+func gep(f, src *ir.Func, v ir.Value, args []ir.Value) ir.Value {
+	m, t := f.Module, src.Type(v)
 	if f.Op(args[0]) == ir.OpPoison {
 		return f.Poison(t)
 	}
 	g, offset, ok := Address(f, args[0])
-	if !ok || !t.IsPtr() || !m.HasFixedSize(f.ElemType(v)) {
+	if !ok || !t.IsPtr() || !m.HasFixedSize(src.ElemType(v)) {
 		return 0
 	}
 	indices := args[1:]
-	for step := range f.GEPSteps(v) {
+	for step := range src.GEPSteps(v) {
 		index, known := f.IntValue(indices[0])
 		if !known {
 			return 0

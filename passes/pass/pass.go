@@ -2,8 +2,8 @@
 // needs to import besides the IR, inside this module or outside it.
 //
 // A pass is an [Info], which describes it, and a [Pass], which edits one
-// function at a time. It does not report whether it changed anything, nor what
-// it invalidated: the function counts its own edits.
+// function at a time, or with another [Scope] a module. It does not report whether it
+// changed anything, nor what it invalidated: a function counts its own edits.
 package pass
 
 import (
@@ -31,6 +31,7 @@ type Info struct {
 	Options  []Option // indexed by the argument of [Context.Option]
 	Rewrites []string // names, indexed by [Rewrite]
 	New      func() Pass
+	Scope    Scope
 }
 
 // An Option is an integer that a pipeline may set, as in name<option=4>.
@@ -53,6 +54,10 @@ type Context struct {
 	Options  []int    // the value of each of [Info.Options]; not to be modified
 	Counts   []uint64 // how often each of [Info.Rewrites] has fired
 
+	Module   *ir.Module
+	BottomUp *BottomUp // nil but for a pass of [CalleeScope]
+	OptNone  bool      // see [Context.MayEdit]
+
 	shared []any
 }
 
@@ -70,6 +75,13 @@ func (c *Context) Dominators() *analysis.Dominators { return c.Analyses.Dominato
 
 // Loops returns the natural loops of the function as it is now.
 func (c *Context) Loops() *analysis.Loops { return c.Analyses.Loops(c.Func) }
+
+// Aliases returns the alias analysis of the function as it is now. Each call starts it afresh, so keep the result.
+func (c *Context) Aliases() *analysis.Aliases {
+	aliases := Shared[analysis.Aliases](c)
+	aliases.Reset(c.Func, c.Analyses)
+	return aliases
+}
 
 // Shared returns the one T that all the passes of a goroutine share, which
 // starts as the zero T. It is for scratch memory and analyses that several use.

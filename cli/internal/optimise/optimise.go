@@ -1,6 +1,6 @@
 // Package optimise runs a pipeline over a whole file, in this process.
 //
-// Each function is read, optimised and handed on while it is still in the
+// Unless a pass needs the whole module, each function is read, optimised and handed on while it is still in the
 // processor's cache, and the next one reuses its memory.
 package optimise
 
@@ -22,13 +22,16 @@ type Options struct {
 	Optnone bool
 }
 
-// A Sink takes the optimised body of [llvm.File.Funcs][i], and must not keep f.
-type Sink func(i int, f *ir.Func)
+// A Sink takes an optimised body, and must not keep it.
+type Sink func(f *ir.Func)
 
 // File optimises every function, on goroutines that each have a sink of their
 // own. An error in the input comes before any of a pass, and of several the
 // first in the file is returned, whatever the number of jobs.
 func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline, o Options, newSink func() Sink) (*Totals, error) {
+	if pipeline.NeedsModule() {
+		return wholeModule(file, registry, pipeline, o, newSink)
+	}
 	order := make([]int, len(file.Funcs))
 	for i := range order {
 		order[i] = i
@@ -52,7 +55,7 @@ func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline,
 				before := f.NumInsts()
 				if passErrs[i] = driver.Run(pipeline, f); passErrs[i] == nil {
 					totals.addFunc(before, f.NumInsts(), !o.Optnone && f.Attrs().Has(ir.OptNone))
-					sink(i, f)
+					sink(f)
 				}
 			}
 			totals.addPasses(driver.Stats())
@@ -60,4 +63,25 @@ func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline,
 	}
 	jobs.Wait()
 	return totals, cmp.Or(cmp.Or(readErrs...), cmp.Or(passErrs...))
+}
+
+func wholeModule(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline, o Options, newSink func() Sink) (*Totals, error) {
+	if err := file.ReadBodies(o.Jobs); err != nil {
+		return nil, err
+	}
+	totals, driver := newTotals(registry, pipeline), passes.NewDriver(registry)
+	for _, f := range file.Module.Funcs() {
+		totals.addFunc(f.NumInsts(), 0, !o.Optnone && f.Attrs().Has(ir.OptNone))
+	}
+	driver.Verify, driver.OptNone = o.Verify, o.Optnone
+	if err := driver.RunModule(pipeline, file.Module, o.Jobs); err != nil {
+		return nil, err
+	}
+	totals.addPasses(driver.Stats())
+	sink := newSink()
+	for _, f := range file.Module.Funcs() {
+		totals.after += f.NumInsts()
+		sink(f)
+	}
+	return totals, nil
 }

@@ -49,16 +49,7 @@ func (t *Totals) addFunc(before, after int, optnone bool) {
 func (t *Totals) addPasses(stats []passes.Stats) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for i, s := range stats {
-		sum := &t.stats[i]
-		sum.Runs += s.Runs
-		sum.Changes += s.Changes
-		sum.Time += s.Time
-		sum.Removed += s.Removed
-		for j, count := range s.Rewrites {
-			sum.Rewrites[j] += count
-		}
-	}
+	passes.AddStats(t.stats, stats)
 }
 
 // Write prints a row for each pass, and under it the rewrites that fired.

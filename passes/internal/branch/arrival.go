@@ -5,6 +5,7 @@ import (
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/fold"
+	"github.com/optbench/optbench/passes/match"
 )
 
 const (
@@ -59,7 +60,7 @@ func (a *arrival) learn(condition ir.Value, holds bool, depth int) {
 			pred = pred.Inverse()
 		}
 		a.facts = append(a.facts, fact{f.Arg(condition, 0), f.Arg(condition, 1), pred})
-	} else if x, y, isAnd := edit.Logical(f, condition); x != 0 && isAnd == holds && depth < maxEvalDepth {
+	} else if x, y, isAnd := match.Logical(f, condition); x != 0 && isAnd == holds && depth < maxEvalDepth {
 		a.learn(x, holds, depth+1)
 		a.learn(y, holds, depth+1)
 	}

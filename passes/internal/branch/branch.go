@@ -26,17 +26,6 @@ const goldenRatio = 0x9E3779B97F4A7C15
 
 func isChoice(op ir.Op) bool { return op == ir.OpCondBr || op == ir.OpSwitch }
 
-// isPinned reports whether it matters which paths run this very instruction,
-// so that it can be neither copied nor merged with its like.
-func isPinned(f *ir.Func, v ir.Value) bool {
-	op := f.Op(v)
-	if op.IsCall() && f.CallPromises(v).Facts&(ir.Convergent|ir.NoDuplicate|ir.NoMerge|ir.ReturnsTwice) != 0 {
-		return true
-	}
-	// One temp in place of two would end the life of an object that the other left alone.
-	return op == ir.OpAlloca || op.IsTemp() || op == ir.OpCallBr || f.Type(v) == ir.Token || f.Has(v, ir.MustTail)
-}
-
 // sameOperation reports whether v can stand for w, given equal operands, once
 // [ir.Func.Intersect] has dropped what only one of them promises.
 func sameOperation(f *ir.Func, v, w ir.Value) bool {

@@ -84,7 +84,7 @@ func isBarrier(f *ir.Func, v ir.Value) bool {
 
 // canRise reports whether v may run before all that precedes it in its block.
 func canRise(f *ir.Func, v ir.Value) bool {
-	if isPinned(f, v) {
+	if f.IsPinned(v) {
 		return false
 	}
 	if f.IsSpeculatable(v) {

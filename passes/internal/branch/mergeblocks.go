@@ -134,7 +134,7 @@ func (p *blockMerger) alike(b, c ir.Block) bool {
 	f := p.f
 	same := func(x, y ir.Value) bool { return p.name(x, b) == p.name(y, c) }
 	for v, w := f.First(b), f.First(c); v != 0; v, w = f.Next(v), f.Next(w) {
-		if !sameOperation(f, v, w) || !slices.EqualFunc(f.Args(v), f.Args(w), same) || isPinned(f, v) || p.escapes(v) || p.escapes(w) {
+		if !sameOperation(f, v, w) || !slices.EqualFunc(f.Args(v), f.Args(w), same) || f.IsPinned(v) || p.escapes(v) || p.escapes(w) {
 			return false
 		}
 	}

@@ -200,7 +200,7 @@ func (p *sinker) canSink(row []ir.Value) bool {
 		uses = p.tuples[i].uses
 	}
 	for _, v := range row {
-		if !sameOperation(f, row[0], v) || !hasUses(f, v, uses) || isPinned(f, v) || followsMustTail(f, v) {
+		if !sameOperation(f, row[0], v) || !hasUses(f, v, uses) || f.IsPinned(v) || followsMustTail(f, v) {
 			return false
 		}
 	}

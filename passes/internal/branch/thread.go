@@ -191,7 +191,7 @@ func (p *threader) measure(b ir.Block) (size, markers int, ok bool) {
 	f, term := p.Func, p.Func.Last(b)
 	p.place = scratch.Extend(p.place, f.NumValues())
 	for v := f.First(b); v != term; v = f.Next(v) {
-		if len(p.body) == maxThreadedBlock || f.Op(v).IsPad() || isPinned(f, v) {
+		if len(p.body) == maxThreadedBlock || f.Op(v).IsPad() || f.IsPinned(v) {
 			return 0, 0, false
 		}
 		p.place[v], p.body = int32(len(p.body)), append(p.body, v)

@@ -3,6 +3,7 @@ package combine
 import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes/fold"
+	"github.com/optbench/optbench/passes/match"
 )
 
 var (
@@ -188,7 +189,7 @@ func (c *combiner) subCancels(in *inst) ir.Value {
 
 // a + -b → a - b, -(a - b) → b - a, and other negations that merge into a neighbour
 func (c *combiner) negation(in *inst) ir.Value {
-	x, y := c.negated(in.x), c.negated(in.y)
+	x, y := match.Negation(c.f, in.x), match.Negation(c.f, in.y)
 	switch {
 	case in.op == ir.OpMul:
 		if x != 0 && (y != 0 || in.hasK) {
@@ -198,7 +199,7 @@ func (c *combiner) negation(in *inst) ir.Value {
 		return c.binary(pick(in.op == ir.OpAdd, ir.OpSub, ir.OpAdd), 0, in.x, y)
 	case x != 0 && in.op == ir.OpAdd:
 		return c.binary(ir.OpSub, 0, in.y, x)
-	case c.negated(in.v) != 0:
+	case match.Negation(c.f, in.v) != 0:
 		switch inner := c.sole(in.y); {
 		case inner.op == ir.OpSub:
 			return c.binary(ir.OpSub, in.flags&inner.flags&ir.NSW, inner.y, inner.x)

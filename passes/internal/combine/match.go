@@ -71,14 +71,6 @@ func (in *inst) other(v ir.Value) ir.Value {
 // orders returns the operands both ways round, for a rule about a commutative operation.
 func (in *inst) orders() [2][2]ir.Value { return [2][2]ir.Value{{in.x, in.y}, {in.y, in.x}} }
 
-// negated returns x if v is 0 - x, and otherwise 0.
-func (c *combiner) negated(v ir.Value) ir.Value {
-	if c.f.Op(v) == ir.OpSub && c.f.IsInt(c.f.Arg(v, 0), 0) {
-		return c.f.Arg(v, 1)
-	}
-	return 0
-}
-
 func (c *combiner) isNumber(v ir.Value) bool      { return c.f.Op(v) == ir.OpInt }
 func (c *combiner) hasBits(v ir.Value) bool       { return analysis.HasBits(c.f.Type(v)) }
 func (c *combiner) widthOf(v ir.Value) int        { return c.f.Type(v).Bits() }

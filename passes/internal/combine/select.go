@@ -4,6 +4,7 @@ import (
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/fold"
+	"github.com/optbench/optbench/passes/match"
 )
 
 var selectRules = []rule{
@@ -215,7 +216,7 @@ func (c *combiner) abs(in *inst) ir.Value {
 		negative, positive = positive, negative
 	}
 	atZero := p == ir.SLT && test.k <= 1 || p == ir.SGT && (test.k == 0 || test.k == in.ones())
-	if !atZero || positive != test.x || c.negated(negative) != test.x {
+	if !atZero || positive != test.x || match.Negation(c.f, negative) != test.x {
 		return 0
 	}
 	return c.intrinsic(ir.Abs, test.x, c.f.Bool(c.f.Has(negative, ir.NSW)))

@@ -49,7 +49,7 @@ type deadStores struct {
 
 func (p *deadStores) Run(c *pass.Context) {
 	f := c.Func
-	p.Context, p.aliases, p.leftovers = c, aliasesOf(c), p.leftovers[:0]
+	p.Context, p.aliases, p.leftovers = c, c.Aliases(), p.leftovers[:0]
 	if p.fields.find(f, p.aliases); len(p.fields.all) == 0 {
 		return
 	}

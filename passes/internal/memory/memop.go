@@ -16,7 +16,7 @@ const (
 	emptyLoop
 )
 
-// Memop removes counted loops (counted.go) whose only effect is to fill or copy
+// Memop removes counted loops (ring.go) whose only effect is to fill or copy
 // consecutive elements, or that have none. One memset or memmove does the
 // work, each counter starts at its final value, and the loop runs only its
 // last trip: the one that leaves, and computes whatever later code uses.
@@ -37,12 +37,16 @@ type memop struct {
 
 func (p *memop) Run(c *pass.Context) {
 	f, loops, edits := c.Func, c.Loops(), c.Func.Edits()
-	p.Context, p.aliases = c, aliasesOf(c)
+	p.Context, p.aliases = c, c.Aliases()
 	for header := range f.Blocks() {
-		if !loops.IsHeader(header) || !p.ring.find(f, loops, header) || !p.findEffects() {
+		if !loops.IsHeader(header) {
 			continue
 		}
-		if t, ends := p.ring.exitTest(); ends && (p.store == 0 || p.isBlockWrite()) {
+		var isRing bool
+		if p.ring, isRing = asRing(f, loops.Loop(header)); !isRing || !p.findEffects() {
+			continue
+		}
+		if t, ok := p.ring.ExitTest(p.ring.exiting); ok && p.ring.IsCountable(t) && (p.store == 0 || p.isBlockWrite()) {
 			p.replaceLoop(t)
 		}
 	}
@@ -58,11 +62,11 @@ func (p *memop) Run(c *pass.Context) {
 func (p *memop) findEffects() bool {
 	f, readers := p.Func, 0
 	p.load, p.store = 0, 0
-	for _, b := range p.ring.blocks {
+	for _, b := range p.ring.Blocks {
 		for v := range f.Insts(b) {
 			switch op := f.Op(v); {
 			case op == ir.OpPhi:
-				if _, ok := p.ring.counter(v); !ok {
+				if _, ok := p.ring.Counter(v); !ok {
 					return false
 				}
 			case op == ir.OpStore && p.store == 0 && !f.IsOrdered(v):
@@ -81,18 +85,18 @@ func (p *memop) findEffects() bool {
 // isBlockWrite reports whether the stores of all trips add up to one memset or memmove.
 func (p *memop) isBlockWrite() bool {
 	f, m, x := p.Func, p.Func.Module, p.Func.Arg(p.store, 0)
-	target, ok := p.ring.progressionOf(f.Pointer(p.store), 0)
-	if p.stride = target.step; !ok || !m.HasFixedSize(f.Type(x)) || p.stride == 0 ||
+	target, ok := p.ring.Induction(f.Pointer(p.store))
+	if p.stride = target.Step; !ok || !m.HasFixedSize(f.Type(x)) || p.stride == 0 ||
 		m.BitSize(f.Type(x)) != 8*uint64(max(p.stride, -p.stride)) || m.HoldsNonIntegral(f.Type(x)) {
 		return false
 	}
 	if p.load == 0 {
-		return !p.ring.holds(x) && repeatedByte(f, x) != 0 && mayCall(f, "memset")
+		return !p.ring.Defines(x) && repeatedByte(f, x) != 0 && mayCall(f, "memset")
 	}
 	if !mayCall(f, "memcpy") || !mayCall(f, "memmove") {
 		return false
 	}
-	if source, ok := p.ring.progressionOf(f.Pointer(p.load), 0); !ok || source.step != p.stride || f.Type(x).IsPtr() && f.Type(x) != ir.Ptr {
+	if source, ok := p.ring.Induction(f.Pointer(p.load)); !ok || source.Step != p.stride || f.Type(x).IsPtr() && f.Type(x) != ir.Ptr {
 		return false
 	}
 	// A loop that reads what an earlier trip wrote repeats a pattern, which memmove does not.
@@ -126,49 +130,37 @@ func repeatedByte(f *ir.Func, x ir.Value) ir.Value {
 	return 0
 }
 
-func (p *memop) replaceLoop(t test) {
+func (p *memop) replaceLoop(t analysis.ExitTest) {
 	f, r := p.Func, &p.ring
-	b := f.Before(f.FirstNonPhi(r.blocks[0]))
-	trips := r.trips(b, t)
+	b := f.Before(f.FirstNonPhi(r.Header))
+	trips := edit.Trips(b, r.Loop, t)
 	if p.store == 0 {
 		p.Count(emptyLoop)
 	} else {
 		p.writeBlock(b, trips)
 		defer f.Erase(p.store) // the builder may be standing before it
 	}
-	for phi := range f.Phis(r.blocks[0]) {
-		counter, _ := r.counter(phi)
-		f.Replace(phi, advance(b, f.Arg(phi, r.entry), trips, counter.step))
+	entry, _, _ := r.Edges()
+	for phi := range f.Phis(r.Header) {
+		counter, _ := r.Counter(phi)
+		f.Replace(phi, edit.Advance(b, f.Arg(phi, entry), trips, counter.Step))
 	}
-	f.KeepOnlySucc(r.blocks[r.exiting], r.exit)
-	f.SetAttachment(f.Last(r.blocks[r.exiting]), "llvm.loop", 0)
-}
-
-// advance returns an integer or a pointer after a number of steps.
-func advance(b ir.Builder, x, steps ir.Value, step int64) ir.Value {
-	f, t := b.Func, b.Func.Type(x)
-	if t.IsPtr() {
-		t = f.Module.IndexType(t)
-	}
-	distance := b.Binary(ir.OpMul, b.Resize(steps, t, false), f.Int(t, step))
-	if f.Type(x).IsPtr() {
-		return b.GEP(0, ir.I8, x, distance)
-	}
-	return b.Binary(ir.OpAdd, x, distance)
+	f.KeepOnlySucc(r.exiting, r.exit)
+	f.SetAttachment(f.Last(r.exiting), "llvm.loop", 0)
 }
 
 func (p *memop) writeBlock(b ir.Builder, trips ir.Value) {
 	f, index := p.Func, p.Func.Module.IndexType(p.Func.Type(p.Func.Pointer(p.store)))
 	count := b.Resize(trips, index, false)
-	if !p.ring.followsTest(p.store) {
+	if !p.ring.followsTest(f.BlockOf(p.store)) {
 		count = b.Binary(ir.OpAdd, count, f.Int(index, 1))
 	}
 	size := bytewise.Size(f.Module, f.AccessType(p.store))
 	lowest := func(access ir.Value) address {
 		a := accessed(f, access)
-		a.pointer, a.align = p.ring.onFirstTrip(b, a.pointer), a.alignAt(size)
+		a.pointer, a.align = edit.FirstValue(b, p.ring.Loop, a.pointer), a.alignAt(size)
 		if p.stride < 0 {
-			a.pointer = b.Offset(0, advance(b, a.pointer, count, p.stride), size)
+			a.pointer = b.Offset(0, edit.Advance(b, a.pointer, count, p.stride), size)
 		}
 		return a
 	}

@@ -69,16 +69,9 @@ type openLoad struct {
 	fact factID
 }
 
-// aliasesOf returns the alias analysis of the function as it is now.
-func aliasesOf(c *pass.Context) *analysis.Aliases {
-	aliases := pass.Shared[analysis.Aliases](c)
-	aliases.Reset(c.Func, c.Analyses)
-	return aliases
-}
-
 func (p *memoryOpt) Run(c *pass.Context) {
 	f := c.Func
-	p.Context, p.dom, p.aliases = c, c.Dominators(), aliasesOf(c)
+	p.Context, p.dom, p.aliases = c, c.Dominators(), c.Aliases()
 	p.memory.Build(p.aliases)
 	p.facts.reset(f)
 	p.remaining, p.leftovers, p.blockWrites = p.remaining[:0], p.leftovers[:0], false

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/internal/bytewise"
 )
 
@@ -80,26 +81,10 @@ func readsAtStart(f *ir.Func, load ir.Value, b ir.Block) bool {
 
 // safeAddress returns p with its alignment if size bytes can always be read there, and else nothing.
 func safeAddress(f *ir.Func, p ir.Value, size int64) address {
-	m, base := f.Module, stripOffsets(f, p)
-	var room int64
-	var align uint64
-	switch f.Op(base.value) {
-	case ir.OpAlloca:
-		if n, ok := slotSize(f, base.value); ok && f.BlockOf(base.value) == f.Entry() {
-			room, align = n, slotAddress(f, base.value).align
-		}
-	case ir.OpGlobal:
-		if g := m.GlobalInfo(f.GlobalOf(base.value)); g.Kind == ir.GlobalVar && !g.IsInterposable() && m.HasFixedSize(g.ValueType) {
-			room, align = int64(m.SizeOf(g.ValueType)), g.Align
-		}
-	case ir.OpParam:
-		attrs := f.ParamAttrs(base.value)
-		room, align = int64(attrs.Dereferenceable), attrs.Align
+	if align := analysis.Readable(f, p, size); align != 0 {
+		return address{p, align}
 	}
-	if base.offset < 0 || base.offset+size > room {
-		return address{}
-	}
-	return address{p, address{align: max(1, align)}.alignAt(base.offset)}
+	return address{}
 }
 
 func chooseAmongLoads(f *ir.Func, choice, load ir.Value) ir.Value {

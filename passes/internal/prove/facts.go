@@ -6,8 +6,8 @@ import (
 	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
+	"github.com/optbench/optbench/passes/match"
 )
 
 const maxConditionDepth = 4 // of the ands and ors that a condition is taken apart into
@@ -258,7 +258,7 @@ func (p *Prover) learn(condition ir.Value, holds bool, depth int) {
 	case op == ir.OpIsA:
 		p.learnClassTest(condition, holds)
 	default:
-		if x, y, isAnd := edit.Logical(f, condition); x != 0 && isAnd == holds {
+		if x, y, isAnd := match.Logical(f, condition); x != 0 && isAnd == holds {
 			p.learn(x, holds, depth+1)
 			p.learn(y, holds, depth+1)
 		}

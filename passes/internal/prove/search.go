@@ -5,8 +5,8 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
-	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/fold"
+	"github.com/optbench/optbench/passes/match"
 )
 
 // What one question may spend.
@@ -75,7 +75,7 @@ func (p *Prover) holds(condition ir.Value, outcome bool, depth int) bool {
 	case op == ir.OpExtractValue && f.IsInt(args[1], 1):
 		return !outcome && p.cannotOverflow(args[0])
 	}
-	x, y, isAnd := edit.Logical(f, condition)
+	x, y, isAnd := match.Logical(f, condition)
 	if x != 0 && isAnd == outcome {
 		return p.holds(x, outcome, depth+1) && p.holds(y, outcome, depth+1)
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/scratch"
+	"github.com/optbench/optbench/passes/match"
 )
 
 const (
@@ -59,7 +60,7 @@ func (t *test) gather(f *ir.Func, b ir.Block, condition ir.Value, succ, depth in
 	if owned {
 		t.insts++
 	}
-	if x, y, isAnd := edit.Logical(f, condition); x != 0 {
+	if x, y, isAnd := match.Logical(f, condition); x != 0 {
 		return owned && isAnd == (succ == 1) && depth < maxTreeDepth && t.gather(f, b, x, succ, depth+1) && t.gather(f, b, y, succ, depth+1)
 	}
 	if f.Op(condition) != ir.OpICmp || f.Op(f.Arg(condition, 1)) != ir.OpInt {
