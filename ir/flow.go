@@ -100,13 +100,18 @@ func (f *Func) setSucc(b Block, i int, e Edge) {
 	f.Preds(e.Block)[e.Index] = Edge{b, int32(i)}
 }
 
-// SwapSuccs exchanges successors i and j of b, and drops its branch weights.
+// SwapSuccs exchanges successors i and j of b, and the weights of a two-way branch. A switch loses its weights.
 func (f *Func) SwapSuccs(b Block, i, j int) {
 	f.flowEdits++
 	x, y := f.Succs(b)[i], f.Succs(b)[j]
 	f.setSucc(b, i, y)
 	f.setSucc(b, j, x)
-	f.SetAttachment(f.Last(b), "prof", 0)
+	if weights, ok := f.Weights(b); ok {
+		weights[i], weights[j] = weights[j], weights[i]
+		f.SetWeights(b, weights)
+	} else {
+		f.SetAttachment(f.Last(b), "prof", 0)
+	}
 }
 
 // AddCase adds a case to the switch that ends b, and is otherwise like [Func.AddEdge].

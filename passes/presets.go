@@ -12,14 +12,23 @@ const o2 = "" +
 	// Simplify what that brought together, and shape the returns for the code generator.
 	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls"
 
+// o3 is in three stretches, between its module passes. Selects are made only in the last:
+// in a callee they would hide from jump-thread what its caller's arguments decide.
 const o3 = "" +
-	"library-attrs,dead-globals,sroa,merge-returns,combine,cleanup,const-args," +
-	"inline,sroa,combine,cleanup,jump-thread,gvn,memory-opt,sccp,jump-thread<max-copy=6>,switch-simplify,combine,cleanup," +
-	"loop-form,licm,loop-rotate,licm,indvars,unroll,sroa,combine,gvn,memory-opt,dead-store,cleanup,memop,dead-paths," +
-	"hoist-common,merge-branches,if-convert,combine,cleanup,function-attrs," +
-	"dead-globals,const-args," +
-	"inline<threshold=0>,sroa,jump-thread<max-copy=6>,gvn,memory-opt,sccp,dead-store,drop-assumes,cleanup,loop-form,loop-rotate,licm,indvars,unroll,cleanup," +
-	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert," +
+	// Bring values out of memory, so that constant arguments show.
+	"library-attrs,dead-globals,sroa,expect,merge-returns,combine,cleanup,const-args," +
+	// From the leaves up: inline, simplify what that brought together, and optimise the loops.
+	"inline,sroa,combine,cleanup,three-way,jump-thread<max-copy=4>,gvn,memory-opt,sccp," +
+	"three-way,combine,jump-thread<max-copy=4>,switch-simplify,cleanup," +
+	"loop-form,licm,loop-rotate,licm,indvars,unroll," +
+	"sroa,combine,gvn,memory-opt,dead-store,jump-thread<max-copy=4>,cleanup,memop,dead-paths,hoist-common,combine,cleanup," +
+	"function-attrs,dead-globals,const-args," +
+	// Once more, for the functions that have one call left, and the loops that have become simple.
+	"inline<threshold=0>,sroa,jump-thread<max-copy=4>,gvn,memory-opt,sccp,cleanup," +
+	"loop-form,loop-rotate,licm,indvars,unroll,loop-peel,combine,gvn,memory-opt,dead-store,drop-assumes,cleanup," +
+	// End as O2 does, with the small loops unrolled when their bodies are final.
+	"merge-blocks,hoist-common,sink-common,switch-values,merge-branches,if-convert,cleanup," +
+	"loop-form,licm,indvars,partial-unroll," +
 	"reassociate,combine,gvn,switch-simplify,cleanup,dup-return,tail-calls,dead-globals<borrowed>"
 
 // managedSteps is O2 with the passes over runtime operations among its stages. Checks

@@ -41,6 +41,7 @@ func table() []pass.Info {
 		flow.DeadBlocks,
 		flow.FuseBlocks,
 		flow.MergeReturns,
+		branch.Expect,
 		branch.DeadPaths,
 		branch.JumpThread,
 		branch.IfConvert,
@@ -53,6 +54,7 @@ func table() []pass.Info {
 		branch.TailCalls,
 		branch.TailRecursion,
 		switches.Simplify,
+		switches.ThreeWay,
 		switches.Values,
 		switches.Lower,
 
@@ -69,7 +71,9 @@ func table() []pass.Info {
 		loop.Rotate,
 		loop.LICM,
 		loop.IndVars,
+		loop.Peel,
 		loop.Unroll,
+		loop.PartialUnroll,
 
 		// Across functions.
 		inline.Inline,

@@ -37,6 +37,12 @@ func CanRedirect(f *ir.Func, b ir.Block) bool {
 	return op != ir.OpIndirectBr && op != ir.OpCallBr
 }
 
+// IsPlainBranch reports whether the terminator of b does nothing, and has no two edges to one block.
+func IsPlainBranch(f *ir.Func, b ir.Block) bool {
+	op := f.Op(f.Last(b))
+	return op == ir.OpBr || op == ir.OpCondBr && f.Succ(b, 0) != f.Succ(b, 1)
+}
+
 // IsPrivate reports whether b is entered over one edge, and in no other way.
 func IsPrivate(f *ir.Func, b ir.Block) bool { return len(f.Preds(b)) == 1 && !f.AddressTaken(b) }
 

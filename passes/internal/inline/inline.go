@@ -25,7 +25,7 @@ var Inline = pass.Info{
 	Name:    "inline",
 	Summary: "Replace a call by the callee's body, if that is cheap, is its only call, or is asked for",
 	Options: []pass.Option{
-		thresholdOption: {Name: "threshold", Summary: "Most instructions that an ordinary call may grow by", Default: 45, Max: 1000},
+		thresholdOption: {Name: "threshold", Summary: "Most instructions that an ordinary call may grow by", Default: 35, Max: 1000},
 	},
 	Rewrites: []string{cheapCall: "cheap", onlyCall: "only-call", forcedCall: "always"},
 	Scope:    pass.CalleeScope,

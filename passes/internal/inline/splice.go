@@ -10,17 +10,11 @@ import (
 func (p *inliner) splice(call ir.Value, callee *summary) {
 	f, body, head := p.Func, callee.body, p.Func.BlockOf(call)
 	p.cloner.Reset(f, body)
-	slots := p.passArguments(call, body)
+	copies := p.passArguments(call, body)
 	entry := p.cloner.Clone(callee.blocks, head)
 	p.adaptCopies(call, callee)
-	for _, slot := range slices.Backward(callee.slots) {
-		slots = append(slots, p.cloner.Value(slot))
-	}
-	for _, slot := range slots {
-		f.Prepend(f.Entry(), slot)
-	}
-	slots = slices.DeleteFunc(slots, func(slot ir.Value) bool { return hasLifetime(f, slot) })
-	p.markLifetimes(ir.LifetimeStart, slots, call)
+	unmarked := p.moveSlots(callee)
+	p.markLifetimes(ir.LifetimeStart, unmarked, call)
 	if callee.guardedCode != 0 {
 		f.Before(call).Runtime(ir.OpInlineEnter, ir.Void, nil, p.cloner.Value(callee.guardedCode))
 	}
@@ -34,7 +28,7 @@ func (p *inliner) splice(call ir.Value, callee *summary) {
 	}
 	f.RedirectEdge(head, 0, entry)
 	next := f.First(after)
-	p.markLifetimes(ir.LifetimeEnd, slots, next)
+	p.markLifetimes(ir.LifetimeEnd, append(copies, unmarked...), next)
 	if callee.guardedCode != 0 {
 		f.Before(next).Runtime(ir.OpInlineLeave, ir.Void, nil)
 	}
@@ -54,11 +48,11 @@ func (p *inliner) passArguments(call ir.Value, body *ir.Func) (copies []ir.Value
 		arg, attrs := f.Arg(call, i), body.ParamAttrs(body.Param(i))
 		if attrs.Has(ir.ByVal) {
 			b, index := f.Before(call), m.IndexType(f.Type(arg))
-			slot := b.Alloca(attrs.Pointee)
+			slot := f.Before(f.First(f.Entry())).Alloca(attrs.Pointee)
 			f.SetType(slot, f.Type(arg))
 			f.SetAlign(slot, max(attrs.Align, f.Align(slot)))
 			size := f.Int(index, int64(m.SizeOf(attrs.Pointee)))
-			p.markLifetimes(ir.LifetimeStart, []ir.Value{slot}, call)
+			b.Lifetime(ir.LifetimeStart, slot)
 			b.Intrinsic(ir.Memcpy, ir.Void, []ir.Type{f.Type(arg), f.Type(arg), index}, slot, arg, size, f.Bool(false))
 			arg, copies = slot, append(copies, slot)
 		}
@@ -106,6 +100,18 @@ func outlastsFunction(m *ir.Module, a ir.Attachment) bool {
 		return !slices.ContainsFunc(m.MDInfo(a.Node).Operands, m.IsLocation)
 	}
 	return true
+}
+
+// moveSlots puts the copied allocas in the entry block, and returns those that have no lifetime markers.
+func (p *inliner) moveSlots(callee *summary) (unmarked []ir.Value) {
+	f := p.Func
+	for _, original := range slices.Backward(callee.slots) {
+		slot := p.cloner.Value(original)
+		if f.Prepend(f.Entry(), slot); !hasLifetime(f, slot) {
+			unmarked = append(unmarked, slot)
+		}
+	}
+	return unmarked
 }
 
 func hasLifetime(f *ir.Func, slot ir.Value) bool {

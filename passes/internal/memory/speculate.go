@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/edit"
 	"github.com/optbench/optbench/passes/internal/bytewise"
 )
 
@@ -42,7 +43,7 @@ func canSpeculate(f *ir.Func, choice ir.Value) bool {
 		inputs = inputs[1:]
 	case f.Op(choice) != ir.OpPhi || len(inputs) > maxSpeculated:
 		return false
-	case slices.ContainsFunc(f.Preds(f.BlockOf(choice)), func(e ir.Edge) bool { return !isPlainBranch(f, e.Block) }):
+	case slices.ContainsFunc(f.Preds(f.BlockOf(choice)), func(e ir.Edge) bool { return !edit.IsPlainBranch(f, e.Block) }):
 		return false
 	}
 	for load := range f.Users(choice) {
@@ -56,12 +57,6 @@ func canSpeculate(f *ir.Func, choice ir.Value) bool {
 		}
 	}
 	return true
-}
-
-// isPlainBranch reports whether the terminator of b does nothing, and has no two edges to one block.
-func isPlainBranch(f *ir.Func, b ir.Block) bool {
-	op := f.Op(f.Last(b))
-	return op == ir.OpBr || op == ir.OpCondBr && f.Succ(b, 0) != f.Succ(b, 1)
 }
 
 // readsAtStart reports whether a load sees memory as it is on entry to b.
