@@ -20,7 +20,7 @@ func (a *app) ablateCommand() *cobra.Command {
 		Use:   "ablate [CONFIG]",
 		Short: "Measure what each pass is worth, by leaving it out",
 		Long: `Measures one pipeline whole, and once more without each of its passes. The result
-is printed and goes into the report. It exits 1 if a pass crashed, hung or broke the IR.`,
+is printed and goes into the report. It exits 1 if a pass crashed, hung, broke the IR or changed behaviour.`,
 		Args: arguments(0, 1),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.ablate(ctx, args, o, pipeline) }),
 	}

@@ -43,10 +43,18 @@ type app struct {
 
 // Main runs the command that the program's arguments name, and exits.
 // The extra passes can be used wherever the built-in ones can.
-func Main(extra ...pass.Info) {
-	a := &app{console: console.New(os.Stderr)}
-	var err error
-	if a.registry, err = passes.Builtin().With(extra...); err == nil {
+func Main(extra ...pass.Info) { MainWith(extra) }
+
+// MainWith is like [Main], with presets too. Each may use the passes, and the presets before it.
+func MainWith(extra []pass.Info, presets ...passes.Preset) {
+	registry, err := passes.Builtin().With(extra...)
+	for _, preset := range presets {
+		if err == nil {
+			registry, err = registry.WithPreset(preset)
+		}
+	}
+	a := &app{registry: registry, console: console.New(os.Stderr)}
+	if err == nil {
 		err = a.root().Execute()
 	}
 	if err == nil {

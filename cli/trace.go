@@ -43,7 +43,7 @@ func (a *app) tracer(ctx context.Context, db *store.Store, results string, confi
 				sides[side] = sessions[at]
 			} else if !warned[series.ID] {
 				warned[series.ID] = true
-				a.console.Warn(fmt.Sprintf("--trace has no opt pipeline %s as run %d had it, on the same corpus, so only its stored traces serve", series.Pipeline, series.RunID))
+				a.console.Warn(fmt.Sprintf("--trace has no pipeline %s as run %d had it, on the same corpus, so only its stored traces serve", series.Pipeline, series.RunID))
 			}
 		}
 		if err := runner.TraceSides(ctx, db, sides, runner.TraceRequest(r), effort); err != nil && ctx.Err() == nil {

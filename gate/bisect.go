@@ -162,20 +162,15 @@ func (b *bisection) wasSkipped(commit git.Commit) bool {
 // confirm makes sure that bad fails. Turns and closer checks are brought in only if
 // nothing else does, since they need every commit built, where counts may be stored.
 func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (verdict report.Verdict, err error) {
-	rechecks := canRecheck(b.config) && !b.focus.SparesFailures
-	attempts := []*baseline{{Baseline: report.Baseline{Limits: exactLimits(b.limits), Focus: b.focus}}}
-	if len(attempts[0].Limits) < len(b.limits) || rechecks {
-		attempts = append(attempts, &baseline{Baseline: report.Baseline{Limits: b.limits, Focus: b.focus}, rechecks: rechecks})
+	verdict, err = b.attempt(ctx, good, bad, &baseline{Baseline: report.Baseline{Limits: exactLimits(b.limits), Focus: b.focus}})
+	if err != nil || verdict.Failed() {
+		return verdict, err
 	}
-	for _, b.good = range attempts {
-		b.good.sha = good
-		if b.good.side, err = b.sideOf(ctx, good, otherCheckout, b.buildsAll()); err != nil {
-			return verdict, fmt.Errorf("%w: the good commit %.7s could not be measured: %w", report.ErrCannotJudge, good, err)
-		}
-		if verdict, err = b.test(ctx, bad); err != nil {
-			return verdict, fmt.Errorf("%w: the bad commit %.7s: %w", report.ErrCannotJudge, bad.SHA, err)
-		} else if verdict.Failed() {
-			return verdict, nil
+	rechecks := b.config.Check && canRecheck(b.good.side.run) && !b.focus.SparesFailures
+	if len(b.good.Limits) < len(b.limits) || rechecks {
+		verdict, err = b.attempt(ctx, good, bad, &baseline{Baseline: report.Baseline{Limits: b.limits, Focus: b.focus}, rechecks: rechecks})
+		if err != nil || verdict.Failed() {
+			return verdict, err
 		}
 	}
 	advice := "a lower limit under `gate` may find it"
@@ -183,6 +178,19 @@ func (b *bisection) confirm(ctx context.Context, good string, bad git.Commit) (v
 		advice = fmt.Sprintf("no function named %q fails or grows by more than its limit", b.focus.Function)
 	}
 	return verdict, fmt.Errorf("%w: %.7s passes the gate against %.7s, so there is nothing to find; %s", report.ErrCannotJudge, bad.SHA, good, advice)
+}
+
+// attempt judges bad by some rules, which then hold for the rest of the search.
+func (b *bisection) attempt(ctx context.Context, good string, bad git.Commit, rules *baseline) (verdict report.Verdict, err error) {
+	b.good = rules
+	b.good.sha = good
+	if b.good.side, err = b.sideOf(ctx, good, otherCheckout, b.buildsAll()); err != nil {
+		return verdict, fmt.Errorf("%w: the good commit %.7s could not be measured: %w", report.ErrCannotJudge, good, err)
+	}
+	if verdict, err = b.test(ctx, bad); err != nil {
+		return verdict, fmt.Errorf("%w: the bad commit %.7s: %w", report.ErrCannotJudge, bad.SHA, err)
+	}
+	return verdict, nil
 }
 
 func (b *bisection) buildsAll() bool { return len(b.good.Noisy()) > 0 || b.good.rechecks }
@@ -236,7 +244,7 @@ func (b *bisection) sharpen(ctx context.Context, line []git.Commit, at int, verd
 
 // needsBoth reports whether the cause of a verdict can be found only with both sides built.
 func (b *bisection) needsBoth(v report.Verdict) bool {
-	return b.canTrace() || len(v.Slower(0)) > 0
+	return b.canTrace(b.good.side.run) || len(v.Slower(0)) > 0
 }
 
 // explain judges one commit against another.

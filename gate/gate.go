@@ -87,7 +87,7 @@ func (t *tracker) plan(ctx context.Context, r Request) (*plan, error) {
 	p.rules = stricter(before, t.config)
 
 	base := &baseline{request: request{sha: sha, config: withOptimiserOf(p.config, p.past), checkout: baseCheckout}}
-	base.Limits, base.config.Timeout, base.rechecks = p.limits, before.Timeout, canRecheck(p.config)
+	base.Limits, base.config.Timeout, base.rechecks = p.limits, before.Timeout, p.config.Check
 	if r.BaseDir != "" {
 		if base.built, err = t.vetBuilt(ctx, r.BaseDir, sha); err != nil {
 			return nil, err
@@ -194,8 +194,8 @@ func (t *tracker) annotate(ctx context.Context, v report.Verdict, head side, p *
 	note(base.sha == head.run.Commit.SHA && !head.run.Dirty, "The merge base is the head's own commit, and no tracked file has changed.")
 	note(len(p.kept) > 0, "A change cannot loosen its own limits, so these of the base hold until it is merged: "+strings.Join(p.kept, "; ")+".")
 	note(!p.config.Check, "Behaviour was not checked, since the config has `check: false`.")
-	note(v.Failed() && base.side.session == nil && t.canTrace() && !v.NamesPasses(),
-		"To name the pass of opt at which a function diverges, the base must be built: use --fresh or --base-dir.")
+	note(v.Failed() && base.side.session == nil && t.canTrace(head.run) && !v.NamesPasses(),
+		"To name the pass at which a function diverges, the base must be built: use --fresh or --base-dir.")
 
 	before := t.config
 	switch {

@@ -7,9 +7,6 @@ import (
 
 	"github.com/optbench/optbench/internal/conditions"
 	"github.com/optbench/optbench/report"
-	"github.com/optbench/optbench/runner/config"
-	"github.com/optbench/optbench/runner/engine"
-	"github.com/optbench/optbench/runner/engine/kinds"
 	"github.com/optbench/optbench/store"
 )
 
@@ -27,7 +24,7 @@ func (t *tracker) judge(ctx context.Context, head side, baselines []*baseline) (
 	if all[0].Trace, err = t.tracer(ctx, baselines[0].side, head); err != nil {
 		return report.Verdict{}, err
 	}
-	if baselines[0].rechecks {
+	if baselines[0].rechecks && canRecheck(head.run) {
 		all[0].Recheck = t.rechecker(ctx, head, baselines[0])
 	}
 	return report.Judge(ctx, t.db, head.run, all...)
@@ -59,9 +56,7 @@ func changed(ctx context.Context, sides ...side) (string, error) {
 	return "", nil
 }
 
-func canRecheck(cfg *config.Config) bool {
-	able := kinds.With[engine.Rechecker](cfg)
-	return cfg.Check && slices.ContainsFunc(cfg.Pipelines, func(p config.Pipeline) bool {
-		return p.Output == config.IR && slices.Contains(able, p.Name)
-	})
+// canRecheck reports whether a run has outputs that the gate checks a second time.
+func canRecheck(run store.Run) bool {
+	return slices.ContainsFunc(run.Pipelines, func(p store.Pipeline) bool { return p.Scope == store.ModuleScope && !p.Foreign })
 }

@@ -35,7 +35,7 @@ func Pipelines(ctx context.Context, cfg *config.Config, options Options, base, h
 		return report.Verdict{}, err
 	}
 
-	b := &baseline{side: both, rechecks: canRecheck(cfg)}
+	b := &baseline{side: both, rechecks: cfg.Check}
 	b.Pipelines, b.Limits = [2]string{base, head}, withTimes(stricter(cfg, cfg).limits)
 	baselines := []*baseline{b}
 	verdict, err := t.judge(ctx, both, baselines)

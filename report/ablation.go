@@ -17,12 +17,15 @@ type ablationTable struct {
 	Rows []ablationRow // the pass that saves most first
 }
 
-type ablationRow struct{ store.Omission }
+type ablationRow struct {
+	store.Omission
+	changes []metric.Key
+}
 
 func newAblationTable(a store.Ablation) ablationTable {
 	t := ablationTable{Ablation: a}
 	for _, o := range a.Omissions {
-		t.Rows = append(t.Rows, ablationRow{o})
+		t.Rows = append(t.Rows, ablationRow{o, t.changes()})
 	}
 	slices.SortStableFunc(t.Rows, func(a, b ablationRow) int { return cmp.Compare(b.Saved(), a.Saved()) })
 	return t
@@ -34,12 +37,25 @@ func (r ablationRow) Saved() int64 {
 	return sums.Head - sums.Base
 }
 
-var ablationHeadings = []string{
-	"without", "instructions", "code bytes", "compile time", "its own time", "instructions saved", "saved in each ms", "newly failing",
+// changes returns the metrics that have a column. What was run has one only if it was measured.
+func (t ablationTable) changes() []metric.Key {
+	keys := []metric.Key{metric.Instructions, metric.CodeBytes}
+	for _, key := range []metric.Key{metric.Executed, metric.RunInstructions} {
+		if slices.ContainsFunc(t.Omissions, func(o store.Omission) bool { return o.Sums[key].Items > 0 }) {
+			keys = append(keys, key)
+		}
+	}
+	return append(keys, metric.CompileTime)
 }
 
 // Headings names the cells of a row.
-func (ablationTable) Headings() []string { return ablationHeadings }
+func (t ablationTable) Headings() []string {
+	headings := []string{"without"}
+	for _, key := range t.changes() {
+		headings = append(headings, key.Metric().Label)
+	}
+	return append(headings, "its own time", "instructions saved", "saved in each ms", "newly failing")
+}
 
 // managedHeading names one more column, which only managed code has.
 const managedHeading = "other counts"
@@ -87,19 +103,20 @@ func (r ablationRow) Cells() []string {
 	if r.PassNS > 0 {
 		rate = text.Count(text.Rough(int64(1e6 * float64(r.Saved()) / float64(r.PassNS))))
 	}
-	return []string{
-		text.Clean(r.Pass), change(metric.Instructions), change(metric.CodeBytes), change(metric.CompileTime),
-		text.Duration(r.PassNS), text.Count(r.Saved()), rate, text.Count(r.Failed),
+	cells := []string{text.Clean(r.Pass)}
+	for _, key := range r.changes {
+		cells = append(cells, change(key))
 	}
+	return append(cells, text.Duration(r.PassNS), text.Count(r.Saved()), rate, text.Count(r.Failed))
 }
 
 // Ablation prints what each pass is worth, and what it costs.
 func Ablation(w io.Writer, a store.Ablation) error {
 	var columns []text.Column
-	for i, heading := range ablationHeadings {
+	t := newAblationTable(a)
+	for i, heading := range t.Headings() {
 		columns = append(columns, text.Column{Heading: heading, Right: i > 0})
 	}
-	t := newAblationTable(a)
 	if t.ManagedHeading() != "" {
 		columns = append(columns, text.Column{Heading: managedHeading})
 	}

@@ -94,7 +94,7 @@ func (s *Session) CountNow(ctx context.Context, series store.Series, budget time
 	for _, u := range countable.CountUnits(s.modulesOf(series.Workload), budget) {
 		groups = append(groups, []unit{{Unit: u}})
 	}
-	return counts.byPipeline, s.runUnits(ctx, "counting instructions", groups, counts, nil)
+	return counts.byPipeline, s.runUnits(ctx, "counting instructions", groups, counts, engine.Job{})
 }
 
 type countSink struct {
@@ -130,7 +130,8 @@ func (s *Session) FindSlowdown(ctx context.Context, db *store.Store, base *Sessi
 	defer base.stop()
 	search := slowdown.Search{
 		Metric: key, Pair: pair, Modules: s.modulesOf(pair[1].Workload), Costs: costs,
-		WholeModules: s.Pipeline(pair[1].Pipeline).Scope == store.ModuleScope, Valgrind: s.HasValgrind(ctx),
+		WholeModules: base.Pipeline(pair[0].Pipeline).Scope == store.ModuleScope || s.Pipeline(pair[1].Pipeline).Scope == store.ModuleScope,
+		Valgrind:     s.HasValgrind(ctx),
 	}
 	for side, session := range []*Session{base, s} {
 		var err error

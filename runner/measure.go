@@ -18,12 +18,12 @@ type sink interface {
 	AddUnit(ctx context.Context, number int, batches []store.Batch) error
 }
 
-// measure runs the units of the session's modules, and any others. cache is nil if the results are not stored.
-func (s *Session) measure(ctx context.Context, others []engine.Unit, to sink, cache engine.Cache) error {
-	return s.runUnits(ctx, "measuring", plan(s.Modules(), s.unitsOf, others, s.options.Shard), to, cache)
+// measure runs the units of the session's modules, and any others. The job says what is known already.
+func (s *Session) measure(ctx context.Context, others []engine.Unit, to sink, job engine.Job) error {
+	return s.runUnits(ctx, "measuring", plan(s.Modules(), s.unitsOf, others, s.options.Shard), to, job)
 }
 
-func (s *Session) runUnits(ctx context.Context, stage string, groups [][]unit, to sink, cache engine.Cache) error {
+func (s *Session) runUnits(ctx context.Context, stage string, groups [][]unit, to sink, job engine.Job) error {
 	defer s.stop()
 	total := 0
 	for i := range groups {
@@ -34,9 +34,9 @@ func (s *Session) runUnits(ctx context.Context, stage string, groups [][]unit, t
 	}
 	q := newQueue(groups)
 	s.log.Begin(stage, total)
-	return s.onEveryJob(ctx, func(ctx context.Context, job int) error {
+	return s.onEveryJob(ctx, func(ctx context.Context, number int) error {
 		for u := range q.units() {
-			batches, err := u.Run(ctx, engine.Job{Number: job, Cache: cache})
+			batches, err := u.Run(ctx, engine.Job{Number: number, Cache: job.Cache, Verdicts: job.Verdicts})
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/optbench/optbench/runner/engine"
 	"github.com/optbench/optbench/store"
 )
 
@@ -65,7 +66,7 @@ func (s *Session) newRun(ctx context.Context, started time.Time) store.Run {
 
 // fill measures into a writer, and says how the code changed meanwhile, if it did.
 func (s *Session) fill(ctx context.Context, w *store.Writer) (change string, err error) {
-	if err := s.measure(ctx, s.workloadUnits(), w, w); err != nil {
+	if err := s.measure(ctx, s.workloadUnits(), w, engine.Job{Cache: w, Verdicts: w}); err != nil {
 		return "", err
 	}
 	change, err = s.watch.Changed(ctx)

@@ -162,14 +162,9 @@ func (s *Session) outputs() []string {
 	return outputs
 }
 
-func (s *Session) startEngines(ctx context.Context) error {
-	s.engines, s.pipelines = kinds.Engines(s.config), nil
-	for _, e := range s.engines {
-		described, err := e.Start(ctx, s.host)
-		if err != nil {
-			return err
-		}
-		s.pipelines = append(s.pipelines, described...)
+func (s *Session) startEngines(ctx context.Context) (err error) {
+	if s.engines, s.pipelines, err = kinds.Start(ctx, s.config, s.host); err != nil {
+		return err
 	}
 	position := func(p store.Pipeline) int {
 		return slices.IndexFunc(s.config.Pipelines, func(c config.Pipeline) bool { return c.Name == p.Name })

@@ -10,26 +10,25 @@ import (
 
 	"github.com/optbench/optbench/internal/suggest"
 	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
 )
 
 type testFile struct {
-	module       *ir.Module
-	pipeline     *passes.Pipeline
-	passes       []pass.Info
-	driver       *passes.Driver
-	checker      *interp.Checker // nil if behaviour is not compared
-	expectations []expectation   // one for each function, in order
+	path             string
+	original, module *ir.Module
+	pipeline         *passes.Pipeline
+	passes           []pass.Info
+	driver           *passes.Driver
+	expectations     []expectation // one for each function, in order
 }
 
 // An expectation is what the comments before a function say.
 type expectation struct {
-	place        string
-	unchanged    bool
-	fires, never []string
+	place             string
+	unchanged, erased bool
+	fires, never      []string
 }
 
 func load(t *testing.T, r *passes.Registry, path string) *testFile {
@@ -38,11 +37,12 @@ func load(t *testing.T, r *passes.Registry, path string) *testFile {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file := &testFile{passes: r.Passes(), driver: passes.NewDriver(r)}
+	file := &testFile{path: path, passes: r.Passes(), driver: passes.NewDriver(r)}
 	file.driver.Verify = true
 	if file.module, err = llvm.Parse(path, src, 1); err != nil {
 		t.Fatal(err)
 	}
+	file.original, _ = llvm.Parse(path, src, 1) // it has just been read
 	var next expectation
 	for i, line := range strings.Split(string(src), "\n") {
 		next.place = fmt.Sprintf("%s:%d", path, i+1)
@@ -68,10 +68,12 @@ func (file *testFile) readLine(r *passes.Registry, line string, next *expectatio
 		next.never, err = file.appendRewrites(next.never, rest)
 	case keyword == "; unchanged":
 		next.unchanged = true
+	case keyword == "; erased":
+		next.erased = true
 	case !strings.HasPrefix(line, "define "):
 	case file.pipeline == nil:
 		return errors.New(`"; passes: ..." must come before the first function`)
-	case !next.unchanged && next.fires == nil && next.never == nil:
+	case !next.unchanged && !next.erased && next.fires == nil && next.never == nil:
 		return errors.New(`a function needs "; fires: ...", "; never: ..." or "; unchanged" before it`)
 	default:
 		file.expectations, *next = append(file.expectations, *next), expectation{}
@@ -100,7 +102,12 @@ func (want expectation) check(got outcome) string {
 	fired := func(name string) bool {
 		return slices.ContainsFunc(got.fired, func(full string) bool { return full == name || strings.HasSuffix(full, "/"+name) })
 	}
-	if want.unchanged && (got.changed || got.fired != nil) {
+	switch {
+	case want.erased && !got.erased:
+		return "the function must be erased"
+	case got.erased && !want.erased:
+		return "the function must stay"
+	case want.unchanged && (got.changed || got.fired != nil):
 		return "the function must not change"
 	}
 	for _, name := range want.fires {

@@ -15,6 +15,10 @@
 // there to be called needs "; unchanged" too. The IR is verified after each
 // pass. The functions that changed must behave as before in the interpreter,
 // and match testdata/NAME.golden, which `go test -update` writes.
+//
+// The file is one module, and the passes see of it just what they would in use.
+// What a module pass fires counts for every function that it changes or erases,
+// and for the first function if it changes none. "; erased" says that one must go.
 package passtest
 
 import (
@@ -24,9 +28,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/optbench/optbench/ir"
-	"github.com/optbench/optbench/ir/interp"
-	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 )
 
@@ -48,14 +49,9 @@ func RunWith(t *testing.T, r *passes.Registry) {
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".ll"), func(t *testing.T) {
 			file := load(t, r, path)
-			file.checker = new(interp.Checker)
-			var out strings.Builder
-			for i, f := range file.module.Funcs() {
-				if file.run(t, f, file.expectations[i]).changed {
-					out.WriteString(strings.TrimSpace(llvm.FuncString(f)) + "\n\n")
-				}
-			}
-			compareGolden(t, strings.TrimSuffix(path, ".ll")+".golden", strings.TrimSuffix(out.String(), "\n"))
+			outcomes := file.run(t)
+			file.checkBehaviour(t, outcomes)
+			compareGolden(t, strings.TrimSuffix(path, ".ll")+".golden", file.golden(outcomes))
 		})
 	}
 }
@@ -66,9 +62,8 @@ func Untested(t *testing.T, r *passes.Registry, paths []string) []string {
 	t.Helper()
 	fired := map[string]bool{}
 	for _, path := range paths {
-		file := load(t, r, path)
-		for i, f := range file.module.Funcs() {
-			for _, name := range file.run(t, f, file.expectations[i]).fired {
+		for _, got := range load(t, r, path).run(t) {
+			for _, name := range got.fired {
 				fired[name] = true
 			}
 		}
@@ -82,37 +77,6 @@ func Untested(t *testing.T, r *passes.Registry, paths []string) []string {
 		}
 	}
 	return untested
-}
-
-type outcome struct {
-	changed bool
-	fired   []string // as pass/rewrite
-}
-
-func (file *testFile) run(t *testing.T, f *ir.Func, want expectation) outcome {
-	t.Helper()
-	before, edits := f.Clone(), f.Edits()
-	file.driver.ResetStats()
-	if err := file.driver.Run(file.pipeline, f); err != nil {
-		t.Fatalf("%s: %v\n%s", want.place, err, stackOf(err))
-	}
-	got := outcome{changed: f.Edits() != edits}
-	for i, stats := range file.driver.Stats() {
-		for j, count := range stats.Rewrites {
-			if count > 0 {
-				got.fired = append(got.fired, file.passes[i].Name+"/"+file.passes[i].Rewrites[j])
-			}
-		}
-	}
-	if got.changed && file.checker != nil {
-		if result := file.checker.Check(before, f); result.Verdict == interp.Differs {
-			t.Errorf("%s: behaviour changed: %s, on %s\n%s", want.place, result.Reason, result.Input, llvm.FuncString(f))
-		}
-	}
-	if fault := want.check(got); fault != "" {
-		t.Errorf("%s: %s; these fired: %v\n%s", want.place, fault, got.fired, llvm.FuncString(f))
-	}
-	return got
 }
 
 func compareGolden(t *testing.T, path, got string) {

@@ -16,6 +16,12 @@ type Reader interface {
 	Workers() *client.Pool
 }
 
+// A Delegator learns only as it starts that some of its pipelines need engines of another kind.
+type Delegator interface {
+	// Delegates returns the engines, started, that take its place.
+	Delegates() []Engine
+}
+
 // A Metered engine can do its work again for the cost alone, as turns need.
 type Metered interface {
 	// Meters reports whether it can read a noisy metric.
@@ -34,7 +40,7 @@ type Meter interface {
 // Work is some functions of a module. An engine whose scope is the module does them all.
 type Work struct {
 	Module    *Module
-	Functions []int
+	Functions []int           // none for all
 	Skip      []protocol.Pair // by the meter's pipelines
 }
 
@@ -104,9 +110,10 @@ type Prober interface {
 // A Fault is what a probe found. The zero fault is none.
 type Fault struct {
 	protocol.Failure
-	Function  int  // among the module's definitions; -1 if it is not known
-	Runs      int  // of passes, up to and with the guilty one
-	Unprinted bool // a miscompile that the checker excuses once the output is in a module of its own
+	Function  int    // among the module's definitions; -1 if it is not known
+	Symbol    string // of a miscompile, where the scope is the module
+	Runs      int    // of passes, up to and with the guilty one
+	Unprinted bool   // a miscompile that the checker excuses once the output is in a module of its own
 }
 
 // An Advancer can write a function as the first runs of the passes of its one pipeline leave it.

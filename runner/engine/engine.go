@@ -81,9 +81,15 @@ type Host struct {
 	// Counter is what counts instructions.
 	Counter conditions.Counter
 
+	// WholeModules has built-in passes take whole modules even where they need not, to be compared with ones that do.
+	WholeModules bool
+
 	missed sync.Once
 	places []string // for [config.Expand]
 }
+
+// InspectorPatience is the least timeout of an inspector, whose pipeline has no pass of the user's.
+const InspectorPatience = time.Minute
 
 // NewHost returns a host whose worker is this program. It must be stopped.
 func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (*Host, error) {
@@ -91,7 +97,7 @@ func NewHost(cfg *config.Config, root string, env []string, log *progress.Log) (
 	inspectors := client.NewPool(client.Options{
 		Command: []string{self, "worker"}, Dir: root, Output: log.Output,
 		Setup:   protocol.Setup{Pipelines: []string{"O0"}, Codegen: cfg.Codegen.Name()},
-		Timeout: max(time.Duration(cfg.Timeout), time.Minute), // O0 is no pass of the user's
+		Timeout: max(time.Duration(cfg.Timeout), InspectorPatience),
 	})
 	return &Host{
 		Root: root, Env: env, Worker: self, Log: log, Inspectors: inspectors, Starter: &scratch.Starter{Dir: root, Env: env},
@@ -177,14 +183,23 @@ type Unit struct {
 
 // A Job is one of the goroutines of a run.
 type Job struct {
-	Number int   // which tells its workers from the others'
-	Cache  Cache // nil if the results are not stored, so that no trace, listing or verdict is wanted
+	Number   int      // which tells its workers from the others'
+	Cache    Cache    // nil if the results are not stored, so that no trace or listing is wanted
+	Verdicts Verdicts // nil if behaviour is not to be checked, whatever the config says
+}
+
+// Stored reports whether the results will be.
+func (j Job) Stored() bool { return j.Cache != nil }
+
+// Verdicts says which checks have been made already.
+type Verdicts interface {
+	CachedChecks(ctx context.Context, keys []store.CheckKey) ([]store.CachedCheck, error)
 }
 
 // A Cache says what earlier runs have stored, as [store.Writer] does.
 type Cache interface {
 	Routes(ctx context.Context, pipeline string, keys []store.TraceKey) ([]uint32, error)
 	HasListings(ctx context.Context, hashes []uint64) ([]bool, error)
-	CachedChecks(ctx context.Context, keys []store.CheckKey) ([]store.CachedCheck, error)
+	Verdicts
 	Reading(ctx context.Context, module string, reading uint64) (store.Batch, bool, error)
 }

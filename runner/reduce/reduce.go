@@ -83,18 +83,15 @@ func (r *reduction) newSubject(ctx context.Context, pipeline *passes.Pipeline) (
 	if err != nil {
 		return subject{}, err
 	}
-	e := kinds.Engines(cfg)[0]
-	prober, able := e.(engine.Prober)
-	if !able {
-		return subject{}, errors.New("the faults of this kind of pipeline cannot be reduced")
-	}
+	engines, _, err := kinds.Start(ctx, cfg, host)
 	stop := func() {
-		e.Stop()
+		engines[0].Stop()
 		host.Stop()
 	}
-	if _, err := e.Start(ctx, host); err != nil {
+	prober, able := engines[0].(engine.Prober)
+	if err != nil || !able {
 		stop()
-		return subject{}, err
+		return subject{}, cmp.Or(err, errors.New("the faults of this kind of pipeline cannot be reduced"))
 	}
 	return subject{prober, stop}, nil
 }

@@ -95,7 +95,8 @@ func (o Options) groups(ctx context.Context) (groups []*group, err error) {
 			})
 			if at < 0 {
 				at = len(groups)
-				whole := o.Head.Pipeline(pair[1].Pipeline).Scope == store.ModuleScope || key.Metric().Source == metric.Program
+				scopes := []store.Scope{o.Base.Pipeline(pair[0].Pipeline).Scope, o.Head.Pipeline(pair[1].Pipeline).Scope}
+				whole := slices.Contains(scopes, store.ModuleScope) || key.Metric().Source == metric.Program
 				groups = append(groups, &group{metric: key.Metric(), workload: pair[1].Workload, engines: engines, wholeModules: whole})
 			}
 			groups[at].series = append(groups[at].series, pair)
@@ -107,7 +108,8 @@ func (o Options) groups(ctx context.Context) (groups []*group, err error) {
 // meters returns none where there is nothing to take turns on.
 func (o Options) meters(ctx context.Context, key metric.Key, pair [2]store.Series) (engines [2]engine.Metered, err error) {
 	base, head := o.Base.Pipeline(pair[0].Pipeline), o.Head.Pipeline(pair[1].Pipeline)
-	alike := base.Scope == head.Scope && (!head.Idle() || key != metric.CompileTime)
+	// Engines of one kind time the same work, whatever their scopes: for built-in passes, that leaves out reading and printing.
+	alike := (base.Scope == head.Scope || base.Kind == head.Kind) && (!head.Idle() || key != metric.CompileTime)
 	if key.Metric().Source == metric.Program {
 		alike = pair[0].Program != 0 && pair[1].Program != 0 && pair[0].Program != pair[1].Program
 	}

@@ -17,13 +17,13 @@ type batch struct {
 	client.Batch
 	engine *Engine
 	worker *client.Slot
-	cache  engine.Cache
+	job    engine.Job
 
 	records []store.Batch // by pipeline
 }
 
 func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module, functions client.Batch) ([]store.Batch, error) {
-	b := &batch{Batch: functions, engine: e, worker: e.workers.Slot(job.Number), cache: job.Cache}
+	b := &batch{Batch: functions, engine: e, worker: e.workers.Slot(job.Number), job: job}
 	err := b.worker.Measure(ctx, functions, output.WarnOfLoss(e.host), func(reply protocol.Reply) error {
 		b.records = nil
 		for pipeline, out := range reply.Outputs {
@@ -32,9 +32,6 @@ func (e *Engine) measure(ctx context.Context, job engine.Job, m *engine.Module, 
 				records.Counts = []store.Count{e.host.NewCount(m, functions.Instructions, out.Executed, counter.ErrShared)}
 			}
 			b.records = append(b.records, records)
-		}
-		if b.cache == nil {
-			return nil
 		}
 		if err := b.addTraces(ctx, reply.Outputs); err != nil {
 			return err
@@ -62,14 +59,17 @@ func (e *Engine) record(m *engine.Module, pipeline store.Pipeline, inputs []prot
 		records.Results[i] = r
 	}
 
-	for i, step := range out.Steps {
-		records.Passes = append(records.Passes, store.PassTotal{
-			Step: i, Pass: pipeline.Steps[i], Runs: step.Runs, Changed: step.Changed, NS: step.NS, Removed: step.Removed,
-		})
-	}
+	records.Passes, records.Rewrites = passTotals(pipeline.Steps, out)
 	records.Sizes = sizeTotals(pipeline.Steps, out.Steps, inputs)
-	for _, r := range out.Rewrites {
-		records.Rewrites = append(records.Rewrites, store.RewriteTotal{Pass: r.Pass, Rewrite: r.Rewrite, Count: r.Count})
-	}
 	return records
+}
+
+func passTotals(steps []string, out protocol.Output) (passes []store.PassTotal, rewrites []store.RewriteTotal) {
+	for i, step := range out.Steps {
+		passes = append(passes, store.PassTotal{Step: i, Pass: steps[i], Runs: step.Runs, Changed: step.Changed, NS: step.NS, Removed: step.Removed})
+	}
+	for _, r := range out.Rewrites {
+		rewrites = append(rewrites, store.RewriteTotal{Pass: r.Pass, Rewrite: r.Rewrite, Count: r.Count})
+	}
+	return passes, rewrites
 }

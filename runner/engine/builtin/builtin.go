@@ -35,10 +35,13 @@ var Kind = engine.Kind{
 	},
 }
 
-// An Engine runs the `passes` pipelines of a config.
+// An Engine runs `passes` pipelines, a batch of functions at a time. It leaves those that need whole modules to a [ModuleEngine] each.
 type Engine struct {
 	config    *config.Config
 	positions []int // in the config, like [protocol.Setup.Pipelines]
+
+	wholeModules bool // its workers take those, for the module engines
+	delegates    []engine.Engine
 
 	host      *engine.Host
 	workers   *client.Pool
@@ -83,14 +86,49 @@ func (e *Engine) Start(ctx context.Context, host *engine.Host) (_ []store.Pipeli
 			key := fmt.Sprintf("pipelines[%d].passes[%d]", position, elementAt(written.Passes, parsed.Column))
 			return nil, e.config.Blame(key, fmt.Errorf("pipeline %q: %s", written.Name, parsed.Error))
 		}
-		e.described = append(e.described, store.Pipeline{
-			Name: written.Name, Kind: "passes", Scope: store.FunctionScope, Definition: parsed.Definition, Steps: parsed.Steps,
-		})
+		described := store.Pipeline{Name: written.Name, Kind: "passes", Scope: store.FunctionScope, Definition: parsed.Definition, Steps: parsed.Steps}
+		if parsed.NeedsModule || host.WholeModules {
+			described.Scope = store.ModuleScope
+		}
+		e.described = append(e.described, described)
 	}
 	if len(e.config.Codegen.LLC) > 0 {
 		e.sizer, err = output.NewSizer(e.config, host)
 	}
+	if err == nil {
+		err = e.delegate()
+	}
 	return e.described, err
+}
+
+// Delegates makes it an [engine.Delegator].
+func (e *Engine) Delegates() []engine.Engine { return e.delegates }
+
+func (e *Engine) delegate() (err error) {
+	functions, modules := e.part(store.FunctionScope), e.part(store.ModuleScope)
+	if len(modules.positions) == 0 {
+		e.delegates = []engine.Engine{e}
+		return nil
+	}
+	e.Stop()
+	if e.delegates, err = newModuleEngines(modules); len(functions.positions) > 0 {
+		e.delegates = append(e.delegates, functions)
+	}
+	return err
+}
+
+// part returns a started engine's like for its pipelines of one scope. It has no worker yet.
+func (e *Engine) part(scope store.Scope) *Engine {
+	part := &Engine{config: e.config, host: e.host, sizer: e.sizer, counted: e.counted, checker: e.checker, wholeModules: scope == store.ModuleScope}
+	var texts []string
+	for i, described := range e.described {
+		if described.Scope == scope {
+			part.positions, part.described = append(part.positions, e.positions[i]), append(part.described, described)
+			texts = append(texts, e.config.Pipelines[e.positions[i]].Text())
+		}
+	}
+	part.workers = e.workers.With(func(o *client.Options) { o.Setup.Pipelines, o.Setup.WholeModules = texts, part.wholeModules })
+	return part
 }
 
 func (e *Engine) newPool(host *engine.Host) *client.Pool {

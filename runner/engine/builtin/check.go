@@ -13,10 +13,10 @@ import (
 
 // addChecks gives every result of the batch that is ok its verdict.
 func (b *batch) addChecks(ctx context.Context) error {
-	if !b.engine.config.Check {
+	if !b.engine.config.Check || b.job.Verdicts == nil {
 		return nil
 	}
-	open, err := output.Recall(ctx, b.cache, b.questions(), 0)
+	open, err := output.Recall(ctx, b.job.Verdicts, b.questions(), 0)
 	if err != nil {
 		return err
 	}

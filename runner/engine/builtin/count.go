@@ -19,7 +19,8 @@ import (
 
 // Roughly what callgrind takes for an instruction of IR. The sample must not change with the pipelines, so this is for three like O2.
 const (
-	openingCost  = 10 * time.Microsecond // in a module that is opened
+	leastCost    = 100 * time.Millisecond // for the messages and the dumps of a module
+	openingCost  = 10 * time.Microsecond  // in a module that is opened
 	countingCost = 200 * time.Microsecond
 )
 
@@ -30,7 +31,13 @@ func (e *Engine) CountUnits(workload []*engine.Module, budget time.Duration) []e
 		return nil
 	}
 	run := func(ctx context.Context, job engine.Job) ([]store.Batch, error) {
-		return e.count(ctx, job, sample, engine.Weigh(workload))
+		for i, work := range sample {
+			var err error
+			if sample[i].Skip, err = e.failing(ctx, e.workers.Slot(job.Number), work); err != nil {
+				return nil, err
+			}
+		}
+		return e.count(ctx, e.Pipelines(), sample, engine.Weigh(workload))
 	}
 	return []engine.Unit{{Weight: int(budget / time.Microsecond), Results: len(sample), Run: run}}
 }
@@ -39,7 +46,6 @@ func (e *Engine) canCount(kind string) bool { return slices.Contains(e.workers.H
 
 // sampleFunctions takes the same share of the functions of some modules.
 func sampleFunctions(workload []*engine.Module, budget time.Duration) (sample []engine.Work) {
-	const leastCost = 100 * time.Millisecond // for its messages and its dumps
 	opening := func(m *engine.Module) time.Duration { return leastCost + openingCost*time.Duration(m.Weight()) }
 	modules := engine.Sample(workload, budget/3, opening)
 	if len(modules) == 0 {
@@ -63,28 +69,38 @@ func sampleFunctions(workload []*engine.Module, budget time.Duration) (sample []
 	return sample
 }
 
+func functionsOf(work engine.Work) []int {
+	if len(work.Functions) > 0 {
+		return work.Functions
+	}
+	all := make([]int, len(work.Module.Survey.Instructions))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
 func weigh(work engine.Work) (instructions int) {
-	for _, function := range work.Functions {
+	for _, function := range functionsOf(work) {
 		instructions += work.Module.Survey.Instructions[function]
 	}
 	return instructions
 }
 
-func (e *Engine) count(ctx context.Context, job engine.Job, sample []engine.Work, workloadWeight int) ([]store.Batch, error) {
+func (e *Engine) count(ctx context.Context, pipelines []string, sample []engine.Work, workloadWeight int) ([]store.Batch, error) {
+	if len(sample) == 0 {
+		return nil, nil
+	}
 	var requests []protocol.Request
 	for i, work := range sample {
-		failing, err := e.failing(ctx, e.workers.Slot(job.Number), work)
-		if err != nil {
-			return nil, err
-		}
-		requests = append(requests, protocol.Request{Module: work.Module.File, Functions: work.Functions, Skip: failing, Label: strconv.Itoa(i)})
+		requests = append(requests, protocol.Request{Module: work.Module.File, Functions: functionsOf(work), Skip: work.Skip, Label: strconv.Itoa(i)})
 	}
-	profiles, cause := e.underCallgrind(ctx, e.Pipelines(), requests)
+	profiles, cause := e.underCallgrind(ctx, pipelines, requests)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	var batches []store.Batch
-	for pipeline, name := range e.Pipelines() {
+	for pipeline, name := range pipelines {
 		b := store.Batch{Workload: sample[0].Module.Workload, Pipeline: name}
 		for i, work := range sample {
 			var executed *int64

@@ -50,7 +50,7 @@ func (e *Engine) workersFor(pipelines []string, change func(*client.Options)) *c
 func (m meter) Close() { m.workers.Stop() }
 
 func (m meter) Read(ctx context.Context, work engine.Work) ([]int64, error) {
-	request := protocol.Request{Op: protocol.OpTime, Module: work.Module.File, Functions: work.Functions, Skip: work.Skip}
+	request := protocol.Request{Op: protocol.OpTime, Module: work.Module.File, Functions: functionsOf(work), Skip: work.Skip}
 	if m.key == metric.CodegenTime {
 		request.Op = protocol.OpMeasure
 	}

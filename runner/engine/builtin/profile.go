@@ -18,7 +18,11 @@ func (e *Engine) stepsOf(pipeline string) []string {
 func (e *Engine) TimePasses(ctx context.Context, pipeline string, work engine.Work) (map[string]int64, error) {
 	workers := e.workersFor([]string{pipeline}, func(*client.Options) {})
 	defer workers.Stop()
-	reply, err := workers.Slot(0).Call(ctx, protocol.Request{Op: protocol.OpMeasure, Module: work.Module.File, Functions: work.Functions})
+	request := protocol.Request{Op: protocol.OpMeasure, Module: work.Module.File, Functions: functionsOf(work)}
+	if e.wholeModules {
+		request.Op = protocol.OpTime
+	}
+	reply, err := workers.Slot(0).Call(ctx, request)
 	steps := e.stepsOf(pipeline)
 	if err != nil {
 		return nil, err
@@ -37,7 +41,7 @@ func (e *Engine) Profile(ctx context.Context, pipeline string, work engine.Work,
 	if !e.canCount(protocol.Callgrind) {
 		return engine.Profile{}, errors.New("the worker cannot count instructions")
 	}
-	whole := protocol.Request{Module: work.Module.File, Functions: work.Functions}
+	whole := protocol.Request{Module: work.Module.File, Functions: functionsOf(work)}
 	requests := []protocol.Request{whole}
 	if passes {
 		for _, pass := range slices.Compact(slices.Sorted(slices.Values(e.stepsOf(pipeline)))) {

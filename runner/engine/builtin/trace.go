@@ -12,6 +12,9 @@ import (
 // addTraces has the worker replay each output that the store has no trace of, or
 // that was reached by another route, and print those of them that it has no text of.
 func (b *batch) addTraces(ctx context.Context, outputs []protocol.Output) error {
+	if !b.job.Stored() {
+		return nil
+	}
 	route := func(pair protocol.Pair) uint32 {
 		return outputs[pair.Pipeline].Results[pair.Function-b.Functions[0]].Route
 	}
@@ -27,7 +30,7 @@ func (b *batch) addTraces(ctx context.Context, outputs []protocol.Output) error 
 	}
 
 	request := protocol.Request{Op: protocol.OpTrace, Module: b.Module, Pairs: pairs}
-	if request.Print, err = output.Unlisted(ctx, b.cache, results); err != nil {
+	if request.Print, err = output.Unlisted(ctx, b.job.Cache, results); err != nil {
 		return err
 	}
 	reply, err := b.worker.Call(ctx, request)
@@ -84,7 +87,7 @@ func (b *batch) untraced(ctx context.Context, route func(protocol.Pair) uint32) 
 		for i := range keys {
 			keys[i] = traceKey(&records.Results[i])
 		}
-		stored, err := b.cache.Routes(ctx, records.Pipeline, keys)
+		stored, err := b.job.Cache.Routes(ctx, records.Pipeline, keys)
 		if err != nil {
 			return nil, err
 		}

@@ -34,11 +34,11 @@ func (e *Engine) CountUnits(workload []*engine.Module, budget time.Duration) (un
 
 // count first runs the command as it is, since one that hangs would take far longer to fail under valgrind.
 func (e *Engine) count(ctx context.Context, m *engine.Module, workloadWeight int) ([]store.Batch, error) {
-	outcome, err := e.compile(ctx, m, func(string) error { return nil })
-	if err != nil || outcome.status != store.OK {
+	outcome, err := e.compile(ctx, engine.Job{}, m, func(string) error { return nil })
+	if err != nil || outcome.Status != store.OK {
 		return nil, err
 	}
-	b := store.Batch{Workload: m.Workload, Pipeline: e.pipeline.Name}
+	b := store.Batch{Workload: m.Workload, Pipeline: e.Written.Name}
 	var executed *int64
 	profile, err := e.Under(ctx, counter.Flat, m)
 	if err == nil {
@@ -46,7 +46,7 @@ func (e *Engine) count(ctx context.Context, m *engine.Module, workloadWeight int
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	b.Counts = []store.Count{e.host.NewCount(m, m.Weight(), executed, err)}
+	b.Counts = []store.Count{e.Host.NewCount(m, m.Weight(), executed, err)}
 	return []store.Batch{b}, nil
 }
 
@@ -61,7 +61,7 @@ func (e *Engine) Under(ctx context.Context, tool counter.Tool, m *engine.Module)
 	if err != nil {
 		return nil, err
 	}
-	return e.host.Starter.Profile(ctx, folder, time.Duration(e.config.Timeout), tool, run)
+	return e.Host.Starter.Profile(ctx, folder, time.Duration(e.Config.Timeout), tool, run)
 }
 
 // TimePasses is part of [engine.Profiler].

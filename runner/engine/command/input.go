@@ -45,7 +45,7 @@ func (e *Engine) provide(folder scratch.Folder, m *engine.Module) (input, error)
 		return input{m.File.Path, info}, err
 	}
 
-	if m.Source == nil && e.config.Optnone == config.OptimizeOptnone {
+	if m.Source == nil && e.Config.Optnone == config.OptimizeOptnone {
 		output.BlankOptnone(data)
 	}
 	if name == e.format.File {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/whole"
+	"github.com/optbench/optbench/runner/internal/optlog"
 	"github.com/optbench/optbench/runner/internal/output"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/internal/scratch"
@@ -22,7 +24,7 @@ import (
 // Invoke runs the command on a module, in a folder of the caller's. extra may hold
 // further words, which follow the program's name, and a file for standard error.
 func (e *Engine) Invoke(ctx context.Context, folder scratch.Folder, m *engine.Module, extra protocol.Exec) (scratch.Result, error) {
-	return e.invoke(ctx, e.host.Starter, folder, m, extra, time.Duration(e.config.Timeout))
+	return e.invoke(ctx, e.Host.Starter, folder, m, extra, time.Duration(e.Config.Timeout))
 }
 
 func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder scratch.Folder, m *engine.Module, extra protocol.Exec, timeout time.Duration) (scratch.Result, error) {
@@ -38,54 +40,50 @@ func (e *Engine) invoke(ctx context.Context, starter *scratch.Starter, folder sc
 func (e *Engine) prepare(folder scratch.Folder, m *engine.Module, run protocol.Exec) (protocol.Exec, input, error) {
 	in, err := e.provide(folder, m)
 	out := folder.Path(e.format.File)
-	if !config.Mentions(e.pipeline.Command, config.In) {
+	if !config.Mentions(e.Written.Command, config.In) {
 		run.Stdin = in.path
 	}
-	if !config.Mentions(e.pipeline.Command, config.Out) {
+	if !config.Mentions(e.Written.Command, config.Out) {
 		run.Stdout = out
 	}
 	run.Limited = []string{out, run.Stderr}
-	words := e.host.Expand(e.pipeline.Command, config.In, in.path, config.Out, out)
+	words := e.Host.Expand(e.Written.Command, config.In, in.path, config.Out, out)
 	run.Words = slices.Insert(words, 1, run.Words...)
 	return run, in, err
 }
 
-// An outcome is how a command fared on a module.
-type outcome struct {
-	scratch.Result
-	status store.Status
-}
-
-// compile runs the command, and has its output read if it succeeds. An error is no fault of the command.
-func (e *Engine) compile(ctx context.Context, m *engine.Module, read func(path string) error) (o outcome, err error) {
+// compile is the engine's [whole.Compile].
+func (e *Engine) compile(ctx context.Context, _ engine.Job, m *engine.Module, read func(path string) error) (o whole.Outcome, err error) {
 	folder, err := scratch.New()
 	if err != nil {
 		return o, err
 	}
 	defer folder.Remove()
-	if o.Result, err = e.Invoke(ctx, folder, m, protocol.Exec{Count: e.host.Counter.ByHardware()}); err != nil {
+	ended, err := e.Invoke(ctx, folder, m, protocol.Exec{Count: e.Host.Counter.ByHardware()})
+	if err != nil {
 		return o, err
 	}
 
 	switch {
-	case o.TimedOut:
-		o.status = store.Timeout
-	case o.Overflow:
-		o.status = store.Invalid
-	case o.Failure != "":
-		if err := checkDialect(m, folder.Hide(o.Output)); err != nil {
+	case ended.TimedOut:
+		o.Status = store.Timeout
+	case ended.Overflow:
+		o.Status = store.Invalid
+	case ended.Failure != "":
+		if err := checkDialect(m, folder.Hide(ended.Output)); err != nil {
 			return o, err
 		}
-		o.status = store.Crash
+		o.Status = store.Crash
 	default:
 		err := read(folder.Path(e.format.File))
 		if _, invalid := errors.AsType[*output.InvalidError](err); !invalid {
-			o.status = store.OK
-			return o, err
+			return whole.Outcome{Status: store.OK, Costs: costs(ended), Executed: ended.Executed}, err
 		}
-		o.status, o.Failure = store.Invalid, folder.Hide(err.Error())
+		o.Status, ended.Failure = store.Invalid, folder.Hide(err.Error())
 	}
-	return o, cmp.Or(ctx.Err(), folder.CheckRoom(o.Message()))
+	o.Message = ended.Message()
+	o.Pass, o.Function = optlog.Crashed(ended.Output)
+	return o, cmp.Or(ctx.Err(), folder.CheckRoom(o.Message))
 }
 
 // refusal matches what LLVM's tools say of an input that they cannot parse or verify.

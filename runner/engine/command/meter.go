@@ -33,9 +33,9 @@ func (m meter) Read(ctx context.Context, work engine.Work) ([]int64, error) {
 		return nil, err
 	}
 	defer folder.Remove()
-	timeout := engine.SharingPatience * time.Duration(m.engine.config.Timeout)
+	timeout := engine.SharingPatience * time.Duration(m.engine.Config.Timeout)
 	// The command must inherit the processor to which this goroutine may be pinned.
-	starter := &scratch.Starter{Dir: m.engine.host.Root, Env: m.engine.host.Env}
+	starter := &scratch.Starter{Dir: m.engine.Host.Root, Env: m.engine.Host.Env}
 	defer starter.Stop()
 	ended, err := m.engine.invoke(ctx, starter, folder, work.Module, protocol.Exec{}, timeout)
 	if err == nil && ended.Failure != "" {

@@ -2,6 +2,7 @@
 package kinds
 
 import (
+	"context"
 	"slices"
 
 	"github.com/optbench/optbench/runner/config"
@@ -9,6 +10,7 @@ import (
 	"github.com/optbench/optbench/runner/engine/builtin"
 	"github.com/optbench/optbench/runner/engine/command"
 	"github.com/optbench/optbench/runner/engine/opt"
+	"github.com/optbench/optbench/store"
 )
 
 // table gives each pipeline to the first kind that takes it.
@@ -32,6 +34,23 @@ func Engines(cfg *config.Config) (engines []engine.Engine) {
 		}
 	}
 	return engines
+}
+
+// Start returns started engines that run each pipeline of a config exactly once, and what they say of those. They must be stopped, even after an error.
+func Start(ctx context.Context, cfg *config.Config, host *engine.Host) (engines []engine.Engine, pipelines []store.Pipeline, err error) {
+	for _, e := range Engines(cfg) {
+		described, err := e.Start(ctx, host)
+		if err != nil {
+			return append(engines, e), nil, err
+		}
+		pipelines = append(pipelines, described...)
+		if delegator, delegates := e.(engine.Delegator); delegates {
+			engines = append(engines, delegator.Delegates()...)
+		} else {
+			engines = append(engines, e)
+		}
+	}
+	return engines, pipelines, nil
 }
 
 // Commands returns all that the engines of a config run.

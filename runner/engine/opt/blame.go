@@ -9,21 +9,19 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/engine/whole"
 	"github.com/optbench/optbench/runner/internal/optlog"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/internal/scratch"
 	"github.com/optbench/optbench/store"
 )
 
-// mostBlamed is how many miscompiles of a pipeline get their pass. Each takes a dozen or two runs of opt.
-const mostBlamed = 3
-
 // blameFailures names the passes that the command's own output does not.
 func (e *Engine) blameFailures(ctx context.Context, job engine.Job, m *engine.Module, b *store.Batch) error {
 	if message := b.Modules[0].Message; message != "" {
 		return e.blameCrash(ctx, m, message, b.Results)
 	}
-	return e.blameMiscompiles(ctx, job, m, b.Results)
+	return e.BlameMiscompiles(ctx, b.Results, func(function string) (string, error) { return e.guiltyPass(ctx, job, m, function) })
 }
 
 // blameCrash runs opt again if its stack dump has no pass: none has before LLVM 19, or for a pass on a loop or a cycle of calls.
@@ -47,22 +45,6 @@ func (e *Engine) blameCrash(ctx context.Context, m *engine.Module, message strin
 	return nil
 }
 
-// blameMiscompiles names the guilty LLVM pass of the first few. A finding stands without one.
-func (e *Engine) blameMiscompiles(ctx context.Context, job engine.Job, m *engine.Module, results []store.Result) error {
-	for i := range results {
-		r := &results[i]
-		if r.Status != store.Miscompile || e.blamed.Add(1) > mostBlamed {
-			continue
-		}
-		var err error
-		r.Pass, err = e.guiltyPass(ctx, job, m, r.Function)
-		if err != nil && ctx.Err() == nil {
-			e.Host().Log.Warnf("no pass was found for the miscompile of @%s: %v", r.Function, err)
-		}
-	}
-	return ctx.Err()
-}
-
 // guiltyPass searches for a run of a pass before which a function is right, and after which it is not.
 func (e *Engine) guiltyPass(ctx context.Context, job engine.Job, m *engine.Module, function string) (string, error) {
 	passes, err := e.optionalPasses(ctx, m)
@@ -70,20 +52,9 @@ func (e *Engine) guiltyPass(ctx context.Context, job engine.Job, m *engine.Modul
 		return "", err
 	}
 	// Neither end is taken on trust: the harm may be done by a pass that opt cannot skip.
-	right, wrong := -1, len(passes)+1
-	for wrong-right > 1 {
-		limit := (right + wrong) / 2
-		switch verdict, err := e.WithOptions(stopAfter(limit)).Verdict(ctx, job, m, function); {
-		case err != nil || verdict == store.Inconclusive:
-			return "", err
-		case verdict == store.Differs:
-			wrong = limit
-		default:
-			right = limit
-		}
-	}
+	wrong, err := e.FirstWrong(ctx, job, m, function, -1, len(passes)+1, func(runs int) whole.Compile { return e.WithOptions(stopAfter(runs)).Compile })
 	if wrong == 0 || wrong > len(passes) {
-		return "", nil
+		return "", err
 	}
 	return passes[wrong-1], nil
 }

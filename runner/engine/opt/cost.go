@@ -37,7 +37,7 @@ func (e *Engine) passTotals(ctx context.Context, m *engine.Module) ([]store.Batc
 	times, err := e.TimePasses(ctx, b.Pipeline, engine.Work{Module: m})
 	if errors.Is(err, engine.ErrFailed) {
 		e.untimed.Do(func() {
-			e.Host().Log.Warnf("pipeline %s has no times for the passes on %s: %v", b.Pipeline, m.Name, err)
+			e.Host.Log.Warnf("pipeline %s has no times for the passes on %s: %v", b.Pipeline, m.Name, err)
 		})
 		return nil, nil
 	}

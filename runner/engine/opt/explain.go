@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/runner/engine"
-	"github.com/optbench/optbench/runner/internal/disassemble"
 	"github.com/optbench/optbench/runner/internal/optlog"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/runner/internal/scratch"
@@ -19,7 +18,7 @@ const wholeFunctions = "-print-loop-func-scope"
 
 // Explain makes it an [engine.Explainer].
 func (e *Engine) Explain(ctx context.Context, _ string, m *engine.Module, function int) (x engine.Explanation, err error) {
-	names, err := e.names(ctx, m.File)
+	names, err := e.Names(ctx, engine.Job{}, m.File)
 	if err != nil {
 		return x, err
 	}
@@ -46,7 +45,7 @@ func (e *Engine) Explain(ctx context.Context, _ string, m *engine.Module, functi
 		x.Failure = fmt.Sprintf("opt failed in %s: %s", cmp.Or(pass, "the next pass"), folder.Hide(ended.Message()))
 		return x, nil
 	}
-	return x, e.addCode(ctx, &x, protocol.Module{Path: e.OutputPath(folder)}, name)
+	return x, e.AddCode(ctx, &x, protocol.Module{Path: e.OutputPath(folder)}, name)
 }
 
 // stages joins the runs on loops whose changes are seen only together, and names a pass that is idle on one loop after another once.
@@ -78,29 +77,4 @@ func stages(h *optlog.History) []engine.Stage {
 		all = append(all, engine.Stage{Pass: strings.Join(unseen, " + "), Instructions: h.Final(), Listing: "; opt failed before it printed the function again\n"})
 	}
 	return all
-}
-
-func (e *Engine) names(ctx context.Context, m protocol.Module) (names []string, err error) {
-	reply, err := e.Host().Inspectors.Slot(0).Call(ctx, protocol.Request{Op: protocol.OpNames, Module: m})
-	for _, in := range reply.Inputs {
-		names = append(names, string(in.Name))
-	}
-	return names, err
-}
-
-// addCode has an inspector, whose one pipeline changes nothing, make the code that is counted of a function of the output.
-func (e *Engine) addCode(ctx context.Context, x *engine.Explanation, output protocol.Module, name string) error {
-	names, err := e.names(ctx, output)
-	function := slices.Index(names, name)
-	if err != nil || function < 0 {
-		x.NoCode = "the function was deleted"
-		return err
-	}
-	request := protocol.Request{Op: protocol.OpExplain, Module: output, Pairs: []protocol.Pair{{Function: function}}}
-	reply, err := e.Host().Inspectors.Slot(0).Call(ctx, request)
-	disassemble.Into(x, reply.Explanation)
-	if reply.Failure != nil {
-		x.NoCode = reply.Failure.Message
-	}
-	return err
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
-	"sync/atomic"
 
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/engine"
@@ -35,7 +34,6 @@ type Engine struct {
 	*command.Engine
 
 	untimed sync.Once
-	blamed  atomic.Int64 // miscompiles so far
 }
 
 // Start is part of [engine.Engine].

@@ -76,14 +76,14 @@ func script(root, path string) []byte {
 
 func (w *Wrapper) blameFailures(ctx context.Context, job engine.Job, m *engine.Module, b *store.Batch) error {
 	failed := slices.ContainsFunc(b.Results, func(r store.Result) bool { return r.Status.Failed() })
-	if !failed || m.Source != nil || !w.CanTrace(w.Host().Root) {
+	if !failed || m.Source != nil || !w.CanTrace(w.Host.Root) {
 		return nil
 	}
 	return w.opt.blameFailures(ctx, job, m, b)
 }
 
 func (w *Wrapper) check() error {
-	if w.CanTrace(w.Host().Root) {
+	if w.CanTrace(w.Host.Root) {
 		return nil
 	}
 	return fmt.Errorf("the passes of pipeline %s cannot be run one by one, since it is neither opt nor a script that passes its arguments on to opt", w.Pipelines()[0])

@@ -15,7 +15,7 @@ import (
 )
 
 // check gives results their verdicts, and returns those to keep, and what the module has lost of its interface.
-func (n inspection) check(ctx context.Context, cache engine.Cache, results []*store.Result, exports []string) ([]store.CachedCheck, []protocol.Loss, error) {
+func (n inspection) check(ctx context.Context, cache engine.Verdicts, results []*store.Result, exports []string) ([]store.CachedCheck, []protocol.Loss, error) {
 	checker, surroundings := n.inspector.Hello().Checker, n.surroundings()
 	var open []Question
 	for i, r := range results {
@@ -103,6 +103,7 @@ func (n inspection) compare(ctx context.Context, questions []Question, asked pro
 // A Comparison is the check of one function of an input against the output that has its name.
 type Comparison struct {
 	Function int // among the input's definitions, or -1 for another kind of symbol
+	Symbol   string
 	protocol.Check
 }
 
@@ -119,7 +120,7 @@ func (r IR) Compare(ctx context.Context, job engine.Job, m *engine.Module, path 
 	for function, in := range n.input.functions {
 		if i, kept := outputs[string(in.Name)]; kept && wanted(function, string(in.Name)) {
 			questions = append(questions, Question{Pair: protocol.Pair{Function: i}})
-			comparisons = append(comparisons, Comparison{Function: function})
+			comparisons = append(comparisons, Comparison{Function: function, Symbol: string(in.Name)})
 		}
 	}
 	checks, losses, err := n.compare(ctx, questions, protocol.Comparison{Interface: true, Exports: r.Exports})
@@ -127,7 +128,7 @@ func (r IR) Compare(ctx context.Context, job engine.Job, m *engine.Module, path 
 		comparisons[i].Check = check
 	}
 	for _, loss := range losses {
-		lost := Comparison{Function: -1, Check: protocol.Check{Verdict: string(store.Differs), Reason: loss.Reason}}
+		lost := Comparison{Function: -1, Symbol: string(loss.Symbol), Check: protocol.Check{Verdict: string(store.Differs), Reason: loss.Reason}}
 		if function, found := inputs[string(loss.Symbol)]; found {
 			lost.Function = function
 		}

@@ -29,7 +29,7 @@ func CheckKey(r *store.Result, checker int) store.CheckKey {
 }
 
 // Recall answers the questions that the cache can, and returns the others. See [Answer] for surroundings.
-func Recall(ctx context.Context, cache engine.Cache, questions []Question, surroundings uint64) (open []Question, err error) {
+func Recall(ctx context.Context, cache engine.Verdicts, questions []Question, surroundings uint64) (open []Question, err error) {
 	keys := make([]store.CheckKey, len(questions))
 	for i, q := range questions {
 		keys[i] = q.Key

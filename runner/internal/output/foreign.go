@@ -60,7 +60,7 @@ func (read foreign) Read(ctx context.Context, job engine.Job, m *engine.Module, 
 		}
 		b.Results = append(b.Results, r)
 	}
-	if job.Cache == nil || whole.Empty {
+	if !job.Stored() || whole.Empty {
 		return b, nil
 	}
 	wanted, err := unlisted(ctx, job.Cache, Pointers(b.Results), listedOfCommands)

@@ -32,7 +32,7 @@ var Formats = map[config.Output]Format{
 		},
 		Open: func(cfg *config.Config, position int, host *engine.Host) (Reader, error) {
 			sizer, err := NewSizer(cfg, host)
-			return IR{Host: host, Sizer: sizer, Check: cfg.Check, Exports: cfg.Pipelines[position].Exports}, err
+			return IR{Workers: host.Inspectors, Sizer: sizer, Check: cfg.Check, Exports: cfg.Pipelines[position].Exports}, err
 		},
 	},
 	config.Object: {File: objectFile, Foreign: true, Commands: onlyInspector, Open: always(foreign(readObject)), Keep: copyOutput},

@@ -15,8 +15,8 @@ import (
 
 // IR is the [Reader] of LLVM IR. The inspectors count, size, print and check it.
 type IR struct {
-	Host    *engine.Host
-	Sizer   Sizer // nil for no code
+	Workers *client.Pool // the inspectors
+	Sizer   Sizer        // nil for no code
 	Check   bool
 	Exports []string // see [protocol.Comparison]
 }
@@ -48,7 +48,7 @@ type inspection struct {
 }
 
 func (r IR) inspect(ctx context.Context, job engine.Job, m *engine.Module, path string) (n inspection, err error) {
-	n.inspector = r.Host.Inspectors.Slot(job.Number)
+	n.inspector = r.Workers.Slot(job.Number)
 	if m.Source == nil {
 		if n.input, err = list(ctx, n.inspector, m.File); err != nil {
 			return n, err
@@ -70,7 +70,7 @@ func (r IR) Failed(ctx context.Context, job engine.Job, m *engine.Module) (resul
 	if len(m.Survey.Instructions) == 0 {
 		return unknownFunctions(m), nil
 	}
-	input, err := list(ctx, r.Host.Inspectors.Slot(job.Number), m.File)
+	input, err := list(ctx, r.Workers.Slot(job.Number), m.File)
 	for _, in := range input.functions {
 		results = append(results, withoutOutput(m.Name, in))
 	}
@@ -96,12 +96,12 @@ func (r IR) Read(ctx context.Context, job engine.Job, m *engine.Module, path str
 			return b, err
 		}
 	}
-	if job.Cache != nil {
+	if job.Stored() {
 		b.Listings, err = n.listings(ctx, job.Cache, defined)
 	}
-	if err == nil && job.Cache != nil && r.Check && m.Source == nil {
+	if err == nil && job.Verdicts != nil && r.Check && m.Source == nil {
 		var losses []protocol.Loss
-		b.Checks, losses, err = n.check(ctx, job.Cache, defined, r.Exports)
+		b.Checks, losses, err = n.check(ctx, job.Verdicts, defined, r.Exports)
 		results = withLosses(results, m.Name, losses)
 	}
 	b.Results = append(results, b.Results...)

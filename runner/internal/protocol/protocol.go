@@ -63,6 +63,8 @@ const (
 	OpExec    Op = "exec"    // Exec -> Exit
 	OpProbe   Op = "probe"   // Module, one of Pairs -> Failure, Runs, and Checks of a miscompile as it is printed
 	OpAdvance Op = "advance" // Module, one of Pairs, Runs, Path -> nothing, but that file
+
+	OpOptimise Op = "optimise" // Module, the pipeline of one of Pairs, Runs, Verify, Follow, Path -> Outputs, Runs, Place, Histories, any Failure, and that file
 )
 
 // A Request asks for one operation.
@@ -81,6 +83,8 @@ type Request struct {
 	Original   Module     `json:"original,omitzero"` // what a command made Module from
 	Comparison Comparison `json:"comparison,omitzero"`
 	Exec       Exec       `json:"exec,omitzero"`
+	Verify     bool       `json:"verify,omitempty"` // the IR after each pass
+	Follow     Follow     `json:"follow,omitzero"`
 }
 
 // Setup is what holds for the life of a worker.
@@ -90,6 +94,9 @@ type Setup struct {
 	Optnone   bool     `json:"optnone,omitempty"` // optimise functions marked optnone
 	Status    string   `json:"status,omitempty"`  // the file that holds the [Status]
 	Counter   string   `json:"counter,omitempty"` // of the instructions of the passes
+
+	// WholeModules has [OpTime] optimise a whole module, and give one result with the steps.
+	WholeModules bool `json:"whole_modules,omitempty"`
 }
 
 // A Module is a file of IR.
@@ -121,6 +128,8 @@ type Reply struct {
 	Listings    Listings    `json:"listings,omitempty"` // like Request.Print
 	Runs        int         `json:"runs,omitempty"`     // of passes, up to the failure
 	Failure     *Failure    `json:"failure,omitempty"`
+	Place       Place       `json:"place,omitzero"`
+	Histories   []History   `json:"histories,omitempty"`
 }
 
 // A Pipeline is how the worker understood one of [Setup.Pipelines].
@@ -129,6 +138,8 @@ type Pipeline struct {
 	Steps      []string `json:"steps,omitempty"`
 	Error      string   `json:"error,omitempty"`
 	Column     int      `json:"column,omitempty"` // of the error, in characters from 1
+
+	NeedsModule bool `json:"needs_module,omitempty"` // so that only [OpOptimise] can run it
 }
 
 // A Survey describes a module whose every function was read and verified.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
 	"github.com/optbench/optbench/ir/llvm"
@@ -87,18 +89,20 @@ func parse(m protocol.Module) (*ir.Module, []*ir.Func, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	file, err := llvm.Open(cmp.Or(m.Name, m.Path), text)
+	name := cmp.Or(m.Name, m.Path)
+	if m.Digest != 0 && m.Digest != protocol.Hash(xxhash.Sum64(text)) {
+		return nil, nil, fmt.Errorf("%s changed during the run", name)
+	}
+	file, err := llvm.Open(name, text)
 	if err != nil {
 		return nil, nil, err
 	}
-	reader, funcs := file.NewReader(), make([]*ir.Func, len(file.Funcs))
-	var scratch ir.Func
+	if err := file.ReadBodies(1); err != nil {
+		return nil, nil, err
+	}
+	funcs := make([]*ir.Func, len(file.Funcs))
 	for i, g := range file.Funcs {
-		if err := reader.Read(i, &scratch); err != nil {
-			return nil, nil, err
-		}
-		funcs[i] = scratch.Clone()
-		file.Module.GlobalInfo(g).Body = funcs[i]
+		funcs[i] = file.Module.GlobalInfo(g).Body
 	}
 	return file.Module, funcs, nil
 }

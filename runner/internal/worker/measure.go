@@ -21,6 +21,9 @@ type job struct {
 }
 
 func (w *worker) time(request protocol.Request) ([]protocol.Output, error) {
+	if w.whole {
+		return w.timeModule(request)
+	}
 	inputs, err := w.source.read(request.Module, request.Functions)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,8 @@ type pipeline struct {
 	// what a pass gains while a step runs is moved to that step.
 	totals  []protocol.Step // by step
 	moved   []protocol.Step // by pass
-	current *passes.Step
+	current *passes.Step    // until it is settled
+	last    *passes.Step
 	runs    uint32
 	spent   []int64 // by step, on the current function
 	route   route
@@ -39,7 +40,7 @@ func newPipeline(index int, parsed *passes.Pipeline, registry *passes.Registry, 
 }
 
 func (p *pipeline) describe() protocol.Pipeline {
-	described := protocol.Pipeline{Definition: p.parsed.String()}
+	described := protocol.Pipeline{Definition: p.parsed.String(), NeedsModule: p.parsed.NeedsModule()}
 	for _, step := range p.steps {
 		described.Steps = append(described.Steps, step.Name)
 	}
@@ -49,22 +50,27 @@ func (p *pipeline) describe() protocol.Pipeline {
 // run optimises f, and returns the CPU time that took. It must be called within [timed].
 func (p *pipeline) run(function int, f *ir.Func) (ns int64, err error) {
 	p.status.Enter(protocol.PhasePasses, protocol.Pair{Function: function, Pipeline: p.index})
-	p.runs, p.spent = 0, append(p.spent[:0], make([]int64, len(p.steps))...)
-	class := protocol.SizeClass(int64(f.NumInsts()))
 	p.route = newRoute(f)
+	ns = p.clock(protocol.SizeClass(int64(f.NumInsts())), func() { err = p.driver.Run(p.parsed, f) })
+	return ns, err
+}
+
+// clock times the driver's work on an input of some class of size.
+func (p *pipeline) clock(class int, work func()) (ns int64) {
+	p.runs, p.last, p.spent = 0, nil, append(p.spent[:0], make([]int64, len(p.steps))...)
 	start := threadTime()
 	p.counter.set(p.counted == "")
-	err = p.driver.Run(p.parsed, f)
+	work()
 	p.counter.set(false)
 	ns = threadTime() - start
 	p.settle()
 	p.addTimes(class, ns)
-	return ns, err
+	return ns
 }
 
 func (p *pipeline) begin(step *passes.Step) {
 	p.settle()
-	p.current = step
+	p.current, p.last = step, step
 	p.runs++
 	p.status.Step.Store(uint32(step.Index + 1))
 	p.status.Runs.Store(p.runs)

@@ -13,8 +13,11 @@ type route struct {
 
 func newRoute(f *ir.Func) route { return route{f: f, edits: f.Edits()} }
 
-// note follows each run of a step.
+// note follows each run of a step. A whole module has no route.
 func (r *route) note(step int) {
+	if r.f == nil {
+		return
+	}
 	edits := r.f.Edits()
 	if edits == r.edits {
 		return

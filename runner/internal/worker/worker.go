@@ -17,7 +17,7 @@ var ops = []protocol.Op{
 	protocol.OpSetup, protocol.OpSurvey, protocol.OpTime, protocol.OpMeasure, protocol.OpTrace, protocol.OpBlame,
 	protocol.OpCheck, protocol.OpConvict, protocol.OpEmit, protocol.OpList, protocol.OpCompare, protocol.OpExec,
 	protocol.OpNames, protocol.OpExplain,
-	protocol.OpProbe, protocol.OpAdvance, protocol.OpObject,
+	protocol.OpProbe, protocol.OpAdvance, protocol.OpObject, protocol.OpOptimise,
 }
 
 type worker struct {
@@ -27,6 +27,7 @@ type worker struct {
 	replayer  *passes.Driver
 	backend   *backend // nil without code generation
 	counter   string
+	whole     bool // it times whole modules
 
 	source   source
 	outputs  pool
@@ -92,6 +93,8 @@ func (w *worker) dispatch(request protocol.Request) (reply protocol.Reply, err e
 		reply, err = w.probe(request)
 	case protocol.OpAdvance:
 		err = w.advance(request)
+	case protocol.OpOptimise:
+		reply, err = w.optimiseModule(request)
 	default:
 		err = fmt.Errorf("this worker does not know the operation %q", request.Op)
 	}
@@ -111,7 +114,7 @@ func (w *worker) setup(setup protocol.Setup) (described []protocol.Pipeline, err
 	}
 	w.replayer = passes.NewDriver(w.registry)
 	w.replayer.OptNone = setup.Optnone
-	w.pipelines, w.counter = nil, setup.Counter
+	w.pipelines, w.counter, w.whole = nil, setup.Counter, setup.WholeModules
 	for i, text := range setup.Pipelines {
 		parsed, err := w.registry.Parse(text)
 		if syntax, ok := errors.AsType[*passes.SyntaxError](err); ok {
