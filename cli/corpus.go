@@ -46,6 +46,9 @@ func (a *app) writeCorpus(ctx context.Context, args []string, o corpusOptions) e
 	if err != nil {
 		return err
 	}
+	for _, warning := range cfg.Warnings {
+		a.console.Warn(warning)
+	}
 	chosen, err := chooseWorkloads(cfg.Workloads, o.names)
 	if err != nil {
 		return err

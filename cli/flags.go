@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/configs"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/store"
 )
@@ -28,7 +27,7 @@ func loadConfig(args []string) (*config.Config, error) {
 		return cfg, err
 	}
 	if _, err := os.Lstat(defaultConfig); errors.Is(err, fs.ErrNotExist) {
-		return config.Parse("the built-in config", []byte(configs.Default), os.Environ())
+		return builtinConfig()
 	}
 	return config.Load(defaultConfig, os.Environ())
 }

@@ -72,7 +72,7 @@ func goCommand(config *packages.Config, args ...string) (string, error) {
 	command := process.Command{Words: append([]string{"go"}, args...), Dir: config.Dir, Env: config.Env}
 	out, err := command.Output(config.Context)
 	if errors.Is(err, process.ErrNotFound) {
-		return "", errors.New("reading Go packages needs the go command, which is not on PATH")
+		return "", errors.New("reading Go packages needs the go command, which is not on PATH; install Go, or take this workload out of the config")
 	}
 	if failed, ok := errors.AsType[*process.Error](err); ok && failed.Stderr != "" {
 		return "", errors.New(failed.Stderr)
