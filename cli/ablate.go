@@ -21,6 +21,8 @@ func (a *app) ablateCommand() *cobra.Command {
 		Short: "Measure what each pass is worth, by leaving it out",
 		Long: `Measures one pipeline whole, and once more without each of its passes. The result
 is printed and goes into the report. It exits 1 if a pass crashed, hung, broke the IR or changed behaviour.`,
+		Example: `  # What does each pass of the pipeline O2 save, and what does it cost?
+  optbench ablate --pipeline O2`,
 		Args: arguments(0, 1),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.ablate(ctx, args, o, pipeline) }),
 	}
@@ -37,7 +39,7 @@ func pipelineFlag(cmd *cobra.Command, into *string) {
 }
 
 func (a *app) ablate(ctx context.Context, args []string, o runOptions, pipeline string) error {
-	cfg, err := loadConfig(args)
+	cfg, err := a.loadConfig(args)
 	if err != nil {
 		return err
 	}

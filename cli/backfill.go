@@ -23,6 +23,8 @@ func (a *app) backfillCommand() *cobra.Command {
 		Long: `Measures the commits that B has and A lacks, parents first, on today's corpus. Each is
 built in a temporary checkout. A commit with a stored run is left as it is, and one that
 does not build is skipped. It exits 1 if a pass failed in any, and 3 if none was measured.`,
+		Example: `  # Draw the trend since a release, from every tenth commit of main.
+  optbench backfill --range v1.0.0..main --first-parent --every 10`,
 		Args: arguments(0, 1),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
@@ -43,7 +45,7 @@ does not build is skipped. It exits 1 if a pass failed in any, and 3 if none was
 }
 
 func (a *app) backfill(ctx context.Context, args []string, span gate.Span, noReport bool) error {
-	cfg, err := loadConfig(args)
+	cfg, err := a.loadConfig(args)
 	if err != nil {
 		return err
 	}

@@ -22,13 +22,18 @@ func (a *app) bisectCommand() *cobra.Command {
 Commits are built in a temporary checkout, unless they have a stored run, and one that
 does not build is skipped. It exits 3 if B passes, or if the culprit hides among skipped commits.
 Where the config has no limit on the metric or function that is asked for, any growth is bad.`,
+		Example: `  # Which commit since the release made the code larger?
+  optbench bisect --good v1.0.0 --bad main --metric code_bytes
+
+  # Which one made this function grow?
+  optbench bisect --good v1.0.0 --function sqlite3VdbeExec`,
 		Args: arguments(0, 1),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
 		if search.Good == "" {
 			return usageError(cmd, errors.New("--good must name a commit from before the regression"))
 		}
-		cfg, err := loadConfig(args)
+		cfg, err := a.loadConfig(args)
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,10 @@ func (a *app) checkCommand() *cobra.Command {
 inputs, and compares what the two modules export. This is testing, not proof.
 It exits 1 if anything differs, 3 if no function got a verdict, and else 0.
 One of the files may be - for standard input.`,
-		Example: `  optbench check in.ll out.ll
+		Example: `  # Does out.ll still behave as in.ll does?
+  optbench check in.ll out.ll
+
+  # Test a pass of LLVM's.
   opt -S -passes=instcombine in.ll | optbench check in.ll -`,
 		Args: arguments(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return check(args[0], args[1], o) },
@@ -100,7 +103,7 @@ func namedFuncs(m *ir.Module, names []string) ([]*ir.Func, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(defined, name) {
-			return nil, fmt.Errorf("no function %q is defined; the nearest name is %q", name, suggest.Nearest(name, defined))
+			return nil, fmt.Errorf("no function %q is defined%s", name, suggest.Hint(name, defined))
 		}
 	}
 	return slices.DeleteFunc(funcs, func(f *ir.Func) bool { return !slices.Contains(names, f.Name()) }), nil

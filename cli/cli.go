@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/optbench/optbench/cli/internal/console"
+	"github.com/optbench/optbench/internal/suggest"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -71,41 +72,58 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "optbench",
 		Short: "Benchmark compiler optimisers, and track their regressions",
-		Long: `optbench optimises large corpora of real functions under several pipelines, and
-records instruction counts, compile times and code sizes from commit to commit.
+		Long: `optbench tells you whether a change to a compiler made its code larger, slower or
+wrong, in which function, and because of which pass.
 
-To begin: optbench init && optbench run`,
+To begin, in your compiler's repository or an empty folder: optbench init && optbench run`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		Args:          knownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.SetVersionTemplate("optbench {{.Version}}\n")
-	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(
-		a.backfillCommand(),
-		a.bisectCommand(),
-		a.ablateCommand(),
-		a.checkCommand(),
-		a.collectCommand(),
-		a.compareCommand(),
-		a.corpusCommand(),
-		a.diffCommand(),
-		a.explainCommand(),
-		a.exportCommand(),
-		a.gateCommand(),
-		a.initCommand(),
-		a.mergeCommand(),
-		a.optCommand(),
-		a.passesCommand(),
-		a.pruneCommand(),
-		a.reduceCommand(),
-		a.reportCommand(),
-		a.runCommand(),
-		a.runsCommand(),
-		a.versionCommand(),
-		a.workerCommand(),
-	)
+	root.SetFlagErrorFunc(flagError)
+	cobra.EnableCommandSorting = false // each group is in the order of use
+	addGroup(root, "Set up:", a.initCommand(), a.collectCommand(), a.corpusCommand())
+	addGroup(root, "Measure:", a.runCommand(), a.gateCommand(), a.backfillCommand(), a.mergeCommand())
+	addGroup(root, "See the results:", a.compareCommand(), a.diffCommand(), a.reportCommand(), a.runsCommand(), a.exportCommand())
+	addGroup(root, "Find the cause:", a.bisectCommand(), a.explainCommand(), a.reduceCommand(), a.ablateCommand())
+	addGroup(root, "Work on passes:", a.passesCommand(), a.optCommand(), a.checkCommand())
+	const other = "Other:"
+	addGroup(root, other, a.pruneCommand(), a.versionCommand(), a.workerCommand())
+	root.SetHelpCommandGroupID(other)
+	root.SetCompletionCommandGroupID(other)
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// knownCommand refuses any argument that is left to the root, since it named no command.
+func knownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return fmt.Errorf("unknown command %q%s\nsee `%s --help`", args[0], suggest.Hint(args[0], names), root.Name())
+}
+
+// flagError blames a misspelt command, and not the flags that follow it.
+func flagError(cmd *cobra.Command, err error) error {
+	if !cmd.HasParent() && cmd.Flags().NArg() > 0 {
+		return knownCommand(cmd, cmd.Flags().Args())
+	}
+	return usageError(cmd, err)
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -30,8 +30,14 @@ func (a *app) collectCommand() *cobra.Command {
 		Long: `Compiles each source of a compilation database, or of a build that it runs and
 watches, to unoptimised LLVM IR or to a preprocessed file. It writes them under
 DIR, and prints a config that measures them.`,
-		Example: `  optbench collect build/compile_commands.json -o corpus > corpus.yaml
+		Example: `  # Make IR of all that a CMake project compiles, and measure it.
+  optbench collect build/compile_commands.json -o corpus > corpus.yaml
+  optbench run corpus.yaml
+
+  # Watch a clean build, and keep preprocessed sources for any C compiler.
   optbench collect -o corpus --as source -- make -j8
+
+  # Make IR of a Rust project.
   optbench collect -o corpus -- cargo build --release`,
 		Args: collectArguments,
 	}

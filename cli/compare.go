@@ -25,6 +25,14 @@ func (a *app) compareCommand() *cobra.Command {
 		Long: `Compares two stored runs, each named by its id, its label or a git revision.
 HEAD defaults to the latest run, and BASE to the run before it. With --pipelines,
 one name is enough. It exits 3 if nothing is comparable; only the gate fails on a regression.`,
+		Example: `  # What changed between the last two runs?
+  optbench compare
+
+  # What does the pipeline O2 gain over O1, in the latest run?
+  optbench compare --pipelines O1,O2
+
+  # Write up a release against main, for a comment.
+  optbench compare v1.2.0 main --format markdown`,
 		Args: arguments(0, 2),
 	}
 	sides := sideFlags(cmd)

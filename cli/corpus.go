@@ -25,12 +25,13 @@ type corpusOptions struct {
 func (a *app) corpusCommand() *cobra.Command {
 	var o corpusOptions
 	cmd := &cobra.Command{
-		Use:     "corpus [CONFIG] -o DIR",
-		Short:   "Write workloads out as .ll files",
-		Long:    "Writes each module of each workload as DIR/WORKLOAD/MODULE.ll.",
-		Example: "  optbench corpus -o ir --workload go-std",
-		Args:    arguments(0, 1),
-		RunE:    interruptible(func(ctx context.Context, args []string) error { return a.writeCorpus(ctx, args, o) }),
+		Use:   "corpus [CONFIG] -o DIR",
+		Short: "Write workloads out as .ll files",
+		Long:  "Writes each module of each workload as DIR/WORKLOAD/MODULE.ll.",
+		Example: `  # Write Go's library as IR under ir/go-std, for other tools to read.
+  optbench corpus -o ir --workload go-std`,
+		Args: arguments(0, 1),
+		RunE: interruptible(func(ctx context.Context, args []string) error { return a.writeCorpus(ctx, args, o) }),
 	}
 	cmd.Flags().StringVarP(&o.dir, "output", "o", "", "write under `DIR`")
 	cmd.Flags().StringArrayVar(&o.names, "workload", nil, "write only the workload `NAME`; may be repeated")
@@ -42,7 +43,7 @@ func (a *app) writeCorpus(ctx context.Context, args []string, o corpusOptions) e
 	if o.dir == "" {
 		return errors.New("say where to write, with -o DIR")
 	}
-	cfg, err := loadConfig(args)
+	cfg, err := a.loadConfig(args)
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func chooseWorkloads(all []config.Workload, names []string) ([]config.Workload, 
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("the config has no workload %q; did you mean %q?", name, suggest.Nearest(name, known))
+			return nil, fmt.Errorf("the config has no workload %q%s (it has %s)", name, suggest.Hint(name, known), strings.Join(known, ", "))
 		}
 	}
 	return chosen, nil

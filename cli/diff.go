@@ -19,6 +19,12 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `FUNCTION is a symbol, its demangled name, or a part of either. If it fits several,
 they are listed. The runs are named as for compare. There is a diff for each pipeline
 under which the function differs. It exits 3 if it differs and no listing is stored.`,
+		Example: `  # See what happened to a function that a gate names.
+  optbench gate --base main --label edit
+  optbench diff 'shape::area' main edit
+
+  # See how two pipelines of the latest run differ on one function.
+  optbench diff strings.Index --pipelines O1,O2`,
 		Args: arguments(1, 3),
 	}
 	sides := sideFlags(cmd)

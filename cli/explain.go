@@ -30,6 +30,11 @@ func (a *app) explainCommand() *cobra.Command {
 		Short: "Show one function after every pass that changed it, and its assembly",
 		Long: `FUNCTION is a symbol of the config's workloads, its demangled name, or a part of
 either. If it fits several, they are listed. It exits 1 if a pass fails on the function.`,
+		Example: `  # Follow a function through the pipeline O2.
+  optbench explain strings.Index --pipeline O2
+
+  # See only what one pass did to it.
+  optbench explain strings.Index --pipeline O2 --pass sroa`,
 		Args: arguments(1, 2),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.explain(ctx, args, o) }),
 	}
@@ -44,7 +49,7 @@ either. If it fits several, they are listed. It exits 1 if a pass fails on the f
 }
 
 func (a *app) explain(ctx context.Context, args []string, o explainOptions) error {
-	cfg, err := loadConfig(args[1:])
+	cfg, err := a.loadConfig(args[1:])
 	if err != nil {
 		return err
 	}

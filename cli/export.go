@@ -22,6 +22,13 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `Prints the results of runs, each named by its id, its label or a git revision.
 The default is the latest. CSV and JSON have a row for each function, and the
 benchmark format, which benchstat reads, one for each workload and pipeline.`,
+		Example: `  # Take every run to a spreadsheet.
+  optbench export --all > results.csv
+
+  # Compare two runs with benchstat.
+  optbench export v1.2.0 --format bench > old.txt
+  optbench export main --format bench > new.txt
+  benchstat -ignore commit,label old.txt new.txt`,
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, names []string) error {
 		format := report.Format(format)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/store"
 )
@@ -18,7 +19,7 @@ import (
 var defaultConfig = filepath.Join("configs", "default.yaml")
 
 // loadConfig reads the config that an optional argument names.
-func loadConfig(args []string) (*config.Config, error) {
+func (a *app) loadConfig(args []string) (*config.Config, error) {
 	if len(args) > 0 {
 		cfg, err := config.Load(args[0], os.Environ())
 		if errors.Is(err, fs.ErrNotExist) {
@@ -26,11 +27,27 @@ func loadConfig(args []string) (*config.Config, error) {
 		}
 		return cfg, err
 	}
-	if _, err := os.Lstat(defaultConfig); errors.Is(err, fs.ErrNotExist) {
-		return builtinConfig()
+	if _, err := os.Lstat(defaultConfig); !errors.Is(err, fs.ErrNotExist) {
+		return config.Load(defaultConfig, os.Environ())
 	}
-	return config.Load(defaultConfig, os.Environ())
+	if own := a.ownPasses(); len(own) > 0 && os.Getenv("OPTBENCH_PIPELINES") == "" {
+		return nil, fmt.Errorf("there is no %s, and the built-in config runs none of this program's own passes, such as %s; "+
+			"name a config, or write one with `%s init`", defaultConfig, own[0], programName())
+	}
+	return builtinConfig()
 }
+
+// ownPasses returns the names of those that were given to [Main].
+func (a *app) ownPasses() []string {
+	var names []string
+	for _, info := range a.registry.Passes()[len(passes.Builtin().Passes()):] {
+		names = append(names, info.Name)
+	}
+	return names
+}
+
+// programName is what the user calls this program, which need not be optbench.
+func programName() string { return filepath.Base(os.Args[0]) }
 
 func resultsFlag(cmd *cobra.Command, into *string) {
 	cmd.Flags().StringVar(into, "results", "results", "keep the database and the report in `DIR`")

@@ -33,6 +33,14 @@ the change against the limits under "gate" in the config. The base is a stored r
 or is built in a temporary checkout. It exits 1 on a regression, and 3 if it cannot judge.
 
 With --pipelines it judges pipeline B against pipeline A instead, and needs no git.`,
+		Example: `  # Is my work worse than the commit of main that it began from?
+  optbench gate --base main
+
+  # The same in CI, with a test report.
+  optbench gate --base origin/main --junit gate.xml
+
+  # Is the pipeline O2 larger or slower than O1?
+  optbench gate --pipelines O1,O2`,
 		Args: arguments(0, 1),
 	}
 	cmd.RunE = interruptible(func(ctx context.Context, args []string) error {
@@ -71,7 +79,7 @@ func (a *app) trackingFlags(cmd *cobra.Command, o *gate.Options) {
 }
 
 func (a *app) gate(ctx context.Context, args []string, o gateOptions) error {
-	cfg, err := loadConfig(args)
+	cfg, err := a.loadConfig(args)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,10 @@ func (a *app) mergeCommand() *cobra.Command {
 		Long: `Makes one run of each complete set of shards, and copies every other finished run.
 It only reads the folders, and adds nothing twice. It exits 2 if a shard is missing
 or does not match the others.`,
+		Example: `  # Measure half of the corpus on each of two machines, and join the halves.
+  optbench run --shard 0/2 --results first
+  optbench run --shard 1/2 --results second
+  optbench merge first second`,
 		Args: arguments(1, 1<<30),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.merge(ctx, args, o) }),
 	}

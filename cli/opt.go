@@ -37,7 +37,10 @@ func (a *app) optCommand() *cobra.Command {
 		Short: "Optimise one file of LLVM IR",
 		Long: `Optimises FILE, or standard input for -. The input is verified; the output only
 with --verify-each. It exits 1 if a pass panics or is found to break the IR.`,
-		Example: `  optbench opt -p O2 in.ll -o out.ll
+		Example: `  # Optimise a file.
+  optbench opt -p O2 in.ll -o out.ll
+
+  # Try some passes on clang's output.
   clang -S -emit-llvm -o - f.c | optbench opt --optnone -p 'mem2reg,fixpoint(combine,cleanup)' -`,
 		Args: arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error { return a.opt(args[0], o) },

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/internal/suggest"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -17,17 +20,33 @@ import (
 func (a *app) passesCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "passes",
-		Short: "List passes and presets",
-		Args:  arguments(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			if asJSON {
-				return writePassesJSON(os.Stdout, a.registry)
+		Use:   "passes [NAME]",
+		Short: "List passes and presets, or describe one",
+		Long: `Lists the passes and presets that a pipeline may name. With NAME it gives a pass's
+options and rewrites and the presets that run it, or the passes of a preset.`,
+		Example: `  # What is there?
+  optbench passes
+
+  # What does this pass do, and where is it used?
+  optbench passes jump-thread
+
+  # What does this preset run?
+  optbench passes O2`,
+		Args: arguments(0, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			entries, err := passEntries(a.registry)
+			switch {
+			case err != nil:
+				return err
+			case len(args) > 0:
+				return describePass(os.Stdout, entries, args[0], asJSON)
+			case asJSON:
+				return writePassesJSON(os.Stdout, entries)
 			}
 			return writePasses(os.Stdout, a.registry)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print an array of objects")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print an array of objects, or one object for NAME")
 	return cmd
 }
 
@@ -47,24 +66,82 @@ func writePasses(w io.Writer, registry *passes.Registry) error {
 	return table.Flush()
 }
 
-func writePassesJSON(w io.Writer, registry *passes.Registry) error {
-	type entry struct {
-		Name     string        `json:"name"`
-		Kind     string        `json:"kind"`
-		Summary  string        `json:"summary"`
-		Options  []pass.Option `json:"options,omitempty"`
-		Rewrites []string      `json:"rewrites,omitempty"`
-		Passes   *string       `json:"passes,omitempty"`
-	}
-	var entries []entry
+// A passEntry describes a pass or a preset.
+type passEntry struct {
+	Name     string        `json:"name"`
+	Kind     string        `json:"kind"`
+	Summary  string        `json:"summary"`
+	Options  []pass.Option `json:"options,omitempty"`
+	Rewrites []string      `json:"rewrites,omitempty"`
+	Presets  []string      `json:"presets,omitempty"` // that run the pass
+	Passes   *string       `json:"passes,omitempty"`
+
+	steps []passes.Step // of a preset
+}
+
+func passEntries(registry *passes.Registry) ([]passEntry, error) {
+	var entries []passEntry
 	for _, info := range registry.Passes() {
-		entries = append(entries, entry{Name: info.Name, Kind: "pass", Summary: info.Summary, Options: info.Options, Rewrites: info.Rewrites})
+		entries = append(entries, passEntry{Name: info.Name, Kind: "pass", Summary: info.Summary, Options: info.Options, Rewrites: info.Rewrites})
 	}
 	for _, preset := range registry.Presets() {
-		entries = append(entries, entry{Name: preset.Name, Kind: "preset", Summary: preset.Summary, Passes: &preset.Passes})
+		pipeline, err := registry.Parse(preset.Name)
+		if err != nil {
+			return nil, err
+		}
+		steps := pipeline.Steps()
+		for _, step := range steps {
+			if used := &entries[step.Pass]; !slices.Contains(used.Presets, preset.Name) {
+				used.Presets = append(used.Presets, preset.Name)
+			}
+		}
+		entries = append(entries, passEntry{Name: preset.Name, Kind: "preset", Summary: preset.Summary, Passes: &preset.Passes, steps: steps})
 	}
+	return entries, nil
+}
+
+// describePass writes all that is known of one pass or preset.
+func describePass(w io.Writer, entries []passEntry, name string, asJSON bool) error {
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	at := slices.Index(names, name)
+	if at < 0 {
+		return fmt.Errorf("there is no pass or preset %q%s\n`%s passes` lists them", name, suggest.Hint(name, names), programName())
+	}
+	e := entries[at]
+	if asJSON {
+		return writePassesJSON(w, e)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s, a %s: %s\n", e.Name, e.Kind, e.Summary)
+	if len(e.Options) > 0 {
+		fmt.Fprintf(table, "\nOptions, as in %s<%s=%d>:\n", e.Name, e.Options[0].Name, e.Options[0].Default)
+	}
+	for _, o := range e.Options {
+		fmt.Fprintf(table, "  %s\t%s (%d to %d; the default is %d)\n", o.Name, o.Summary, o.Min, o.Max, o.Default)
+	}
+	if len(e.Rewrites) > 0 {
+		fmt.Fprintf(table, "\nRewrites, which `opt --stats` and each run count:\n  %s\n", strings.Join(e.Rewrites, "\n  "))
+	}
+	if len(e.steps) > 0 {
+		fmt.Fprintln(table, "\nPasses, in order:")
+	}
+	for _, step := range e.steps {
+		fmt.Fprintf(table, "  %s\t%s\n", step.Text, entries[step.Pass].Summary)
+	}
+	if e.Passes == nil {
+		fmt.Fprintf(table, "\nPresets that run it: %s\n", cmp.Or(strings.Join(e.Presets, ", "), "none"))
+	} else {
+		fmt.Fprintf(table, "\nDefinition: %s\n", cmp.Or(*e.Passes, "(no passes)"))
+	}
+	return table.Flush()
+}
+
+func writePassesJSON[T passEntry | []passEntry](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(entries)
+	return encoder.Encode(value)
 }

@@ -22,6 +22,9 @@ func (a *app) pruneCommand() *cobra.Command {
 gate's baseline. The latest runs are spared, and so are those with a label, the last
 of each workload and pipeline, and any that is going on. Unfinished runs and unmerged
 shards are removed once they are a week old.`,
+		Example: `  # See what would go if only the latest 50 runs were kept whole, and then do it.
+  optbench prune --keep 50 --dry-run
+  optbench prune --keep 50`,
 		Args: arguments(0, 0),
 		RunE: interruptible(func(ctx context.Context, _ []string) error {
 			const mostDays = 100_000

@@ -38,9 +38,16 @@ as that fault stays, writes the result, and prints the command that shows it.
 A COMMAND takes the place of the passes, and is written as in a config.
 With --pipelines A,B it shrinks a function for as long as B leaves more of it than A.
 It exits 1 with a reduced case, and 0 if nothing fails or grows.`,
-		Example: `  optbench reduce -p O2 -f sqlite3VdbeExec sqlite.ll
+		Example: `  # Shrink a function that the built-in passes get wrong.
+  optbench reduce -p O2 -f sqlite3VdbeExec sqlite.ll
+
+  # Shrink a crash or a miscompile of LLVM's.
   optbench reduce in.ll -- opt -S -passes=instcombine {in} -o {out}
+
+  # Shrink a function that one pipeline leaves larger than another.
   optbench reduce in.ll --config llvm.yaml --pipelines old,new
+
+  # Shrink one that my change made larger.
   optbench reduce in.ll --base origin/main --pipelines O2`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash > 0 {
@@ -136,7 +143,7 @@ func (o reduceOptions) describe(r reduce.Reduction) string {
 
 // reproducer returns a line for a shell.
 func (o reduceOptions) reproducer(r reduce.Reduction) string {
-	self, file := filepath.Base(os.Args[0]), o.output
+	self, file := programName(), o.output
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}

@@ -79,7 +79,7 @@ func (a *app) reduceRegression(ctx context.Context, o reduceOptions) error {
 			return err
 		}
 	}
-	cfg, err := loadConfig(paths)
+	cfg, err := a.loadConfig(paths)
 	if err != nil {
 		return err
 	}

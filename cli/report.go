@@ -20,6 +20,11 @@ func (a *app) reportCommand() *cobra.Command {
 		Long: `Writes a site that opens from a file. It compares the recent runs and the change
 points. Given runs or options as for compare, it adds that comparison and prints its path.
 Later reports keep the latest ten that were asked for.`,
+		Example: `  # Write results/report/index.html again.
+  optbench report
+
+  # Add a page that compares a release with main.
+  optbench report v1.2.0 main`,
 		Args: arguments(0, 2),
 	}
 	sides := sideFlags(cmd)

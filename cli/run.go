@@ -31,6 +31,13 @@ func (a *app) runCommand() *cobra.Command {
 		Long: `Measures every function of the config's workloads under each of its pipelines.
 Without CONFIG it reads configs/default.yaml, or a built-in copy if that is missing.
 It exits 1 if a pass crashed, hung, broke the IR or changed what a function does.`,
+		Example: `  # Measure what configs/default.yaml says.
+  optbench run
+
+  # Measure before and after an edit, and see what changed.
+  optbench run bench.yaml --label before
+  optbench run bench.yaml --label after
+  optbench compare before after`,
 		Args: arguments(0, 1),
 		RunE: interruptible(func(ctx context.Context, args []string) error { return a.run(ctx, args, o) }),
 	}
@@ -51,7 +58,7 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 	if err := store.Available(); err != nil {
 		return err
 	}
-	cfg, err := loadConfig(args)
+	cfg, err := a.loadConfig(args)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,10 @@ func (a *app) runsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "List the stored runs",
-		Args:  arguments(0, 0),
+		Example: `  # Find the ids of two runs, and compare them.
+  optbench runs
+  optbench compare 3 7`,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			list := report.Runs
 			if asJSON {

@@ -20,7 +20,7 @@ func (a *app) tracer(ctx context.Context, db *store.Store, results string, confi
 	a.listen(&options)
 	var sessions []*runner.Session
 	for _, path := range configs {
-		cfg, err := loadConfig([]string{path})
+		cfg, err := a.loadConfig([]string{path})
 		if err != nil {
 			return nil, err
 		}

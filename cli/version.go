@@ -16,7 +16,9 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  arguments(0, 0),
+		Example: `  # Say which build this is, for a bug report.
+  optbench version`,
+		Args: arguments(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			_, err := fmt.Println("optbench", version())
 			return err

@@ -11,7 +11,9 @@ func (a *app) workerCommand() *cobra.Command {
 		Use:   "worker",
 		Short: "Run passes for another optbench, which starts this itself",
 		Long:  "Serves the protocol of docs/worker-protocol.md on standard input and output, until the input ends.",
-		Args:  arguments(0, 0),
-		RunE:  func(*cobra.Command, []string) error { return runner.Serve(a.registry) },
+		Example: `  # A config with "worker: [bin/my-optbench]" has optbench start this:
+  bin/my-optbench worker`,
+		Args: arguments(0, 0),
+		RunE: func(*cobra.Command, []string) error { return runner.Serve(a.registry) },
 	}
 }

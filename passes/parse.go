@@ -104,7 +104,7 @@ func (p *parser) element(depth int) ([]element, *SyntaxError) {
 		step, err := p.step(r.findPass(name))
 		return []element{{step: step}}, err
 	case r.findPreset(name) < 0:
-		return nil, p.fail(at, "unknown pass %.60q; did you mean %q?", name, suggest.Nearest(name, r.names()))
+		return nil, p.fail(at, "unknown pass %.60q%s", name, suggest.Hint(name, r.names()))
 	case p.accept('<'):
 		return nil, p.fail(at, "%s is a preset, and takes no options", name)
 	}
@@ -174,7 +174,7 @@ func (p *parser) option(info pass.Info, values []int, seen []bool) *SyntaxError 
 	case name == "":
 		return p.expected("an option")
 	case i < 0:
-		return p.fail(at, "%s has no option %.60q; did you mean %q?", info.Name, name, suggest.Nearest(name, names))
+		return p.fail(at, "%s has no option %.60q%s", info.Name, name, suggest.Hint(name, names))
 	case seen[i]:
 		return p.fail(at, "the option %s is set twice", name)
 	}

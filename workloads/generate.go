@@ -44,7 +44,7 @@ func (g Generate) validate() error {
 	kinds := append(slices.Sorted(maps.Keys(generators)), programsKind)
 	switch {
 	case !slices.Contains(kinds, g.Kind):
-		return fmt.Errorf("generate: there is no kind %q; did you mean %q? (kinds: %s)", g.Kind, suggest.Nearest(g.Kind, kinds), strings.Join(kinds, ", "))
+		return fmt.Errorf("generate: there is no kind %q%s (kinds: %s)", g.Kind, suggest.Hint(g.Kind, kinds), strings.Join(kinds, ", "))
 	case g.Kind == programsKind && g != Generate{Kind: programsKind}:
 		return errors.New("generate: the programs are a fixed set, so they take no seed or functions")
 	case g.Kind != programsKind && (g.Functions < 1 || g.Functions > maxFunctions):

@@ -82,6 +82,10 @@ func (c Command) Output(ctx context.Context) ([]byte, error) {
 func Find(dir, program string) (string, error) {
 	if strings.ContainsRune(program, filepath.Separator) && !filepath.IsAbs(program) {
 		program = filepath.Join(dir, program)
+		// Join cleans ./x to x, which would be looked for on PATH.
+		if !strings.ContainsRune(program, filepath.Separator) {
+			program = "." + string(filepath.Separator) + program
+		}
 	}
 	return exec.LookPath(program)
 }

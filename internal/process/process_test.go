@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 )
@@ -24,5 +25,20 @@ func TestAFailureKeepsBothOutputs(t *testing.T) {
 	out, err := Command{Words: []string{"sh", "-c", "echo result; echo cause >&2; exit 3"}}.Output(t.Context())
 	if string(out) != "result\n" || err == nil || err.Error() != "exit status 3: cause" {
 		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestFindKeepsAProgramOfTheCurrentFolderOffPATH(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("sh", nil, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for _, dir := range []string{"", "."} {
+		if path, err := Find(dir, "./sh"); path != "./sh" || err != nil {
+			t.Errorf("in %q, got %q, %v", dir, path, err)
+		}
+	}
+	if path, err := Find("", "./env"); err == nil {
+		t.Errorf("./env is missing, but got %q", path)
 	}
 }

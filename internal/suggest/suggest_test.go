@@ -1,15 +1,27 @@
 package suggest
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestNearest(t *testing.T) {
-	passes := []string{"O1", "O2", "gvn", "mem2reg", "dce"}
-	for name, want := range map[string]string{"mem2regs": "mem2reg", "o2": "O2", "gnv": "gvn", "DCE": "dce", "O3": "O1"} {
-		if got := Nearest(name, passes); got != want {
-			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)
+	names := []string{"O1", "O2", "gvn", "mem2reg", "dce", "sccp", "accepted", "reassociate"}
+	for name, want := range map[string]string{
+		"mem2regs": "mem2reg", "o2": "O2", "gnv": "gvn", "DCE": "dce", "scp": "sccp", "reasosiat": "reassociate",
+		"licm": "", "executed": "", "O7": "", "x": "", "": "", "gvn-hoist": "", strings.Repeat("gvn", 1000): "",
+	} {
+		if got := Nearest(name, names); got != want {
+			t.Errorf("Nearest(%.20q) = %q, want %q", name, got, want)
 		}
 	}
-	if got := Nearest("x", nil); got != "" {
+}
+
+func TestHint(t *testing.T) {
+	if got := Hint("gnv", []string{"gvn"}); got != `; did you mean "gvn"?` {
+		t.Errorf("near a name, got %q", got)
+	}
+	if got := Hint("gnv", nil); got != "" {
 		t.Errorf("with no candidates, got %q", got)
 	}
 }

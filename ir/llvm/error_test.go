@@ -55,7 +55,7 @@ var badInputs = []struct{ src, place, cause string }{
 	{"define void @f() {\n  ret void\n}\n  %x = add i8 1, 1", "4:3", "outside a function"},
 	{"@g = global ptr blockaddress(@f, %b)\ndefine void @f() {\n  ret void\n}", "1:34", "no such block"},
 
-	{inBody("  %x = ad i32 %a, 1"), "2:8", "unknown instruction 'ad'; the nearest is 'add'"},
+	{inBody("  %x = ad i32 %a, 1"), "2:8", `unknown instruction 'ad'; did you mean "add"?`},
 	{inBody("  %x = add i32 %a 1"), "2:19", "expected ',', found '1'"},
 	{inBody("  %x = add i32 %a,\n  ret i32 %x"), "2:19", "expected a value"},
 	{inBody("  ret i32 %nothing"), "2:11", "%nothing is not defined"},

@@ -48,7 +48,7 @@ func (r *Reader) failUnknownInst() {
 	for op := ir.OpRet; op <= ir.OpCall; op++ {
 		names = append(names, op.String())
 	}
-	r.fail("unknown instruction '%.40s'; the nearest is '%s'", r.text, suggest.Nearest(r.text[:min(len(r.text), 40)], names))
+	r.fail("unknown instruction '%.40s'%s", r.text, suggest.Hint(r.text, names))
 }
 
 // parseOperands reads n typed values with commas between them.

@@ -90,7 +90,7 @@ func (file *testFile) appendRewrites(names []string, list string) ([]string, err
 	}
 	for name := range strings.SplitSeq(list, ",") {
 		if name = strings.TrimSpace(name); !slices.Contains(known, name) {
-			return nil, fmt.Errorf("unknown rewrite %q; did you mean %q?", name, suggest.Nearest(name, known))
+			return nil, fmt.Errorf("unknown rewrite %q%s", name, suggest.Hint(name, known))
 		}
 		names = append(names, name)
 	}

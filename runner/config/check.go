@@ -120,8 +120,8 @@ func (c *checker) mapping(n *yaml.Node, key string, t reflect.Type) (map[string]
 		case isMerge(pair[0]):
 		case !ok:
 			names := slices.Sorted(maps.Keys(known))
-			return nil, c.errorf(pair[0], "unknown key %q; did you mean %q? (%s may have %s)",
-				name, suggest.Nearest(name, names), cmp.Or(key, "a config"), strings.Join(names, ", "))
+			return nil, c.errorf(pair[0], "unknown key %q%s (%s may have %s)",
+				name, suggest.Hint(name, names), cmp.Or(key, "a config"), strings.Join(names, ", "))
 		case lines[name] != 0:
 			return nil, c.errorf(pair[0], "%s is set twice, first on line %d", name, lines[name])
 		default:

@@ -107,7 +107,7 @@ func TestMistakesHaveAPlaceAndACause(t *testing.T) {
 		{small + "jobs: -1", "c.yaml:7:7: jobs must be from 1"},
 		{small + "jobs: 1\njobs: 2", "c.yaml:8:1: jobs is set twice, first on line 7"},
 		{small + "codegen: amd46", `did you mean "amd64"?`},
-		{small + "codegen: {a: b}", `c.yaml:7:11: unknown key "a"; did you mean "llc"?`},
+		{small + "codegen: {a: b}", `c.yaml:7:11: unknown key "a" (codegen may have llc)`},
 		{small + "codegen: {llc: []}", "c.yaml:7:10: codegen must be amd64, none, or {llc:"},
 		{small + `build: [make, "{in}"]`, "c.yaml:7:15: {in} stands for nothing here"},
 		{small + "  - {name: 1.10, passes: [O0]}", `c.yaml:7:12: there is already a pipeline named "1.10"`},

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -48,8 +47,7 @@ func (c *Config) override(settings map[string]any, environ []string) error {
 		s, ok := known[name]
 		if !ok {
 			// No error, since a CI job may well have its own OPTBENCH_VERSION.
-			nearest := suggest.Nearest(name, slices.Sorted(maps.Keys(known)))
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s sets no config key, and is ignored; did you mean %s?", name, nearest))
+			c.Warnings = append(c.Warnings, name+" sets no config key, and is ignored"+variableHint(name, slices.Sorted(maps.Keys(known))))
 			continue
 		}
 		value, err := c.readVariable(name, values[name], s)
@@ -86,4 +84,17 @@ func (c *Config) readVariable(name, text string, s setting) (any, error) {
 	// A path needs no quotes, whatever is in it.
 	literal := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	return (&checker{source: &source{name: name}, places: c.places}).value(literal, s.key, s.t)
+}
+
+// variableHint compares names without their prefix, which would make any two look alike.
+func variableHint(name string, known []string) string {
+	var keys []string
+	for _, variable := range known {
+		keys = append(keys, strings.TrimPrefix(variable, envPrefix))
+	}
+	nearest := suggest.Nearest(strings.TrimPrefix(name, envPrefix), keys)
+	if nearest == "" {
+		return ""
+	}
+	return "; did you mean " + envPrefix + nearest + "?"
 }

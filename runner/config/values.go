@@ -87,5 +87,5 @@ func oneOf(value string, choices ...string) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	return fmt.Errorf("%q is not one of %s; did you mean %q?", value, strings.Join(choices, ", "), suggest.Nearest(value, choices))
+	return fmt.Errorf("%q is not one of %s%s", value, strings.Join(choices, ", "), suggest.Hint(value, choices))
 }

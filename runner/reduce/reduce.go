@@ -194,7 +194,7 @@ func (r *reduction) suspects(text []byte) (functions []int, err error) {
 	case len(names) == 0:
 		err = fmt.Errorf("%s defines no function", r.Name)
 	case len(functions) == 0:
-		err = fmt.Errorf("%s: no function %q is defined; the nearest name is %q", r.Name, r.Function, suggest.Nearest(r.Function, names))
+		err = fmt.Errorf("%s: no function %q is defined%s", r.Name, r.Function, suggest.Hint(r.Function, names))
 	}
 	return functions, err
 }

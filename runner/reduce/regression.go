@@ -105,7 +105,7 @@ func (c *contest) find(ctx context.Context) error {
 	}
 	names := definitions(c.Text)
 	if c.Function != "" && !slices.Contains(names, c.Function) {
-		return fmt.Errorf("%s: no function %q is defined; the nearest name is %q", c.Name, c.Function, suggest.Nearest(c.Function, names))
+		return fmt.Errorf("%s: no function %q is defined%s", c.Name, c.Function, suggest.Hint(c.Function, names))
 	}
 	c.Progress("looking for a regression", 0, 0)
 	if c.Function == "" {

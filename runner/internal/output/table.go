@@ -85,7 +85,7 @@ func parseRow(line []byte) (f function, err error) {
 		case string(metric.Instructions), string(metric.CodeBytes):
 			err = f.add(metric.Key(key), value)
 		default:
-			return f, fmt.Errorf("unknown key %q; did you mean %q? A compiler's own counts go under \"metrics\"", key, suggest.Nearest(key, tableKeys))
+			return f, fmt.Errorf("unknown key %q%s (a compiler's own counts go under \"metrics\")", key, suggest.Hint(key, tableKeys))
 		}
 		if err != nil {
 			return f, fmt.Errorf("%s: %w", key, err)
