@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/store"
 )
 
@@ -93,9 +92,5 @@ func showMerged(ctx context.Context, db *store.Store, merged store.Merged, o mer
 		return nil
 	}
 	fmt.Println()
-	if err := report.Summary(ctx, os.Stdout, db, merged.Added[len(merged.Added)-1].ID); err != nil || o.noReport {
-		return err
-	}
-	fmt.Println()
-	return writeReport(ctx, db, o.results)
+	return showRun(ctx, db, merged.Added[len(merged.Added)-1].ID, o.results, o.noReport, nil)
 }

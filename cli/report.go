@@ -37,7 +37,7 @@ Later reports keep the latest ten that were asked for.`,
 		if len(args) > 0 || o.HeadPipeline != "" || o.ByName {
 			site.Compare = &o
 		}
-		return unjudged(withStore(ctx, results, func(db *store.Store) error { return writeSite(ctx, db, results, site) }))
+		return unjudged(withStore(ctx, results, func(db *store.Store) error { return writeSite(ctx, db, results, site, nil) }))
 	})
 	cmd.Flags().BoolVar(&forget, "forget", false, "drop the comparisons that were asked for earlier")
 	resultsFlag(cmd, &results)
@@ -46,11 +46,12 @@ Later reports keep the latest ten that were asked for.`,
 
 // writeReport brings the report up to date after something was measured.
 func writeReport(ctx context.Context, db *store.Store, results string) error {
-	return writeSite(ctx, db, results, report.SiteOptions{Reuse: true})
+	return writeSite(ctx, db, results, report.SiteOptions{Reuse: true}, nil)
 }
 
-func writeSite(ctx context.Context, db *store.Store, results string, o report.SiteOptions) error {
+func writeSite(ctx context.Context, db *store.Store, results string, o report.SiteOptions, m *report.Measurement) error {
 	dir := filepath.Join(results, "report")
+	o.Invocation = newInvocation(results, m)
 	page, err := report.Write(ctx, db, dir, o)
 	if err == nil {
 		_, err = fmt.Println("Report:", filepath.Join(dir, page))

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/optbench/optbench/report"
 	"github.com/optbench/optbench/runner"
+	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/runner/progress"
 	"github.com/optbench/optbench/store"
 )
@@ -81,11 +80,11 @@ func (a *app) run(ctx context.Context, args []string, o runOptions) error {
 		fmt.Printf("Shard %s is stored in %s, with %s. `optbench merge` joins the shards into a run.\n", o.Shard, o.Results, plural(outcome.Results, "result"))
 		return o.findings("shard "+o.Shard.String(), int64(outcome.Failures))
 	}
-	return o.show(ctx, outcome.RunID)
+	return o.show(ctx, outcome.RunID, args, cfg)
 }
 
 // show prints the summary of a new run, writes the report, and returns any finding.
-func (o runOptions) show(ctx context.Context, run int64) error {
+func (o runOptions) show(ctx context.Context, run int64, args []string, cfg *config.Config) error {
 	var failures int64
 	err := withStore(ctx, o.Results, func(db *store.Store) error {
 		all, err := db.Series(ctx, run)
@@ -95,11 +94,7 @@ func (o runOptions) show(ctx context.Context, run int64) error {
 		for _, series := range all {
 			failures += series.Failed
 		}
-		if err := report.Summary(ctx, os.Stdout, db, run); err != nil || o.noReport {
-			return err
-		}
-		fmt.Println()
-		return writeReport(ctx, db, o.Results)
+		return showRun(ctx, db, run, o.Results, o.noReport, o.measurement(ctx, run, args, cfg))
 	})
 	if err != nil {
 		return fmt.Errorf("run %d is stored, but showing it failed: %w", run, err)

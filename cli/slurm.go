@@ -44,7 +44,7 @@ func (a *app) runOnSlurm(ctx context.Context, args []string, cfg *config.Config,
 		return err
 	}
 	a.console.Done()
-	return o.show(ctx, run)
+	return o.show(ctx, run, args, cfg)
 }
 
 // newArray names the array's folder after all that is measured, so that --resume finds only shards that fit.

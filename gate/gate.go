@@ -66,6 +66,17 @@ func Gate(ctx context.Context, cfg *config.Config, r Request) (report.Verdict, e
 	return verdict, t.traceSlowdowns(ctx, verdict, head, p.baselines)
 }
 
+// CanJudge reports whether [Gate] would set to work with a config and a base. It builds and measures nothing.
+func CanJudge(ctx context.Context, cfg *config.Config, base string) bool {
+	t, err := newTracker(ctx, cfg, Options{})
+	if err != nil {
+		return false
+	}
+	defer t.close()
+	_, err = t.plan(ctx, Request{Base: base})
+	return err == nil
+}
+
 func (t *tracker) plan(ctx context.Context, r Request) (*plan, error) {
 	tip, tipErr := t.repo.Commit(ctx, r.Base)
 	head, headErr := t.repo.Commit(ctx, "HEAD")

@@ -200,6 +200,24 @@ func TestInABrowser(t *testing.T) {
 	b.shows(".comparison h1", "2 regressed and 1 improved")
 }
 
+func TestTheFirstScreenHasTheVerdictAndATrendInABrowser(t *testing.T) {
+	b, dir := newBrowser(t), t.TempDir()
+	writeSite(t, madeUpHistory(t, 6), dir, SiteOptions{}) // whose last run has failures and warnings to show too
+	for _, width := range []int64{1280, 390} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		b.open(filepath.Join(dir, indexName))
+		b.shows("h1", "2 of 6 results failed.")
+		b.shows(".warnings", "helper in m.ll", "is incomplete")
+		b.shows("main > :last-child", "What to do next", "optbench ")
+		if bottom := evaluate[float64](b, `document.querySelector("#trend img").getBoundingClientRect().bottom`); bottom > 800 && width > 390 {
+			t.Errorf("the trend ends %.0f pixels down", bottom)
+		}
+		if evaluate[int64](b, "document.documentElement.scrollWidth") > width {
+			t.Errorf("the page is wider than %d pixels", width)
+		}
+	}
+}
+
 // recordMany stores a commit in which many functions grow, each by more than the one before it.
 func recordMany(tb testing.TB, db *store.Store, commit, functions int) {
 	var b store.Batch

@@ -63,6 +63,8 @@ type SiteOptions struct {
 	Compare *CompareOptions
 	// Forget drops the comparisons that earlier reports were asked for. Otherwise the latest few stay.
 	Forget bool
+	// Invocation spells the commands that the first page suggests.
+	Invocation Invocation
 }
 
 // A site is a report in the making.
@@ -71,6 +73,8 @@ type site struct {
 	history *history.History
 	dir     string
 	earlier string // the folder of a site to copy from, if any
+
+	invocation Invocation
 
 	groups      []trendGroup
 	requests    []request    // the latest first
@@ -83,7 +87,7 @@ type site struct {
 // single step, and of anything else in that one's folder. A folder that holds
 // files, and no report, is refused.
 func Write(ctx context.Context, db *store.Store, dir string, o SiteOptions) (page string, err error) {
-	s := &site{db: db}
+	s := &site{db: db, invocation: o.Invocation}
 	if page = indexName; o.Compare != nil {
 		if page, err = s.request(ctx, *o.Compare); err != nil {
 			return "", err

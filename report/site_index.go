@@ -10,10 +10,11 @@ import (
 
 // Limits that keep the first page quick to open.
 const (
-	siteFailures  = 100 // for each series
-	siteRuns      = 30
-	siteChanges   = 12
-	foldedChanges = 300 // more, which show on a click
+	siteFailures    = 100 // for each series
+	leadingFailures = 3   // lines under the verdict
+	siteRuns        = 30
+	siteChanges     = 12
+	foldedChanges   = 300 // more, which show on a click
 )
 
 type indexPage struct {
@@ -78,15 +79,31 @@ func (p indexPage) UnlistedChanges() int64 {
 // Requested returns the comparisons that a user asked for, the latest first.
 func (p indexPage) Requested() []comparison { return p.site.comparisons[:len(p.site.requests)] }
 
-// Failing returns the rows that have failures.
-func (p indexPage) Failing() []overview.Row {
-	var rows []overview.Row
-	for _, w := range p.Overview.Workloads {
-		for _, row := range w.Rows {
-			if row.Failed > 0 {
-				rows = append(rows, row)
-			}
+// FirstFailures returns the few lines on failures and skipped files that go under the verdict.
+func (p indexPage) FirstFailures() []string {
+	lines := p.Overview.FailureLines(leadingFailures)
+	return lines[:min(len(lines), leadingFailures)]
+}
+
+// LeadingTrend returns the trends that go on the first screen, or nil if the run has none.
+func (p indexPage) LeadingTrend() *trendGroup {
+	row := p.Overview.Leading()
+	for i, g := range p.Trends {
+		if g.Workload.Name == row.Workload && g.Pipeline == row.Pipeline && len(g.main()) > 0 {
+			return &p.Trends[i]
 		}
 	}
-	return rows
+	return nil
 }
+
+// Steps returns what to do next.
+func (p indexPage) Steps() []overview.Step { return p.Overview.Steps(p.site.invocation) }
+
+// A linkedTable is a table whose changes lead to the page's comparisons.
+type linkedTable struct {
+	overview.Table
+	Page indexPage
+}
+
+// Linked returns what the template of such a table needs.
+func (p indexPage) Linked(t overview.Table) linkedTable { return linkedTable{t, p} }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/optbench/optbench/report/internal/changes"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/text"
@@ -111,5 +109,5 @@ func (c comparison) arguments() string {
 	if c.options.ByName {
 		words = append(words, "--by-name")
 	}
-	return text.Clean(shellquote.Join(words...))
+	return text.Clean(text.Command(words...))
 }

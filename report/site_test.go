@@ -52,7 +52,7 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 		dir := filepath.Join(root, fmt.Sprint(runs))
 		writeSite(t, madeUpHistory(t, runs), dir, SiteOptions{})
 		site := files(t, dir)
-		index, charts := site[indexName], 0
+		index, charts := site[indexName], map[string]bool{}
 		for _, link := range regexp.MustCompile(`(href|src)="([^"]*)"`).FindAllStringSubmatch(index, -1) {
 			target := link[2]
 			if id, local := strings.CutPrefix(strings.TrimPrefix(target, indexName), "#"); local && strings.Contains(index, `id="`+id+`"`) || target == "data:," {
@@ -64,13 +64,13 @@ func TestSiteIsWholeAndSelfContained(t *testing.T) {
 			if link[1] == "src" && !strings.HasSuffix(target, ".js") {
 				_, err := png.DecodeConfig(strings.NewReader(site[target]))
 				must(t, err)
-				charts++
+				charts[target] = true
 			}
 		}
-		if charts != 6 {
-			t.Errorf("%d runs: %d charts, want three for each of two pipelines", runs, charts)
+		if len(charts) != 6 {
+			t.Errorf("%d runs: %d charts, want three for each of two pipelines", runs, len(charts))
 		}
-		contains(t, index, `class="tag">synthetic`, "inline assembly (1)")
+		contains(t, index, `class="tag">synthetic`, "inline assembly (2)")
 		contains(t, site["passes.html"], "redundant-load", "width: 75.0%")
 		if runs > 1 {
 			contains(t, index, "2 of 6 results failed.", "in pass <code>gvn</code>", "<code>helper</code>")
@@ -234,7 +234,7 @@ func TestManyChangePointsAreCountedAndATenfoldTimeIsNoNoise(t *testing.T) {
 	}
 	writeSite(t, db, dir, SiteOptions{})
 	site := files(t, dir)
-	contains(t, site[indexName], "Latest change points (12 of 14)", "The 2 before them", "went from 1.0 s to 10 s, which is more than noise")
+	contains(t, site[indexName], "Latest change points (12 of 14)", "The 2 before them", "Compile time changed by more than noise")
 	contains(t, site["compare-7-8.html"], "more than noise")
 	contains(t, site["compare-6-7.html"], "may be noise")
 }

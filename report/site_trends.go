@@ -64,6 +64,15 @@ func (g trendGroup) Charts() (images []chartImage) {
 	return images
 }
 
+// FirstCharts returns as many of those as fit side by side.
+func (g trendGroup) FirstCharts() []chartImage {
+	images := g.Charts()
+	return images[:min(len(images), 3)]
+}
+
+// Single reports whether its trends have only one point so far.
+func (g trendGroup) Single() bool { return len(g.points()) == 1 }
+
 // trendGroups has the series of the latest run, and then the most recent others.
 func (s *site) trendGroups() (groups []trendGroup) {
 	runs, seen := s.history.Runs, map[[2]string]bool{}

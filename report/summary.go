@@ -3,116 +3,157 @@ package report
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/overview"
 	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
-// summaryFailures is how many failures of one series the terminal lists.
-const summaryFailures = 10
+const (
+	summaryWidth      = 120
+	summaryFailures   = 10 // that are listed for each workload and pipeline
+	summaryOwnMetrics = 8
+)
 
-// Summary prints a finished run for a terminal: the totals of each workload and
-// pipeline, their change since the previous comparable run, and the failures.
-func Summary(ctx context.Context, w io.Writer, db *store.Store, runID int64) error {
+type (
+	// An Invocation says how the user calls optbench, for the commands that a summary or a site suggests.
+	Invocation = overview.Invocation
+	// A Measurement is how a run was made.
+	Measurement = overview.Measurement
+)
+
+// A Summary is a finished run as text for a terminal. It is in two parts, so that the path of the report can go between.
+type Summary struct {
+	Results string // the verdict, what failed or was not measured, the totals and their changes
+	Next    string // the commands to run next
+}
+
+// Summarise sets a run against the previous comparable one.
+func Summarise(ctx context.Context, db *store.Store, runID int64, in Invocation) (Summary, error) {
 	runs, err := db.Runs(ctx)
 	if err != nil {
-		return err
+		return Summary{}, err
 	}
 	h := history.Outline(runs)
 	at := slices.IndexFunc(h.Runs, func(run *history.Run) bool { return run.ID == runID })
 	if at < 0 {
-		return fmt.Errorf("run %d: %w", runID, store.ErrNotFound)
+		return Summary{}, fmt.Errorf("run %d: %w", runID, store.ErrNotFound)
 	}
 	o, err := overview.Load(ctx, db, h, h.Runs[at], summaryFailures)
 	if err != nil {
-		return err
+		return Summary{}, err
 	}
-	var out strings.Builder
-	fmt.Fprintln(&out, strings.TrimSpace(overview.Describe(o.Run)+" "+text.Clip(o.Run.Commit.Subject, 72)))
-	for _, workload := range o.Workloads {
-		printWorkload(&out, workload)
-		printSkipped(&out, o.Run.Skipped, workload.Name)
-	}
-	if unchecked := o.Unchecked(); unchecked != "" {
-		fmt.Fprintf(&out, "\n%s", unchecked)
-	}
-	fmt.Fprintf(&out, "\n%s\n", o.Verdict())
-	_, err = io.WriteString(w, out.String())
-	return err
+	parts := slices.Concat([]string{summaryHead(o)}, summaryTables(o), []string{summaryNotes(o)})
+	return Summary{strings.Join(parts, "\n"), summarySteps(o.Steps(in))}, nil
 }
 
-func printWorkload(out *strings.Builder, w overview.Workload) {
-	fmt.Fprintf(out, "\n%s", text.Clean(w.Name))
-	if w.Synthetic {
-		out.WriteString(" (synthetic)")
+// summaryHead has all that says whether the run can be trusted.
+func summaryHead(o *overview.Overview) string {
+	var out strings.Builder
+	title := strings.TrimSpace(overview.Describe(o.Run) + " " + o.Run.Commit.Subject)
+	fmt.Fprintln(&out, text.Clip(title, summaryWidth))
+	out.WriteString(text.Wrap(summaryWidth, o.Verdict()))
+	for _, line := range o.FailureLines(summaryFailures) {
+		fmt.Fprintf(&out, "  %s\n", line) // whole, so that grep finds all of it
 	}
-	columns := []text.Column{{Heading: "pipeline"}, {Heading: "functions", Right: true}, {Heading: "failed", Right: true}, {Heading: "instructions in", Right: true}}
-	for _, m := range w.Metrics() {
-		heading := m.Label
-		if m.Key == metric.Instructions && w.HasBefore() {
-			heading = "out"
+	for _, warning := range o.Warnings() {
+		out.WriteString(text.Wrap(summaryWidth, warning))
+	}
+	return out.String()
+}
+
+// summaryTables returns the totals and the compiler's own metrics, in as many tables as the width takes.
+// Runtime operations fill what room is left in the last one.
+func summaryTables(o *overview.Overview) (tables []string) {
+	var columns []overview.Column
+	layOut := func(columns []overview.Column) string {
+		t := o.Table("", columns)
+		t.Sized = len(tables) == 0
+		return summaryTable(t)
+	}
+	fits := func(c overview.Column) bool { return text.Width(layOut(append(columns, c))) <= summaryWidth }
+
+	own := o.OwnColumns()
+	for _, c := range slices.Concat(o.Totals().Columns, own[:min(len(own), summaryOwnMetrics)]) {
+		if len(columns) > 0 && !fits(c) {
+			tables = append(tables, layOut(columns))
+			columns = nil
 		}
-		columns = append(columns, text.Column{Heading: heading, Right: true}, text.Column{Heading: "change", Right: true})
+		columns = append(columns, c)
+	}
+	for _, c := range o.OperationColumns() {
+		if !fits(c) {
+			break
+		}
+		columns = append(columns, c)
+	}
+	return append(tables, layOut(columns))
+}
+
+func summaryTable(t overview.Table) string {
+	columns := []text.Column{{Heading: "pipeline"}}
+	for _, c := range t.Columns {
+		columns = append(columns, text.Column{Heading: c.Heading, Right: true}, text.Column{Heading: "change", Right: true})
 	}
 	var rows [][]string
-	for _, row := range w.Rows {
-		cells := []string{row.Pipeline, text.Count(row.Functions), "", row.Before()}
-		if row.Failed > 0 {
-			cells[2] = text.Count(row.Failed)
+	for _, w := range t.Workloads {
+		for _, row := range w.Rows {
+			cells := []string{row.Pipeline}
+			for _, c := range t.Columns {
+				figure := c.Cell(row)
+				cells = append(cells, figure.Value, figure.Change)
+			}
+			rows = append(rows, cells)
 		}
-		for _, m := range w.Metrics() {
-			figure := row.Figure(m)
-			cells = append(cells, figure.Value, figure.Change)
+	}
+
+	// The workloads share the columns, and their names go between the lines.
+	lines := slices.Collect(strings.Lines(text.Table("  ", columns, rows)))
+	at := 1
+	for _, w := range t.Workloads {
+		name := text.Clean(w.Name)
+		if w.Synthetic {
+			name += " (synthetic)"
 		}
-		rows = append(rows, cells)
+		if size := w.Size(); t.Sized && size != "" {
+			name += ": " + size
+		}
+		lines = slices.Insert(lines, at, text.Wrap(summaryWidth, name))
+		at += 1 + len(w.Rows)
 	}
-	fmt.Fprintf(out, "\n%s", text.Table("  ", columns, rows))
-	for _, note := range w.Notes() {
-		fmt.Fprintf(out, "  %s\n", note)
-	}
-	for _, row := range w.Rows {
-		printFailures(out, row)
-	}
+	return strings.Join(lines, "")
 }
 
-func printFailures(out *strings.Builder, row overview.Row) {
-	for _, f := range row.Failures {
-		status, message := f.Words()
-		where := text.Name(f.Function, 200) + " in " + text.Clean(f.Module)
-		if f.Unplaced {
-			where = "all of " + text.Clean(f.Module)
-		} else if f.Functions > 1 {
-			where += ", and with it the module"
+func summaryNotes(o *overview.Overview) string {
+	notes := o.Notes()
+	if more := len(o.OwnColumns()) - summaryOwnMetrics; more > 0 {
+		notes = append(notes, fmt.Sprintf("The report has %d more of the compiler's own metrics.", more))
+	}
+	return text.Wrap(summaryWidth, notes...)
+}
+
+// summarySteps gives each command its purpose as a comment, where the line has room. The comments line up if they can.
+func summarySteps(steps []overview.Step) string {
+	const label, gap = "Next:   ", "  # "
+	room := func(s overview.Step) int { return summaryWidth - len(label) - len(gap) - len(s.Purpose) }
+	widest, leastRoom := 0, summaryWidth
+	for _, s := range steps {
+		if width := text.Width(s.Command); width <= room(s) {
+			widest, leastRoom = max(widest, width), min(leastRoom, room(s))
 		}
-		fmt.Fprintf(out, "  FAILED %s: %s: %s", text.Clean(row.Pipeline), where, status)
-		if f.Pass != "" {
-			fmt.Fprintf(out, " in pass %s", text.Clean(f.Pass))
-		}
-		if message != "" {
-			fmt.Fprintf(out, ": %s", text.Clip(message, 200))
+	}
+	var out strings.Builder
+	indent := label
+	for _, s := range steps {
+		out.WriteString(indent + s.Command)
+		if width := text.Width(s.Command); width <= room(s) {
+			out.WriteString(strings.Repeat(" ", max(0, min(widest, leastRoom)-width)) + gap + s.Purpose)
 		}
 		out.WriteString("\n")
-		if _, input, ok := strings.Cut(f.Message, "\ninput: "); ok && f.Status == store.Miscompile {
-			fmt.Fprintf(out, "    input: %s\n", text.Clip(input, 200))
-		}
+		indent = strings.Repeat(" ", len(label))
 	}
-	if more := row.MoreFailures(); more > 0 {
-		fmt.Fprintf(out, "  FAILED %s: and %s more\n", text.Clean(row.Pipeline), text.Count(more))
-	}
-}
-
-func printSkipped(out *strings.Builder, all []store.Skipped, workload string) {
-	files := slices.DeleteFunc(slices.Clone(all), func(s store.Skipped) bool { return s.Workload != workload })
-	for _, s := range files[:min(len(files), summaryFailures)] {
-		fmt.Fprintf(out, "  SKIPPED %s: %s\n", text.Clean(s.Module), text.Clip(s.Cause, 200))
-	}
-	if more := len(files) - summaryFailures; more > 0 {
-		fmt.Fprintf(out, "  SKIPPED and %s more\n", text.Count(int64(more)))
-	}
+	return out.String()
 }

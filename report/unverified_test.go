@@ -60,7 +60,7 @@ func TestUnverifiedInEveryFormatOfCompare(t *testing.T) {
 	contains(t, site["compare-1-2/1.js"], "<dt>No verdict</dt>")
 	lacks(t, site["compare-1-2.html"]+site["compare-1-2/1.js"], "<script>", "\x1b", "n better")
 	lacks(t, site[indexName], "change better")
-	contains(t, summary(t, db, 2), "1 function unverified, 1 function changed without a verdict")
+	contains(t, summary(t, db, 2), "and 1 unverified", "The check was inconclusive on 1 result whose code changed.")
 }
 
 func TestAnUnverifiedGainPaysForNoRegression(t *testing.T) {

@@ -75,6 +75,14 @@ func explainable(ctx context.Context, cfg *config.Config, name string) (string, 
 	return able[len(able)-1], nil
 }
 
+// CanExplain reports whether [Explain] can follow a function through a pipeline.
+func CanExplain(ctx context.Context, cfg *config.Config, pipeline string) bool {
+	only := *cfg
+	only.Pipelines = slices.DeleteFunc(slices.Clone(cfg.Pipelines), func(p config.Pipeline) bool { return p.Name != pipeline })
+	_, err := explainable(ctx, &only, "")
+	return err == nil
+}
+
 // Explain follows the function that choose picks through a pipeline, which may be "". It stores nothing.
 func Explain(ctx context.Context, cfg *config.Config, options Options, pipeline string, choose func([]Function) (Function, error)) (Explanation, error) {
 	pipeline, err := explainable(ctx, cfg, pipeline)

@@ -49,7 +49,7 @@ function functionColumns() {
     ...size("Code bytes", "b"),
     text("Pass", "pass", (row) => row.p ?? ""),
     text("Outcome", "", (row) => row.k.replace("_", " ")),
-    text("Series", "", (row) => table.series[row.s].name),
+    text("Workload / pipeline", "", (row) => table.series[row.s].name),
   ];
 }
 

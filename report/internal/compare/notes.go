@@ -11,7 +11,12 @@ import (
 )
 
 // Caveats returns what else than the optimiser differs between the sides, as clauses.
-func (s *Series) Caveats() (caveats []string) {
+func (s *Series) Caveats() []string {
+	return s.CaveatsOf(text.Clip(s.Head.Workload, 100), "pipeline "+text.Clip(s.Head.Pipeline, 100))
+}
+
+// CaveatsOf is like [Series.Caveats], with the caller's words for the workload and the pipeline.
+func (s *Series) CaveatsOf(workload, pipeline string) (caveats []string) {
 	base, head := s.conditions[0], s.conditions[1]
 	add := func(differs bool, format string, args ...any) {
 		if differs {
@@ -30,8 +35,8 @@ func (s *Series) Caveats() (caveats []string) {
 	counted := base.Counter.Meter != "" && head.Counter.Meter != ""
 	difference := base.Difference(head, conditions.Meter, conditions.Processor, conditions.Libraries)
 	add(counted && difference != "", "counts of instructions executed are not compared, since the %s changed", difference)
-	add(changed(conditions.Corpus), "the corpus of %s changed", text.Clip(s.Head.Workload, 100))
-	add(samePipeline && changed(conditions.Definition), "the definition of pipeline %s changed", text.Clip(s.Head.Pipeline, 100))
+	add(changed(conditions.Corpus), "the corpus of %s changed", workload)
+	add(samePipeline && changed(conditions.Definition), "the definition of %s changed", pipeline)
 	add(samePipeline && changed(conditions.UntrackedConfig), "the config changed, and git does not track it, so a difference may be the work of no commit")
 	return caveats
 }

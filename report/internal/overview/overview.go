@@ -1,5 +1,5 @@
-// Package overview sets each series of a run against the run before it, and
-// says in words what a table of the two would hide.
+// Package overview sets each workload and pipeline of a run against the run before it.
+// It makes the tables, the caveats and the next steps that the summary and the site's first page both show.
 package overview
 
 import (
@@ -7,10 +7,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
-	"github.com/optbench/optbench/report/internal/text"
 	"github.com/optbench/optbench/store"
 )
 
@@ -18,6 +16,8 @@ import (
 type Overview struct {
 	Run       *history.Run
 	Workloads []Workload
+
+	sample *compare.Mover // a function that changed and has a diff, if there is one
 }
 
 // A Workload has one row for each pipeline.
@@ -57,7 +57,38 @@ func Load(ctx context.Context, db *store.Store, h *history.History, run *history
 		}
 		o.Workloads = append(o.Workloads, w)
 	}
-	return o, nil
+	return o, o.findSample(ctx, db)
+}
+
+// Rows returns those of all workloads.
+func (o *Overview) Rows() []Row { return o.rowsWith(func(Row) bool { return true }) }
+
+// Failing returns the rows that have failures.
+func (o *Overview) Failing() []Row { return o.rowsWith(func(r Row) bool { return r.Failed > 0 }) }
+
+func (o *Overview) rowsWith(holds func(Row) bool) (rows []Row) {
+	for _, w := range o.Workloads {
+		for _, row := range w.Rows {
+			if holds(row) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+// Leading returns the row that most deserves a look: the one with most regressions, or else most
+// improvements, or else most functions. Of equals it is the last, since configs tend to begin with a baseline.
+func (o *Overview) Leading() (leading Row) {
+	weight := func(r Row) []int64 {
+		return []int64{r.count(compare.Regressed), r.count(compare.Improved), r.Functions}
+	}
+	for _, row := range o.Rows() {
+		if slices.Compare(weight(row), weight(leading)) >= 0 {
+			leading = row
+		}
+	}
+	return leading
 }
 
 func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err error) {
@@ -71,7 +102,7 @@ func (r *Row) load(ctx context.Context, db *store.Store, maxFailures int) (err e
 		return err
 	}
 	base, _ := r.Base.Find(r.Workload, r.Pipeline)
-	counts := compare.Options{Traced: compare.NoTraces, Listed: 1}
+	counts := compare.Options{Traced: compare.NoTraces, Listed: sampleCandidates}
 	change, err := compare.LoadSeries(ctx, db, compare.Side{Run: &r.Base.Run, Series: base}, compare.Side{Run: &r.Run.Run, Series: r.Series}, counts)
 	if errors.Is(err, store.ErrPruned) {
 		return nil
@@ -89,68 +120,20 @@ func (r Row) MoreFailures() int64 {
 	return more
 }
 
-// Metrics returns the columns of the workload's table: the main metrics that any row has, and data where it says something.
-func (w Workload) Metrics() (columns []metric.Metric) {
-	for _, m := range metric.All() {
-		shown := func(r Row) bool {
-			if m.Key == metric.DataBytes {
-				moved := r.Change != nil && r.Change.Totals[m.Key].Delta() != 0
-				return r.Totals[m.Key].Measured && (moved || r.opaque())
-			}
-			return m.Group == metric.Main && (r.Totals[m.Key].Measured || r.Incomplete(m.Key))
-		}
-		if slices.ContainsFunc(w.Rows, shown) {
-			columns = append(columns, m)
-		}
+// count returns how many functions are of a kind since the base.
+func (r Row) count(kind compare.Kind) int64 {
+	if r.Change == nil {
+		return 0
 	}
-	return columns
+	return r.Change.Count(kind)
+}
+
+// withoutVerdict returns how many functions changed since the base, and had an inconclusive check.
+func (r Row) withoutVerdict() int64 {
+	if r.Change == nil {
+		return 0
+	}
+	return r.Change.WithoutVerdict
 }
 
 func (r Row) opaque() bool { return r.Run.Opaque(r.Workload, r.Pipeline) }
-
-// Before spells the instructions of the inputs, or nothing where they are not known.
-func (r Row) Before() string {
-	if r.opaque() {
-		return ""
-	}
-	return text.Count(r.InstructionsBefore)
-}
-
-// HasBefore reports whether any row has those.
-func (w Workload) HasBefore() bool {
-	return slices.ContainsFunc(w.Rows, func(r Row) bool { return r.Before() != "" })
-}
-
-// A Figure is a total and its change, spelt out.
-type Figure struct {
-	Value  string
-	Change string // empty if there is no earlier run
-	Trend  string // that of [compare.Total.Trend]
-}
-
-// incompleteMark follows a total that leaves something out.
-const incompleteMark = "*"
-
-// Figure returns one of the row's totals.
-func (r Row) Figure(m metric.Metric) Figure {
-	f := Figure{Value: text.None}
-	if value, measured := r.Value(m.Key); measured {
-		f.Value = text.Value(m, value)
-	}
-	if r.Incomplete(m.Key) {
-		f.Value += incompleteMark
-	}
-	if r.Base == nil {
-		return f
-	}
-	f.Change = text.None
-	if r.Change == nil {
-		return f
-	}
-	total, compared := r.Change.Totals[m.Key]
-	if compared {
-		f.Change = total.Shift()
-	}
-	f.Trend = total.Trend()
-	return f
-}

@@ -2,13 +2,12 @@ package overview
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/report/internal/compare"
 	"github.com/optbench/optbench/report/internal/history"
 	"github.com/optbench/optbench/report/internal/text"
+	"github.com/optbench/optbench/store"
 )
 
 // Describe names a run and the code that it measured.
@@ -33,14 +32,6 @@ func (o *Overview) Verdict() string {
 		return o.verdictOnResults() + " " + text.Plural(n, "unreadable file") + " skipped."
 	}
 	return o.verdictOnResults()
-}
-
-// Unchecked says in a sentence whose behaviour nothing checks, or returns "".
-func (o *Overview) Unchecked() string {
-	if clause := compare.Unchecked(&o.Run.Run); clause != "" {
-		return text.Sentence(clause)
-	}
-	return ""
 }
 
 func (o *Overview) verdictOnResults() string {
@@ -71,153 +62,53 @@ func (o *Overview) verdictOnResults() string {
 	return "No failures; " + compare.Moves(changes) + "."
 }
 
-// Notes returns what is to be said about the workload's rows. What holds for
-// several pipelines is said once.
-func (w Workload) Notes() []string {
-	var notes []string
-	pipelines := map[string][]string{}
-	for _, row := range w.Rows {
-		for _, note := range slices.Concat(row.changeNotes(), row.ownNotes()) {
-			if pipelines[note] == nil {
-				notes = append(notes, note)
+// FailureLines has a line for each failure that is listed, and for each file that was skipped, up to a number of those.
+// A miscompile has a second line, with the input that shows it.
+func (o *Overview) FailureLines(mostSkipped int) (lines []string) {
+	for _, row := range o.Failing() {
+		prefix := "FAILED " + o.nameOf(row.Workload, text.Clean(row.Pipeline)) + ": "
+		for _, f := range row.Failures {
+			lines = append(lines, prefix+describeFailure(f))
+			if _, input, ok := strings.Cut(f.Message, "\ninput: "); ok && f.Status == store.Miscompile {
+				lines = append(lines, "  input: "+text.Clip(input, 200))
 			}
-			pipelines[note] = append(pipelines[note], text.Clean(row.Pipeline))
+		}
+		if more := row.MoreFailures(); more > 0 {
+			lines = append(lines, prefix+"and "+text.Count(more)+" more")
 		}
 	}
-	for i, note := range notes {
-		notes[i] = strings.Join(pipelines[note], ", ") + ": " + note + "."
+	skipped := o.Run.Skipped
+	for _, s := range skipped[:min(len(skipped), mostSkipped)] {
+		lines = append(lines, fmt.Sprintf("SKIPPED %s: %s", o.nameOf(s.Workload, text.Clean(s.Module)), text.Clip(s.Cause, 200)))
 	}
-	return notes
+	if more := len(skipped) - mostSkipped; more > 0 {
+		lines = append(lines, "SKIPPED and "+text.Count(int64(more))+" more")
+	}
+	return lines
 }
 
-func (r Row) changeNotes() []string {
-	if r.Base == nil {
-		return nil
+// nameOf puts a workload's name before that of a part of it, unless the run has no other.
+func (o *Overview) nameOf(workload, part string) string {
+	if len(o.Workloads) == 1 {
+		return part
 	}
-	c := r.Change
-	if c == nil {
-		return []string{"there is no change against " + Describe(r.Base) + " to show, since `optbench prune` dropped the results of single functions"}
-	}
-	notes := []string{fmt.Sprintf("change is against %s, over the %s with the same input and no failure in either",
-		Describe(r.Base), text.Plural(c.Compared, "function"))}
-	if c.Compared == 0 {
-		notes[0] = "no function has the same input as in " + Describe(r.Base) + " and is ok in both"
-	}
-	if clause := c.BeyondNoise(); clause != "" {
-		notes = append(notes, clause)
-	} else if c.Totals[metric.CompileTime].Items > 0 {
-		notes = append(notes, "the times are from separate runs, so their change may be noise")
-	}
-	return appendCounts(append(notes, c.Caveats()...),
-		count{c.Count(compare.Regressed), "regressed"}, count{c.Count(compare.Improved), "improved"},
-		count{c.Count(compare.Unverified), "unverified"}, count{c.WithoutVerdict, "changed without a verdict"},
-		count{c.Count(compare.NewlyFailing), "newly failing"}, count{c.Count(compare.LostSize), "no longer sized"},
-		count{c.Count(compare.InputChanged), "with a changed input"})
+	return text.Clean(workload) + " / " + part
 }
 
-func (r Row) showsIncomplete(key metric.Key) bool {
-	group := key.Metric().Group
-	return r.Incomplete(key) && (group == metric.Main || group == metric.Own)
-}
-
-func (r Row) ownNotes() (notes []string) {
-	if slices.ContainsFunc(metric.SortedKeys(r.Totals), r.showsIncomplete) {
-		notes = append(notes, "a total with "+incompleteMark+" is incomplete")
+func describeFailure(f compare.Failure) string {
+	status, message := f.Words()
+	where := text.Name(f.Function, 200) + " in " + text.Clean(f.Module)
+	if f.Unplaced {
+		where = "all of " + text.Clean(f.Module)
+	} else if f.Functions > 1 {
+		where += ", and with it the module"
 	}
-	notes = appendCounts(notes, count{r.Failed, "failed and left out of the totals"}, count{r.Removed, "removed by the optimiser"})
-	if len(r.Reasons) > 0 {
-		notes = append(notes, fmt.Sprintf("no size for %s: %s", text.Plural(r.Unsized(), "function"), r.reasons()))
+	line := where + ": " + status
+	if f.Pass != "" {
+		line += " in pass " + text.Clean(f.Pass)
 	}
-	if r.Totals[metric.CompileTime].Modules > 0 {
-		notes = append(notes, "the time is the CPU time of a program over whole modules")
+	if message != "" {
+		line += ": " + text.Clip(message, 200)
 	}
-	if r.SampleShare > 0 {
-		notes = append(notes, "valgrind counted the compile instructions of "+text.Sample(r.SampleShare)+" of the workload")
-	}
-	if operations := r.operations(); operations != "" {
-		notes = append(notes, operations)
-	}
-	if own := r.ownTotals(); own != "" {
-		notes = append(notes, own)
-	}
-	if r.Checked+r.Inconclusive > 0 {
-		notes = append(notes, r.checkNote())
-	}
-	return notes
-}
-
-// operations lists the runtime operations, if this is managed code.
-func (r Row) operations() string {
-	var parts []string
-	managed := false
-	for _, key := range metric.In(metric.Operations) {
-		if n := r.Totals[key].Value; n != 0 {
-			parts = append(parts, key.Metric().Label+" "+text.Count(n))
-			managed = managed || key != metric.IndirectCalls // plain code has those too
-		}
-	}
-	if !managed {
-		return ""
-	}
-	return strings.Join(parts, ", ")
-}
-
-// ownTotals lists the first few of the compiler's own metrics.
-func (r Row) ownTotals() string {
-	const shown = 8
-	var parts []string
-	for _, key := range metric.SortedKeys(r.Totals) {
-		if m := key.Metric(); m.Group == metric.Own {
-			figure := r.Figure(m)
-			parts = append(parts, strings.TrimSpace(text.Clean(m.Label)+" "+figure.Value+" "+figure.Change))
-		}
-	}
-	if len(parts) > shown {
-		parts = append(parts[:shown], fmt.Sprintf("and %d more", len(parts)-shown))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (r Row) checkNote() string {
-	note := fmt.Sprintf("%s checked and behaved the same, %s inconclusive, %s of blocks reached",
-		text.Plural(r.Checked, "function"), text.Count(r.Inconclusive), text.Share(r.BlocksReached, r.BlocksChecked))
-	if r.ExecutedBefore > 0 {
-		executed := r.Totals[metric.Executed].Value
-		note += fmt.Sprintf("; %s instructions executed, %s of the input's", text.Count(executed), text.Share(executed, r.ExecutedBefore))
-	}
-	return note
-}
-
-func (r Row) reasons() string {
-	const shown = 3
-	var parts []string
-	rest := r.Unsized()
-	for _, reason := range r.Reasons[:min(len(r.Reasons), shown)] {
-		parts = append(parts, fmt.Sprintf("%s (%s)", text.Clip(reason.Text, 100), text.Count(reason.Functions)))
-		rest -= reason.Functions
-	}
-	if rest > 0 {
-		parts = append(parts, fmt.Sprintf("other reasons (%s)", text.Count(rest)))
-	}
-	return strings.Join(parts, "; ")
-}
-
-// A count is a number of functions, and what is true of them.
-type count struct {
-	functions int64
-	what      string
-}
-
-// appendCounts adds one note for all the counts that are not zero.
-func appendCounts(notes []string, counts ...count) []string {
-	var parts []string
-	for _, c := range counts {
-		if c.functions > 0 {
-			parts = append(parts, text.Plural(c.functions, "function")+" "+c.what)
-		}
-	}
-	if len(parts) == 0 {
-		return notes
-	}
-	return append(notes, strings.Join(parts, ", "))
+	return line
 }

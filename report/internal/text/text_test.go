@@ -10,6 +10,8 @@ func TestSpelling(t *testing.T) {
 		{Clean("é 世界 \"a\" \\b"), "é 世界 \"a\" \\b"},
 		{Clean("\x1b[1m\n\t\x00\u009b\u202e\u2028\xff"), `\x1b[1m\n\t\x00\u009b\u202e\u2028\xff`},
 		{Clip("ééééé", 4), "ééé…"},
+		{Command("A=b", "diff", "(*T).f", "#1", "it's", "", "a/b.ll"), `A=b diff '(*T).f' '#1' 'it'\''s' '' a/b.ll`},
+		{Wrap(9, "a b.", "c.", "d e.", "f g h i j k."), "a b. c.\nd e.\nf g h i j\nk.\n"},
 		{Clip("éééé", 4), "éééé"},
 		{Lines("a\r\n\tb\a\n"), "a\n    b\\a"},
 		{Count(0), "0"},
