@@ -11,7 +11,6 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
-	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/workloads"
 )
@@ -45,17 +44,18 @@ func dynamicPrograms(t *testing.T, count int) []workloads.Module {
 	return resolveModules(t, workloads.Spec{Generate: &workloads.Generate{Kind: "dynamic", Seed: int64(*firstSeed), Functions: count}})
 }
 
-func functionsOf(t *testing.T, module workloads.Module) []*ir.Func {
+func textOf(t *testing.T, module workloads.Module) []byte {
 	t.Helper()
 	src, err := workloads.ReadFile(module.Path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := llvm.Parse(module.Name, src, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m.Funcs()
+	return src
+}
+
+func functionsOf(t *testing.T, module workloads.Module) []*ir.Func {
+	t.Helper()
+	return parseModule(t, textOf(t, module)).Funcs()
 }
 
 // managedPasses returns the passes of the preset managed that the scalar presets lack.
@@ -152,6 +152,9 @@ func campaign(t *testing.T, modules []workloads.Module) {
 			c := checker{driver: passes.NewDriver(passes.Builtin())}
 			c.driver.Verify = true
 			seeds := rand.New(rand.NewPCG(uint64(*firstSeed), uint64(i)))
+			if fault := checkModule(t, textOf(t, module), "O3", 1, &c.verdicts); fault != "" {
+				t.Errorf("-p O3: %s", fault)
+			}
 			for _, f := range functionsOf(t, module) {
 				pipelines := []string{"O2", "managed"}
 				for range randomPipelinesEach + *randomPipelines {

@@ -8,7 +8,6 @@ import (
 	"github.com/optbench/optbench/internal/testenv"
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/interp"
-	"github.com/optbench/optbench/ir/llvm"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/workloads"
 )
@@ -38,8 +37,8 @@ func TestGoCorpus(t *testing.T) {
 	checkFiles(t, paths)
 }
 
-// checkFiles gives each function O2, managed, and a random pipeline that changes from
-// one to the next. It verifies after every pass, and compares behaviour at the end.
+// checkFiles gives each module O3, and each function O2, managed, and a random pipeline that
+// changes from one to the next. It verifies after every pass, and compares behaviour at the end.
 func checkFiles(t *testing.T, paths []string) {
 	c := checker{driver: passes.NewDriver(passes.Builtin())}
 	c.driver.Verify, c.driver.OptNone = true, true
@@ -48,20 +47,22 @@ func checkFiles(t *testing.T, paths []string) {
 	for i := range random {
 		random[i] = parse(t, passes.Builtin(), randomPipeline(*firstSeed+i))
 	}
-	functions := 0
+	functions, stride := 0, sampleStride
+	if *wholeCorpora {
+		stride = 1
+	}
 	for _, path := range paths {
 		src, err := workloads.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, err := llvm.Parse(path, src, 1)
-		if err != nil {
-			t.Fatal(err)
+		if fault := checkModule(t, src, "O3", stride, &c.verdicts); fault != "" {
+			t.Errorf("%s, -p O3: %s", filepath.Base(path), fault)
 		}
-		for _, f := range m.Funcs() {
+		for _, f := range parseModule(t, src).Funcs() {
 			functions++
 			for _, p := range []*passes.Pipeline{o2, managed, random[functions%len(random)]} {
-				if fault := c.check(f, p, *wholeCorpora || functions%sampleStride == 0); fault != "" {
+				if fault := c.check(f, p, functions%stride == 0); fault != "" {
 					t.Errorf("%s @%s, -p '%s': %s", filepath.Base(path), f.Name(), p, fault)
 				}
 			}

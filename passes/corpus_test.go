@@ -1,7 +1,6 @@
 package passes_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
@@ -25,30 +24,20 @@ func readModule(tb testing.TB, path string) *ir.Module {
 	return m
 }
 
-// optimised returns the text of a file after O2, verified after each pass.
-func optimised(t *testing.T, path string) []byte {
-	t.Helper()
-	r, m := passes.Builtin(), readModule(t, path)
-	d, p := passes.NewDriver(r), parse(t, r, "O2")
-	d.Verify, d.OptNone = true, true
-	for _, f := range m.Funcs() {
-		if err := d.Run(p, f); err != nil {
-			t.Fatal(err)
-		}
-	}
-	var text bytes.Buffer
-	if err := llvm.Print(&text, m, 1); err != nil {
-		t.Fatal(err)
-	}
-	return text.Bytes()
-}
-
-func TestLLVMAcceptsO2(t *testing.T) {
+func TestLLVMAcceptsThePresets(t *testing.T) {
 	for name, corpus := range map[string]func(testing.TB) []string{"reference": testenv.ReferenceCorpus, "public": testenv.PublicCorpus} {
 		t.Run(name, func(t *testing.T) {
 			assembler := testenv.LLVM(t, "llvm-as")
 			for _, path := range corpus(t) {
-				t.Run(filepath.Base(path), func(t *testing.T) { testenv.Run(t, optimised(t, path), assembler, "--disable-output") })
+				t.Run(filepath.Base(path), func(t *testing.T) {
+					src, err := os.ReadFile(path)
+					if err != nil {
+						t.Fatal(err)
+					}
+					for _, preset := range []string{"O2", "O3"} {
+						testenv.Run(t, optimisedText(t, src, preset), assembler, "--disable-output")
+					}
+				})
 			}
 		})
 	}

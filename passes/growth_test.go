@@ -12,15 +12,21 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/passes/pass"
 )
 
-var growthSize = flag.Int("growth", 500_000, "the instructions of the larger function in BenchmarkGrowth")
+var (
+	growthSize = flag.Int("growth", 500_000, "the instructions of the larger function in BenchmarkGrowth")
+	moduleSize = flag.Int("module-growth", 60_000, "the instructions of the larger module in BenchmarkModuleGrowth")
+)
 
-// everyPipeline returns O2, managed, and each pass alone.
+// everyPipeline returns O2, managed, the loop passes together, and each function pass alone.
 func everyPipeline() []string {
-	pipelines := []string{"O2", "managed"}
+	pipelines := []string{"O2", "managed", "sroa,loop-form,licm,loop-rotate,licm,indvars,unroll,loop-peel,partial-unroll"}
 	for _, info := range passes.Builtin().Passes() {
-		pipelines = append(pipelines, info.Name)
+		if info.Scope == pass.FunctionScope {
+			pipelines = append(pipelines, info.Name)
+		}
 	}
 	return pipelines
 }
@@ -48,19 +54,42 @@ func BenchmarkGrowth(b *testing.B) {
 		b.Run(e.name, func(b *testing.B) {
 			small, large := e.build(b, *growthSize/10), e.build(b, *growthSize)
 			for _, text := range everyPipeline() {
-				b.Run(text, func(b *testing.B) { measureGrowth(b, parse(b, passes.Builtin(), text), small, large) })
+				b.Run(text, func(b *testing.B) {
+					p := parse(b, passes.Builtin(), text)
+					measureGrowth(b, func(side int) func(*passes.Driver) error {
+						f := []*ir.Func{small, large}[side].Clone()
+						return func(d *passes.Driver) error { return d.Run(p, f) }
+					})
+				})
 			}
 		})
 	}
 }
 
+// BenchmarkModuleGrowth is like [BenchmarkGrowth] for O3 on whole modules. Memory includes reading them.
+func BenchmarkModuleGrowth(b *testing.B) {
+	p := parse(b, passes.Builtin(), "O3")
+	for _, shape := range callGraphs {
+		b.Run(shape.name, func(b *testing.B) {
+			texts := [][]byte{shape.build(*moduleSize / 10), shape.build(*moduleSize)}
+			measureGrowth(b, func(side int) func(*passes.Driver) error {
+				m := parseModule(b, texts[side])
+				return func(d *passes.Driver) error { return d.RunModule(p, m, 1) }
+			})
+		})
+	}
+}
+
+// A preparer makes the small input, for side 0, or the large one, and returns the work on it.
+type preparer func(side int) func(*passes.Driver) error
+
 // measureGrowth takes the least of each cost, since noise only adds.
-func measureGrowth(b *testing.B, p *passes.Pipeline, small, large *ir.Func) {
+func measureGrowth(b *testing.B, prepare preparer) {
 	var times [2]time.Duration
 	var bytes [2]uint64
 	for b.Loop() {
-		for i, f := range []*ir.Func{small, large} {
-			if elapsed, allocated := costOf(b, p, f); times[i] == 0 || elapsed < times[i] {
+		for i := range times {
+			if elapsed, allocated := costOf(b, prepare, i); times[i] == 0 || elapsed < times[i] {
 				times[i], bytes[i] = elapsed, allocated
 			}
 		}
@@ -70,14 +99,14 @@ func measureGrowth(b *testing.B, p *passes.Pipeline, small, large *ir.Func) {
 	b.ReportMetric(float64(bytes[1])/float64(bytes[0]), "memory-ratio")
 }
 
-func costOf(b *testing.B, p *passes.Pipeline, f *ir.Func) (elapsed time.Duration, allocated uint64) {
+func costOf(b *testing.B, prepare preparer, side int) (elapsed time.Duration, allocated uint64) {
 	var before, after runtime.MemStats
 	driver := passes.NewDriver(passes.Builtin())
 	runtime.ReadMemStats(&before)
-	f = f.Clone()
+	work := prepare(side)
 	debug.FreeOSMemory() // or only the larger function would pay for fresh pages
 	start := cpuTime(b)
-	if err := driver.Run(p, f); err != nil {
+	if err := work(driver); err != nil {
 		b.Fatal(err)
 	}
 	elapsed = cpuTime(b) - start

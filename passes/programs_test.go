@@ -2,38 +2,46 @@ package passes_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/optbench/optbench/internal/testenv"
-	"github.com/optbench/optbench/ir/llvm"
+	"github.com/optbench/optbench/ir/amd64"
 	"github.com/optbench/optbench/passes"
+	"github.com/optbench/optbench/passes/pass"
 )
 
 var (
 	randomPipelines = flag.Int("pipelines", 0, "run the real programs after O1 and this many random pipelines too")
 	csmithPrograms  = flag.Int("csmith", 3, "how many Csmith programs to run")
+	csmithPipelines = flag.String("csmith-pipelines", "", "run them after only these `pipelines`, with spaces between")
 	firstSeed       = flag.Int("first-seed", 1, "the first seed of Csmith programs and of random pipelines")
 )
 
-// randomPipeline returns any passes in any order, with any options. Most begin
+// randomPipeline is a [randomPipelineOf] function passes.
+func randomPipeline(seed int) string { return randomPipelineOf(seed, pass.FunctionScope) }
+
+// randomPipelineOf returns any passes up to a scope, in any order, with any options. Most begin
 // by building SSA form, without which the others find little to do.
-func randomPipeline(seed int) string {
+func randomPipelineOf(seed int, scope pass.Scope) string {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	steps := []string{[]string{"mem2reg", "sroa", "O1", "dce"}[random.IntN(4)]}
 	table := passes.Builtin().Passes()
 	for range 10 + random.IntN(20) {
 		info := table[random.IntN(len(table))]
-		if info.Name == "lower-runtime" || info.Name == "checks" {
+		if info.Scope > scope || info.Name == "lower-runtime" || info.Name == "checks" {
 			continue // the one leaves calls that nothing here defines; the other may remove checks that fail
 		}
 		step := info.Name
@@ -49,31 +57,54 @@ func randomPipeline(seed int) string {
 // optimisedText returns a module's text after a pipeline, verifying after each pass.
 func optimisedText(t *testing.T, src []byte, pipeline string) []byte {
 	t.Helper()
-	m, err := llvm.Parse(t.Name(), src, 1)
+	text, err := runModule(t, passes.Builtin(), src, pipeline, 1)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("-p '%s': %v", pipeline, err)
 	}
-	driver, p := passes.NewDriver(passes.Builtin()), parse(t, passes.Builtin(), pipeline)
-	driver.Verify = true
-	for _, f := range m.Funcs() {
-		if err := driver.Run(p, f); err != nil {
-			t.Fatalf("-p '%s': %v", pipeline, err)
-		}
-	}
-	var out bytes.Buffer
-	if err := llvm.Print(&out, m, 1); err != nil {
-		t.Fatal(err)
-	}
-	return out.Bytes()
+	return text
 }
 
-// transcript builds a module without further optimisation, and returns what
-// it prints and how it fails. LLVM verifies the module on the way.
-func transcript(t *testing.T, module []byte, link ...string) string {
+// A generator writes the object of a module.
+type generator func(t *testing.T, module []byte, object string)
+
+// byLLVM does not optimise, and verifies the module on the way.
+func byLLVM(t *testing.T, module []byte, object string) {
+	testenv.Run(t, module, testenv.LLVM(t, "llc"), "-O0", "-relocation-model=pic", "-filetype=obj", "-o", object)
+}
+
+func byOurOwn(t *testing.T, module []byte, object string) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		byLLVM(t, module, object)
+		return
+	}
+	var code bytes.Buffer
+	if err := errors.Join(amd64.WriteObject(&code, parseModule(t, module), 1), os.WriteFile(object, code.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// checkTranscripts runs a module after each pipeline, and after O3 with both code generators.
+func checkTranscripts(t *testing.T, src []byte, want string, pipelines []string, link ...string) {
+	t.Helper()
+	for _, pipeline := range pipelines {
+		text, generators := optimisedText(t, src, pipeline), []generator{byLLVM}
+		if pipeline == "O3" {
+			generators = append(generators, byOurOwn)
+		}
+		for i, generate := range generators {
+			if got := transcript(t, generate, text, link...); got != want {
+				t.Errorf("-p '%s', with generator %d, printed\n%.2000s\nand not\n%.2000s", pipeline, i, got, want)
+			}
+		}
+	}
+}
+
+// transcript builds a module, and returns what it prints and how it fails.
+func transcript(t *testing.T, generate generator, module []byte, link ...string) string {
 	t.Helper()
 	dir := t.TempDir()
 	object, program := filepath.Join(dir, "module.o"), filepath.Join(dir, "program")
-	testenv.Run(t, module, testenv.LLVM(t, "llc"), "-O0", "-relocation-model=pic", "-filetype=obj", "-o", object)
+	generate(t, module, object)
 	testenv.Run(t, nil, testenv.LLVM(t, "clang"), slices.Concat([]string{object, "-o", program}, link)...)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -85,12 +116,12 @@ func transcript(t *testing.T, module []byte, link ...string) string {
 }
 
 func TestProgramsPrintTheSame(t *testing.T) {
-	pipelines := []string{"O2"}
+	pipelines := []string{"O2", "O3"}
 	if *randomPipelines > 0 {
 		pipelines = append(pipelines, "O1")
 	}
 	for i := range *randomPipelines {
-		pipelines = append(pipelines, randomPipeline(*firstSeed+i))
+		pipelines = append(pipelines, randomPipelineOf(*firstSeed+i, pass.ModuleScope))
 	}
 	for name, link := range map[string]func(*testing.T) []string{
 		"sqlite.ll": func(*testing.T) []string { return []string{testenv.Root("scripts", "corpus", "sqlite_main.c"), "-lm"} },
@@ -104,15 +135,11 @@ func TestProgramsPrintTheSame(t *testing.T) {
 				t.Fatal(err)
 			}
 			libraries := link(t)
-			want := transcript(t, src, libraries...)
+			want := transcript(t, byLLVM, src, libraries...)
 			if want == "" || strings.Contains(want, "\nfailed: ") {
 				t.Fatalf("the unoptimised program printed %q", want)
 			}
-			for _, pipeline := range pipelines {
-				if got := transcript(t, optimisedText(t, src, pipeline), libraries...); got != want {
-					t.Errorf("-p '%s' printed\n%.2000s\nand not\n%.2000s", pipeline, got, want)
-				}
-			}
+			checkTranscripts(t, src, want, pipelines, libraries...)
 		})
 	}
 }
@@ -126,7 +153,7 @@ func rustLibrary(t *testing.T) []string {
 	return []string{shared[0], "-Wl,-rpath," + dir, "-lm"}
 }
 
-// TestCsmithPrintsTheSame gives each program O1, O2 and a random pipeline of
+// TestCsmithPrintsTheSame gives each program the presets and a random pipeline of
 // its own. A program that does not end is passed over, and does not count.
 func TestCsmithPrintsTheSame(t *testing.T) {
 	testenv.Tool(t, "csmith")
@@ -143,12 +170,8 @@ func TestCsmithPrintsTheSame(t *testing.T) {
 				return
 			}
 			compared++
-			src := program.IR(t)
-			for _, pipeline := range []string{"O1", "O2", randomPipeline(seed)} {
-				if got := transcript(t, optimisedText(t, src, pipeline)); got != string(want) {
-					t.Errorf("-p '%s' printed %q, and not %q", pipeline, got, want)
-				}
-			}
+			pipelines := strings.Fields(cmp.Or(*csmithPipelines, "O1 O2 O3 "+randomPipelineOf(seed, pass.ModuleScope)))
+			checkTranscripts(t, program.IR(t), string(want), pipelines)
 		})
 	}
 }

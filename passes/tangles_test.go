@@ -19,7 +19,8 @@ var tangles = flag.Int("tangles", 300, "how many random control-flow graphs to o
 func TestTangles(t *testing.T) {
 	flow := strings.Fields(`cleanup cleanup combine gvn dead-paths jump-thread jump-thread<max-copy=4> if-convert merge-branches
 		hoist-common hoist-addresses sink-common merge-blocks dup-return tail-calls tail-recursion switch-simplify
-		switch-values switch-lower switch-lower<min-table=2> reassociate reorder forward-registers`)
+		switch-values switch-lower switch-lower<min-table=2> reassociate reorder forward-registers
+		loop-form,licm loop-form,loop-rotate loop-form,loop-peel loop-form,indvars,unroll`)
 	c := checker{driver: passes.NewDriver(passes.Builtin())}
 	c.driver.Verify = true
 	for seed := *firstSeed; seed < *firstSeed+*tangles; seed++ {
@@ -31,6 +32,9 @@ func TestTangles(t *testing.T) {
 		steps := []string{"mem2reg"}
 		for range 8 {
 			steps = append(steps, g.pick(flow...))
+		}
+		if fault := checkModule(t, []byte(g.text.String()), "O3", 1, &c.verdicts); fault != "" {
+			t.Fatalf("seed %d, -p O3: %s\n%s", seed, fault, &g.text)
 		}
 		for _, text := range []string{"O2", "managed", strings.Join(steps, ","), randomPipeline(seed)} {
 			if fault := c.check(m.Funcs()[0], parse(t, passes.Builtin(), text), true); fault != "" {
