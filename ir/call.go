@@ -96,13 +96,14 @@ func (f *Func) CallArgs(call Value) []Value {
 	return f.Args(call)[:n:n]
 }
 
-// calleeSignature returns the declared signature of a direct call's target, or the empty one.
-func (f *Func) calleeSignature(call Value) *Signature {
+// signatures returns the signature of a call, and the declared one of its target, which is empty unless the call is direct.
+func (f *Func) signatures(call Value) (site, callee *Signature) {
 	m := f.Module
-	if g := m.GlobalInfo(f.GlobalOf(f.Callee(call))); g.ValueType == f.CallSignature(call).Type {
-		return m.Signature(g.Sig)
+	site = f.CallSignature(call)
+	if g := m.GlobalInfo(f.GlobalOf(f.Callee(call))); g.ValueType == site.Type {
+		return site, m.Signature(g.Sig)
 	}
-	return m.Signature(0)
+	return site, m.Signature(0)
 }
 
 // Promises is what the attributes of a call and of its callee say together.
@@ -117,10 +118,11 @@ type Promises struct {
 // Has reports whether all of the facts hold.
 func (p Promises) Has(facts Facts) bool { return p.Facts&facts == facts }
 
-func (m *Module) promises(site, callee Attrs) Promises {
+func (m *Module) promises(site, callee Attrs) (p Promises) {
 	a, b := m.AttrSet(site), m.AttrSet(callee)
-	p := Promises{a.Facts | b.Facts, a.Memory & b.Memory, max(a.Align, b.Align), max(a.Dereferenceable, b.Dereferenceable), a.Pointee}
-	if p.Pointee == 0 {
+	p.Facts, p.Memory = a.Facts|b.Facts, a.Memory&b.Memory
+	p.Align, p.Dereferenceable = max(a.Align, b.Align), max(a.Dereferenceable, b.Dereferenceable)
+	if p.Pointee = a.Pointee; p.Pointee == 0 {
 		p.Pointee = b.Pointee
 	}
 	return p
@@ -131,8 +133,8 @@ func (f *Func) CallPromises(call Value) Promises {
 	if f.Op(call).IsRuntime() {
 		return f.runtimePromises(call)
 	}
-	site := f.CallSignature(call)
-	p := f.Module.promises(site.Func, f.calleeSignature(call).Func)
+	site, callee := f.signatures(call)
+	p := f.Module.promises(site.Func, callee.Func)
 	id := f.Intrinsic(call)
 	if id != NotIntrinsic {
 		// LLVM gives an intrinsic its attributes whatever the declaration says.
@@ -146,12 +148,14 @@ func (f *Func) CallPromises(call Value) Promises {
 
 // ArgPromises returns what is known of argument i of a call.
 func (f *Func) ArgPromises(call Value, i int) Promises {
-	return f.Module.promises(f.CallSignature(call).Param(i), f.calleeSignature(call).Param(i))
+	site, callee := f.signatures(call)
+	return f.Module.promises(site.Param(i), callee.Param(i))
 }
 
 // ResultPromises returns what is known of the result of a call.
 func (f *Func) ResultPromises(call Value) Promises {
-	return f.Module.promises(f.CallSignature(call).Result, f.calleeSignature(call).Result)
+	site, callee := f.signatures(call)
+	return f.Module.promises(site.Result, callee.Result)
 }
 
 // ParamAttrs returns the attributes of the function's own parameter v.

@@ -57,18 +57,18 @@ func (f *Func) AlwaysContinues(v Value) bool {
 // IsRemovable reports whether the instruction v may be erased once nothing uses it.
 func (f *Func) IsRemovable(v Value) bool {
 	switch op := f.Op(v); {
-	case op.IsPure(), op == OpPhi, op == OpAlloca, op.IsAllocation(), f.Operator(v).isConstructor():
+	case op.IsPure(), op == OpPhi, op == OpAlloca:
+		return true
+	case op < OpCall:
+		return op == OpLoad && !f.IsOrdered(v)
+	case op.IsAllocation(), f.Operator(v).isConstructor():
 		return true
 	case op == OpUse, op == OpUnchecked:
 		return false
-	case op == OpLoad:
-		return !f.IsOrdered(v)
-	case op >= OpCall:
-		p := f.CallPromises(v)
-		return p.Has(NoUnwind|WillReturn) && p.Memory&AnyWrite == 0 && !f.Has(v, MustTail) &&
-			!f.IsOrdered(v) && !f.callsVolatileAsm(v)
 	}
-	return false
+	p := f.CallPromises(v)
+	return p.Has(NoUnwind|WillReturn) && p.Memory&AnyWrite == 0 && !f.Has(v, MustTail) &&
+		!f.IsOrdered(v) && !f.callsVolatileAsm(v)
 }
 
 // IsDead reports whether v is an instruction that is unused and may be erased.
@@ -101,10 +101,11 @@ func (f *Func) callsVolatileAsm(call Value) bool {
 
 // Pointer returns the address that a load, store, cmpxchg or atomicrmw accesses.
 func (f *Func) Pointer(v Value) Value {
-	if f.Op(v) == OpStore {
-		return f.Arg(v, 1)
+	i := 0
+	if f.nodes[v].op == OpStore {
+		i = 1
 	}
-	return f.Arg(v, 0)
+	return f.Arg(v, i)
 }
 
 // AccessType returns the type that a load, store, cmpxchg or atomicrmw accesses.

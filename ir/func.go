@@ -1,6 +1,10 @@
 package ir
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/optbench/optbench/internal/reuse"
+)
 
 // A Value is an instruction, parameter or constant of one [Func].
 // The zero Value is none. An index is never reused, even once erased.
@@ -158,22 +162,37 @@ func (f *Func) NumValues() int { return len(f.nodes) }
 func (f *Func) NumInsts() int { return f.numInsts }
 
 func (f *Func) newNode(op Op, t Type) Value {
-	f.nodes = append(f.nodes, node{op: op, typ: t})
+	v := len(f.nodes)
+	if v == cap(f.nodes) {
+		f.nodes, f.links, f.cold = reuse.Grow(f.nodes, 1), reuse.Grow(f.links, 1), reuse.Grow(f.cold, 1)
+	}
+	f.nodes = append(f.nodes, node{})
 	f.links = append(f.links, link{})
 	f.cold = append(f.cold, cold{})
-	return Value(len(f.nodes) - 1)
+	n := &f.nodes[v] // filled in place, which is much faster than a copy
+	n.op, n.typ = op, t
+	return Value(v)
+}
+
+// newOperands adds n operands to the pool, for the caller to fill in, and returns the first.
+func (f *Func) newOperands(n int) Use {
+	start := len(f.operands)
+	if start+n > min(cap(f.operands), cap(f.uses)) {
+		f.operands, f.uses = reuse.Grow(f.operands, n), reuse.Grow(f.uses, n)
+	}
+	f.operands, f.uses = f.operands[:start+n], f.uses[:start+n]
+	return Use(start)
 }
 
 // NewInst returns an instruction that is in no block yet. Most code wants a [Builder].
 func (f *Func) NewInst(op Op, t Type, args ...Value) Value {
-	v := f.newNode(op, t)
+	v, u := f.newNode(op, t), f.newOperands(len(args))
 	f.runtimeOps |= op.bit()
-	start := len(f.operands)
-	f.nodes[v].operands = span{uint32(start), uint32(len(args))}
-	for i, arg := range args {
-		f.operands = append(f.operands, 0)
-		f.uses = append(f.uses, useLink{user: v})
-		f.addUse(Use(start+i), arg)
+	f.nodes[v].operands = span{uint32(u), uint32(len(args))}
+	for _, arg := range args {
+		f.uses[u].user = v
+		f.addUse(u, arg)
+		u++
 	}
 	return v
 }

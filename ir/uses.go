@@ -26,7 +26,13 @@ func (f *Func) Args(v Value) []Value {
 func (f *Func) NumArgs(v Value) int { return int(f.nodes[v].operands.len) }
 
 // Arg returns operand i of v.
-func (f *Func) Arg(v Value, i int) Value { return f.Args(v)[i] }
+func (f *Func) Arg(v Value, i int) Value {
+	s := f.nodes[v].operands
+	if uint(i) >= uint(s.len) {
+		panic("operand index out of range")
+	}
+	return f.operands[int(s.start)+i]
+}
 
 // SetArg changes operand i of v.
 func (f *Func) SetArg(v Value, i int, arg Value) {
@@ -63,12 +69,12 @@ func (f *Func) AppendArg(v, arg Value) {
 
 func (f *Func) growOperands(v Value) {
 	n := &f.nodes[v]
-	old, start := n.operands, uint32(len(f.operands))
+	old := n.operands
 	n.room = uint8(bits.Len32(old.len | 1))
+	start := uint32(f.newOperands(1 << n.room))
 	n.operands.start = start
-	for range 1 << n.room {
-		f.operands = append(f.operands, 0)
-		f.uses = append(f.uses, useLink{user: v})
+	for i := range uint32(1) << n.room {
+		f.operands[start+i], f.uses[start+i] = 0, useLink{user: v}
 	}
 	for i := range old.len {
 		arg := f.operands[old.start+i]
@@ -102,23 +108,23 @@ func (f *Func) removeArg(v Value, i int) {
 }
 
 func (f *Func) addUse(u Use, v Value) {
-	f.operands[u] = v
-	head := &f.nodes[v].firstUse
-	l := &f.uses[u]
-	l.prev, l.next = 0, *head
-	f.uses[*head].prev = u // index 0 absorbs the write for an empty list
-	*head = u
+	uses, n := f.uses, &f.nodes[v]
+	next := n.firstUse
+	f.operands[u], n.firstUse = v, u
+	uses[u].prev, uses[u].next = 0, next
+	uses[next].prev = u // index 0 absorbs the write for an empty list
 }
 
 func (f *Func) dropUse(u Use) {
-	l := f.uses[u]
+	uses, operand := f.uses, &f.operands[u]
+	l := uses[u]
 	if l.prev == 0 {
-		f.nodes[f.operands[u]].firstUse = l.next
+		f.nodes[*operand].firstUse = l.next
 	} else {
-		f.uses[l.prev].next = l.next
+		uses[l.prev].next = l.next
 	}
-	f.uses[l.next].prev = l.prev
-	f.operands[u] = 0
+	uses[l.next].prev = l.prev
+	*operand = 0
 }
 
 // Uses yields each use of v. The loop may change or erase the use that it is

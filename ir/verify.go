@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir/internal/dom"
 )
 
@@ -49,10 +50,13 @@ func Verify(f *Func) error { return new(Verifier).Verify(f) }
 type Verifier struct {
 	f         *Func
 	graph     dom.Graph
-	defined   []bool  // by value: met already, in the walk of the blocks
+	usableIn  []Block // by value: where it is known to be a valid operand, from this point of the walk on
 	firstEdge []int32 // by block: its first edge into the block being checked
 	cases     []Value
 }
+
+// everyBlock is where constants, parameters and the values of the entry block are usable.
+const everyBlock = ^Block(0)
 
 // Verify returns nil or a [*VerifyError].
 func (vf *Verifier) Verify(f *Func) error {
@@ -67,17 +71,52 @@ func (vf *Verifier) Verify(f *Func) error {
 		}
 	}
 	vf.graph.Solve(uint32(f.Entry()))
-	vf.defined = append(vf.defined[:0], make([]bool, f.NumValues())...)
-	vf.firstEdge = append(vf.firstEdge[:0], make([]int32, f.NumBlocks())...)
+	vf.usableIn = reuse.Zeroed(vf.usableIn, f.NumValues())
+	vf.firstEdge = reuse.Zeroed(vf.firstEdge, f.NumBlocks())
 	for b := range f.Blocks() {
-		for v := range f.Insts(b) {
-			if reason := vf.checkInst(b, v); reason != "" {
-				return &VerifyError{f, b, v, reason}
-			}
-			vf.defined[v] = true
+		if v, reason := vf.checkInsts(b); reason != "" {
+			return &VerifyError{f, b, v, reason}
 		}
 	}
 	return nil
+}
+
+// checkInsts returns the first instruction of b that breaks a rule, and the rule.
+func (vf *Verifier) checkInsts(b Block) (Value, string) {
+	f, scope := vf.f, b
+	if b == f.Entry() {
+		scope = everyBlock
+	}
+	for v := range f.Insts(b) {
+		n := &f.nodes[v]
+		// Only phis, pads, terminators and flags have rules about where they stand.
+		if n.op <= OpUnreachable || n.op == OpPhi || n.op.IsPad() || n.flags != 0 {
+			if reason := vf.checkPlace(b, v); reason != "" {
+				return v, reason
+			}
+		}
+		for i, arg := range f.Args(v) {
+			if where := vf.usableIn[arg]; where == everyBlock || (where == b && n.op != OpPhi) {
+				continue
+			}
+			if reason := vf.checkOperand(b, v, i, arg); reason != "" {
+				return v, reason
+			}
+		}
+		switch {
+		case n.op == OpPhi && !vf.repeatedEdgesAgree(b, v):
+			return v, "the phi has different values for two edges from one block"
+		case n.op == OpSwitch && vf.repeatsCase(v):
+			return v, "the switch has the same case twice"
+		}
+		if reason := f.checkTypes(v); reason != "" {
+			return v, reason
+		}
+		if n.typ != Void && !n.op.IsTerminator() {
+			vf.usableIn[v] = scope
+		}
+	}
+	return 0, ""
 }
 
 func (vf *Verifier) checkEdges(b Block) string {
@@ -134,7 +173,7 @@ func (f *Func) isUnwindEdge(b Block, i int) bool {
 	return op == OpInvoke && i == 1 || op == OpCatchSwitch || op == OpCleanupRet
 }
 
-func (vf *Verifier) checkInst(b Block, v Value) string {
+func (vf *Verifier) checkPlace(b Block, v Value) string {
 	f := vf.f
 	op, prev := f.Op(v), f.Prev(v)
 	switch {
@@ -153,23 +192,14 @@ func (vf *Verifier) checkInst(b Block, v Value) string {
 	case f.Has(v, MustTail) && !f.returnsAtOnce(v):
 		return "a musttail call must be followed by the return of its result"
 	}
-	for i, arg := range f.Args(v) {
-		if reason := vf.checkOperand(b, v, i, arg); reason != "" {
-			return reason
-		}
-	}
-	switch op {
-	case OpPhi:
-		if !vf.repeatedEdgesAgree(b, v) {
-			return "the phi has different values for two edges from one block"
-		}
-	case OpSwitch:
-		vf.cases = append(vf.cases[:0], f.Args(v)[min(1, f.NumArgs(v)):]...)
-		if slices.Sort(vf.cases); len(slices.Compact(vf.cases)) != len(vf.cases) {
-			return "the switch has the same case twice"
-		}
-	}
-	return f.checkTypes(v)
+	return ""
+}
+
+func (vf *Verifier) repeatsCase(v Value) bool {
+	args := vf.f.Args(v)
+	vf.cases = append(vf.cases[:0], args[min(1, len(args)):]...)
+	slices.Sort(vf.cases)
+	return len(slices.Compact(vf.cases)) != len(vf.cases)
 }
 
 func (f *Func) returnsAtOnce(call Value) bool {
@@ -188,7 +218,7 @@ func (vf *Verifier) checkOperand(b Block, v Value, i int, arg Value) string {
 	case f.Type(arg) == Void:
 		return fmt.Sprintf("operand %d has no value", i+1)
 	case !op.IsInst():
-		return ""
+		vf.usableIn[arg] = everyBlock
 	case home == 0 || !f.HasBlock(home):
 		return fmt.Sprintf("operand %d is not in the function", i+1)
 	case !vf.reaches(arg, b, v, i):
@@ -213,7 +243,7 @@ func (vf *Verifier) reaches(def Value, b Block, user Value, i int) bool {
 	case f.Op(def) == OpInvoke:
 		return vf.normalEdgeDominates(home, b)
 	case home == b:
-		return vf.defined[def]
+		return false // it comes later, or it would be known as usable
 	}
 	return vf.graph.Dominates(uint32(home), uint32(b))
 }

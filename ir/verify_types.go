@@ -35,14 +35,28 @@ func arity(op Op) (least, most int) {
 	return 1, 1
 }
 
+// arities holds [arity] for every opcode.
+var arities = func() (table [len(opTable)]struct{ least, most int }) {
+	for op := range table {
+		table[op].least, table[op].most = arity(Op(op))
+	}
+	return table
+}()
+
 // checkTypes returns what is wrong with the types of v and its operands, or "".
 func (f *Func) checkTypes(v Value) string {
-	op := f.Op(v)
-	if least, most := arity(op); f.NumArgs(v) < least || f.NumArgs(v) > most {
+	op, n := f.Op(v), f.NumArgs(v)
+	if n < arities[op].least || n > arities[op].most {
 		return fmt.Sprintf("%s cannot have %d operands", op, f.NumArgs(v))
 	}
 	var broken string
 	switch {
+	case op == OpLoad:
+		broken = f.Module.accessRule(f.Type(f.Arg(v, 0)), f.Type(v))
+	case op == OpStore:
+		broken = f.Module.accessRule(f.Type(f.Arg(v, 1)), f.Type(f.Arg(v, 0)))
+	case op == OpGEP:
+		broken = f.gepRule(v)
 	case op.IsCall():
 		broken = f.callRule(v)
 	case op.IsTerminator():
@@ -144,10 +158,8 @@ func (f *Func) elementRule(v Value) string {
 		return unless(fits && t == m.WithScalar(mask, m.Scalar(first)), "needs two vectors of one type and a constant mask")
 	case OpExtractValue:
 		return unless(t != 0 && f.IndexedType(first, args[1:]) == t, "needs indices within the aggregate")
-	case OpInsertValue:
-		return unless(t == first && f.IndexedType(first, args[2:]) == f.Type(args[1]), "needs indices of a part with the value's type")
 	}
-	return f.gepRule(v)
+	return unless(t == first && f.IndexedType(first, args[2:]) == f.Type(args[1]), "needs indices of a part with the value's type")
 }
 
 // IndexedType returns the part of t that the indices of an extractvalue or
@@ -192,10 +204,17 @@ func (f *Func) gepRule(v Value) string {
 
 // isStorable is wider than HasFixedSize: a size may be known only at run time.
 func (m *Module) isStorable(t Type) bool {
-	if t.Kind() == KindStruct {
+	switch t.Kind() {
+	case KindInt, KindFloat, KindPtr, KindVector, KindArray, KindTarget:
+		return true
+	case KindStruct:
 		return !m.TypeInfo(t).Opaque
 	}
-	return t.derived() && t.Kind() != KindFunc || m.HasFixedSize(t) || t == X86AMX || t == X86MMX
+	return t == X86AMX || t == X86MMX
+}
+
+func (m *Module) accessRule(pointer, t Type) string {
+	return unless(pointer.IsPtr() && m.isStorable(t), "needs a pointer, and a type with a size")
 }
 
 func (f *Func) memoryRule(v Value) string {
@@ -204,8 +223,6 @@ func (f *Func) memoryRule(v Value) string {
 	case OpAlloca:
 		return unless(t.IsPtr() && m.isStorable(f.ElemType(v)) && (len(args) == 0 || f.Type(args[0]).IsInt()),
 			"needs a type with a size, and an integer count")
-	case OpLoad, OpStore:
-		return unless(f.Type(f.Pointer(v)).IsPtr() && m.isStorable(f.AccessType(v)), "needs a pointer, and a type with a size")
 	case OpCmpXchg:
 		fits := f.Type(args[0]).IsPtr() && f.Type(args[1]) == f.Type(args[2]) && m.ElemType(t, 0) == f.Type(args[1])
 		return unless(fits && f.Atomic(v).Failure != NotAtomic, "needs a pointer, two values of one type and two orderings")

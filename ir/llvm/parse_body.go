@@ -118,7 +118,9 @@ func (r *Reader) parseBlock() {
 
 // parseStatement reads one instruction, and reports whether it ends the block.
 func (r *Reader) parseStatement() bool {
-	result, assigned := r.definedName(tLocal), r.kind == tLocal
+	var result name
+	r.noteDefinedName(&result, tLocal)
+	assigned := r.kind == tLocal
 	v := r.readKnownLine(assigned)
 	if v == 0 {
 		v = r.readNewLine(assigned)
@@ -133,12 +135,13 @@ func (r *Reader) parseStatement() bool {
 		return false
 	}
 	r.starts = append(r.starts, instStart{v, int32(result.start)})
-	if f.Op(v) != ir.OpPhi {
+	op := f.Op(v)
+	if op != ir.OpPhi {
 		f.Append(r.block, v)
 	} else if f.First(r.block) != 0 {
 		r.failAt(result.start, "only phis may stand before a phi")
 	}
-	return f.Op(v).IsTerminator()
+	return op.IsTerminator()
 }
 
 func (r *Reader) readNewLine(named bool) ir.Value {

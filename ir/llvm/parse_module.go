@@ -27,6 +27,7 @@ func (p *moduleParser) parse() {
 	p.each(p.groups, p.parseAttrGroup)
 
 	// The type of every global must be known before any constant is read.
+	p.file.globals = make(map[string]ir.Global, len(p.globalDefs))
 	heads := make([]globalHead, len(p.globalDefs))
 	for i, s := range p.globalDefs {
 		p.seek(s.start)

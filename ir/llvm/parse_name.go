@@ -16,18 +16,20 @@ type name struct {
 
 func nameOf(t *token) name { return name{t.text, t.number, t.start, t.numeric, true} }
 
-// definedName returns the name that the token at hand gives to a value or block,
-// if it is of kind k. The next number stands for a missing or empty one.
-func (r *Reader) definedName(k kind) name {
-	if r.kind != k || r.text == "" {
-		return name{number: r.nextNumber, start: r.start, numeric: true}
+// noteDefinedName sets n to the name that the token at hand gives to a value or
+// block, if it is of kind k. The next number stands for a missing or empty one.
+func (r *Reader) noteDefinedName(n *name, k kind) {
+	n.start, n.written = r.start, r.kind == k && r.text != ""
+	if n.written {
+		n.text, n.number, n.numeric = r.text, r.number, r.numeric
+	} else {
+		n.text, n.number, n.numeric = "", r.nextNumber, true
 	}
-	return nameOf(&r.token)
 }
 
-// takeName is [Reader.definedName], and moves past the name if there is one.
-func (r *Reader) takeName(k kind) name {
-	n := r.definedName(k)
+// takeName is [Reader.noteDefinedName], and moves past the name if there is one.
+func (r *Reader) takeName(k kind) (n name) {
+	r.noteDefinedName(&n, k)
 	r.accept(k)
 	return n
 }
@@ -114,6 +116,11 @@ func (r *Reader) useBlock(n *name) ir.Block {
 }
 
 func (r *Reader) useValue(n *name, t ir.Type) ir.Value {
+	if known := r.locals.numbered; n.numeric && n.number < uint64(len(known)) {
+		if v := known[n.number].value; v != 0 && r.f.Type(v) == t {
+			return v
+		}
+	}
 	l := r.lookup(n)
 	if l.value == 0 {
 		if l.block != 0 {

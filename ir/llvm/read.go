@@ -60,7 +60,7 @@ func Open(name string, src []byte) (file *File, err error) {
 	}
 	opened := &File{
 		Module: ir.NewModule(), name: name, src: text,
-		types: map[string]ir.Type{}, globals: map[string]ir.Global{}, comdats: map[string]bool{},
+		types: map[string]ir.Type{}, comdats: map[string]bool{},
 		metadata: mdIndex{sparse: map[uint64]ir.MD{}},
 	}
 	top := moduleParser{parser: opened.newParser()}

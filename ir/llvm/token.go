@@ -78,6 +78,11 @@ func (s *scanner) seek(offset int) {
 func (s *scanner) next() {
 	src, i := s.src, s.pos
 	s.previous, s.word, s.numeric = i, &noKeyword, false
+	if s.kind == tLabel { // LLVM pads a label's line, to align the comment on it
+		for i+8 <= len(src) && load8(src, i) == lowBits*' ' {
+			i += 8
+		}
+	}
 	for ; i < len(src); i++ {
 		c := src[i]
 		if byteClass[c]&spaceByte != 0 {
@@ -168,21 +173,21 @@ func digitsEnd(src string, i int) int { return runEnd(src, i, digitByte) }
 // nameRun returns the end of the name that begins at start. One that begins
 // with a digit is a number, and ends with its digits, as in %0to.
 func nameRun(src string, start int) (end int, number uint64, numeric bool) {
-	for end = start; end < len(src) && src[end]-'0' < 10; end++ {
-		number = number*10 + uint64(src[end]-'0')
+	for end = start; end < len(src); end++ {
+		digit := uint64(src[end] - '0')
+		if digit > 9 {
+			break
+		}
+		if number >= saturated/10 && (number > saturated/10 || digit > saturated%10) {
+			number = saturated
+		} else {
+			number = number*10 + digit
+		}
 	}
 	if end == start {
 		return runEnd(src, start, nameByte), 0, false
 	}
-	if end-start > 19 {
-		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
-	}
 	return end, number, true
-}
-
-func (s *scanner) scanRun(start int) {
-	s.pos, s.number, s.numeric = nameRun(s.src, start)
-	s.text = s.src[start:s.pos]
 }
 
 func (s *scanner) scanName(k kind, i int) {
@@ -194,13 +199,15 @@ func (s *scanner) scanName(k kind, i int) {
 		}
 		return
 	}
-	if s.scanRun(i); s.text == "" {
+	s.pos, s.number, s.numeric = nameRun(s.src, i)
+	if s.text = s.src[i:s.pos]; s.text == "" {
 		s.fail("expected a name after %q", s.src[i-1])
 	}
 }
 
 func (s *scanner) scanMetadata(i int) {
-	s.scanRun(i)
+	s.pos, s.number, s.numeric = nameRun(s.src, i)
+	s.text = s.src[i:s.pos]
 	for s.pos < len(s.src) && s.src[s.pos] == '\\' {
 		s.pos = runEnd(s.src, s.pos+1, nameByte)
 		s.text, s.numeric = s.src[i:s.pos], false

@@ -2,6 +2,8 @@
 // algorithm with path compression. Nothing in it recurses.
 package dom
 
+import "github.com/optbench/optbench/internal/reuse"
+
 // A Graph has the nodes 1 to n-1, so that 0 can mean none. The zero Graph is
 // ready for [Graph.Reset], which keeps its memory.
 type Graph struct {
@@ -48,12 +50,18 @@ func (g *Graph) Solve(root uint32) {
 	for w := uint32(len(visits) - 1); w > 1; w-- {
 		v := &visits[w]
 		for e := g.nodes[v.node].firstIn; e != 0; e = g.edges[e].nextIn {
-			if from := g.nodes[g.edges[e].from].number; from != 0 {
+			if from := g.nodes[g.edges[e].from].number; from > w {
 				v.semi = min(v.semi, visits[g.eval(from)].semi)
+			} else if from != 0 {
+				v.semi = min(v.semi, from) // it is not in the forest yet
 			}
 		}
-		v.nextBucket, visits[v.semi].bucket = visits[v.semi].bucket, w
 		v.ancestor = v.parent
+		if v.semi == v.parent { // so it is for most nodes, and it settles the matter
+			v.idom = v.parent
+		} else {
+			v.nextBucket, visits[v.semi].bucket = visits[v.semi].bucket, w
+		}
 		for u := visits[v.parent].bucket; u != 0; u = visits[u].nextBucket {
 			visits[u].idom = v.parent
 			if best := g.eval(u); visits[best].semi < visits[u].semi {
@@ -72,26 +80,27 @@ func (g *Graph) Solve(root uint32) {
 
 // search numbers the nodes depth first, using up their lists of edges out.
 func (g *Graph) search(root uint32) {
-	g.visits, g.postorder, g.stack = append(g.visits[:0], visit{}), g.postorder[:0], g.stack[:0]
-	enter := func(n, parent uint32) {
-		number := uint32(len(g.visits))
-		g.nodes[n].number = number
-		g.visits = append(g.visits, visit{node: n, parent: parent, semi: number, best: number, size: 1})
-		g.stack = append(g.stack, n)
-	}
-	enter(root, 0)
-	for len(g.stack) > 0 {
-		top := g.stack[len(g.stack)-1]
-		n := &g.nodes[top]
-		if n.firstOut == 0 {
-			g.stack, g.postorder = g.stack[:len(g.stack)-1], append(g.postorder, top)
-			continue
+	nodes, edges := g.nodes, g.edges
+	visits, postorder := reuse.Zeroed(g.visits, len(nodes)+1), g.postorder[:0]
+	count, at := uint32(0), uint32(0) // the latest number, and that of the node being searched
+	for next := root; ; {
+		if nodes[next].number == 0 {
+			count++
+			v := &visits[count]
+			v.node, v.parent, v.semi, v.best, v.size = next, at, count, count, 1
+			nodes[next].number, at = count, count
 		}
-		e := g.edges[n.firstOut]
-		if n.firstOut = e.nextOut; g.nodes[e.to].number == 0 {
-			enter(e.to, n.number)
+		for at != 0 && nodes[visits[at].node].firstOut == 0 {
+			postorder = append(postorder, visits[at].node)
+			at = visits[at].parent
 		}
+		if at == 0 {
+			break
+		}
+		n := &nodes[visits[at].node]
+		next, n.firstOut = edges[n.firstOut].to, edges[n.firstOut].nextOut
 	}
+	g.visits, g.postorder = visits[:count+1], postorder
 }
 
 // eval returns the node of least semidominator on the forest's path to v.

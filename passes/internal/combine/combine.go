@@ -74,9 +74,10 @@ type combiner struct {
 	Worklist
 	visitors [ir.OpCall + 1][anyType][]pass.Rewrite // the rules for each opcode and kind
 
-	at      ir.Value // the instruction that new ones go before
-	insts   []inst   // those that matching has taken apart in this visit
-	nothing inst
+	at       ir.Value // the instruction that new ones go before
+	insts    []inst   // room for those that matching takes apart
+	numInsts int      // how many it has in this visit
+	nothing  inst
 }
 
 func newCombiner() pass.Pass {
@@ -120,7 +121,7 @@ func (c *combiner) visit(v ir.Value) {
 		c.erase(v)
 		return
 	}
-	c.at, c.insts = v, c.insts[:0]
+	c.at, c.numInsts = v, 0
 	in, values := c.inst(v), f.NumValues()
 	if f.IsConst(in.x) {
 		if folded := fold.Inst(f, v, f.Args(v)); folded != 0 {

@@ -20,17 +20,21 @@ type inst struct {
 
 // inst takes v apart. The result lasts until the next instruction is visited.
 func (c *combiner) inst(v ir.Value) *inst {
-	f := c.f
-	c.insts = append(c.insts, inst{})
-	in := &c.insts[len(c.insts)-1]
-	in.v, in.typ, in.flags, in.op = v, f.Type(v), f.Flags(v), f.Op(v)
-	if args := f.Args(v); len(args) > 1 {
-		in.x, in.y = args[0], args[1]
-		if f.Op(in.y) == ir.OpInt {
+	if c.numInsts == len(c.insts) {
+		c.insts, c.numInsts = make([]inst, 2*len(c.insts)+1), 0 // those in use stay in the old slice
+	}
+	f, in := c.f, &c.insts[c.numInsts]
+	c.numInsts++
+	// Reading all before writing any lets the compiler look v up once.
+	typ, flags, op, args := f.Type(v), f.Flags(v), f.Op(v), f.Args(v)
+	in.v, in.x, in.y, in.typ, in.flags, in.op, in.hasK, in.k = v, 0, 0, typ, flags, op, false, 0
+	if len(args) > 0 {
+		in.x = args[0]
+	}
+	if len(args) > 1 {
+		if in.y = args[1]; f.Op(in.y) == ir.OpInt {
 			in.hasK, in.k = true, f.Bits(in.y)
 		}
-	} else if len(args) == 1 {
-		in.x = args[0]
 	}
 	return in
 }
