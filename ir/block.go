@@ -104,10 +104,10 @@ func (f *Func) First(b Block) Value { return f.blocks[b].first }
 func (f *Func) Last(b Block) Value { return f.blocks[b].last }
 
 // Next returns the instruction after v in its block, or 0.
-func (f *Func) Next(v Value) Value { return f.links[v].next }
+func (f *Func) Next(v Value) Value { return f.nodes[v].next }
 
 // Prev returns the instruction before v in its block, or 0.
-func (f *Func) Prev(v Value) Value { return f.links[v].prev }
+func (f *Func) Prev(v Value) Value { return f.nodes[v].prev }
 
 // FirstNonPhi returns the first instruction of b that is not a phi.
 func (f *Func) FirstNonPhi(b Block) Value {
@@ -126,7 +126,7 @@ func (f *Func) IsPadBlock(b Block) bool { return f.Op(f.FirstNonPhi(b)).IsPad() 
 func (f *Func) Insts(b Block) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for v := f.blocks[b].first; v != 0; {
-			next := f.links[v].next
+			next := f.nodes[v].next
 			if f.nodes[v].op != OpErased && !yield(v) {
 				return
 			}
@@ -139,7 +139,7 @@ func (f *Func) Insts(b Block) iter.Seq[Value] {
 func (f *Func) InstsBackward(b Block) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for v := f.blocks[b].last; v != 0; {
-			prev := f.links[v].prev
+			prev := f.nodes[v].prev
 			if f.nodes[v].op != OpErased && !yield(v) {
 				return
 			}
@@ -152,7 +152,7 @@ func (f *Func) InstsBackward(b Block) iter.Seq[Value] {
 func (f *Func) Phis(b Block) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for v := f.blocks[b].first; v != 0; {
-			op, next := f.nodes[v].op, f.links[v].next
+			op, next := f.nodes[v].op, f.nodes[v].next
 			if op != OpErased && (op != OpPhi || !yield(v)) {
 				return
 			}
@@ -177,27 +177,28 @@ func (f *Func) insert(v Value, b Block, next Value) {
 	if v == next {
 		return
 	}
-	if f.nodes[v].block != 0 {
+	nodes, blk := f.nodes, &f.blocks[b]
+	n := &nodes[v]
+	if n.block != 0 {
 		f.unlink(v)
 	}
 	f.edits++
-	blk := &f.blocks[b]
 	prev := blk.last
 	if next == 0 {
 		blk.last = v
-		if blk.records != 0 && f.Op(v) != OpPhi {
+		if blk.records != 0 && n.op != OpPhi {
 			f.moveRecords(&blk.records, &f.cold[v].records)
 		}
 	} else {
-		prev, f.links[next].prev = f.links[next].prev, v
+		prev, nodes[next].prev = nodes[next].prev, v
 	}
 	if prev == 0 {
 		blk.first = v
 	} else {
-		f.links[prev].next = v
+		nodes[prev].next = v
 	}
-	f.links[v], f.nodes[v].block = link{prev, next}, b
-	if !f.IsMarker(v) {
+	n.prev, n.next, n.block = prev, next, b
+	if n.op < OpCall || !f.IsMarker(v) {
 		f.numInsts++
 	}
 }
@@ -205,24 +206,28 @@ func (f *Func) insert(v Value, b Block, next Value) {
 // unlink keeps v's own links, so that a loop that is at v can go on.
 func (f *Func) unlink(v Value) {
 	f.edits++
-	l, blk := f.links[v], &f.blocks[f.nodes[v].block]
-	if l.prev == 0 {
-		blk.first = l.next
+	nodes := f.nodes
+	n := &nodes[v]
+	blk := &f.blocks[n.block]
+	if n.prev == 0 {
+		blk.first = n.next
 	} else {
-		f.links[l.prev].next = l.next
+		nodes[n.prev].next = n.next
 	}
-	heir := &blk.records
-	if l.next == 0 {
-		blk.last = l.prev
+	if n.next == 0 {
+		blk.last = n.prev
 	} else {
-		f.links[l.next].prev = l.prev
-		heir = &f.cold[l.next].records
+		nodes[n.next].prev = n.prev
 	}
 	if len(f.records) > 1 {
+		heir := &blk.records
+		if n.next != 0 {
+			heir = &f.cold[n.next].records
+		}
 		f.moveRecords(&f.cold[v].records, heir)
 	}
-	f.nodes[v].block = 0
-	if !f.IsMarker(v) {
+	n.block = 0
+	if n.op < OpCall || !f.IsMarker(v) {
 		f.numInsts--
 	}
 }
@@ -237,10 +242,13 @@ func (f *Func) Erase(v Value) {
 	if f.IsUsed(v) {
 		f.ReplaceUses(v, f.Poison(f.Type(v)))
 	}
-	if f.nodes[v].block != 0 {
+	n := &f.nodes[v]
+	if n.block != 0 {
 		f.unlink(v)
 	}
-	f.nodes[v] = node{op: OpErased, typ: f.nodes[v].typ}
+	typ, place := n.typ, n.link
+	*n = node{}
+	n.op, n.typ, n.link = OpErased, typ, place
 }
 
 // A label ties the name in a blockaddress constant to its block.

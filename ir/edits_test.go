@@ -21,7 +21,7 @@ func TestAFunctionHoldsNoPointers(t *testing.T) {
 			t.Errorf("the collector has to scan Func.%s", field.Name)
 		}
 	}
-	if size := unsafe.Sizeof(node{}); size != 32 {
+	if size := unsafe.Sizeof(node{}); size != 40 {
 		t.Errorf("a node has %d bytes", size)
 	}
 }

@@ -38,7 +38,13 @@ func (f *Func) Succs(b Block) []Edge { return f.edgesOf(f.blocks[b].succs) }
 func (f *Func) Preds(b Block) []Edge { return f.edgesOf(f.blocks[b].preds) }
 
 // Succ returns successor i of b.
-func (f *Func) Succ(b Block, i int) Block { return f.Succs(b)[i].Block }
+func (f *Func) Succ(b Block, i int) Block {
+	l := &f.blocks[b].succs
+	if uint(i) >= uint(l.len) {
+		panic("successor index out of range")
+	}
+	return f.edges[int(l.start)+i].Block
+}
 
 // AddEdge makes to the last successor of from. Each phi of to gets poison for
 // the new edge, for the caller to set; AddEdge returns that operand's index.
@@ -205,12 +211,12 @@ func (f *Func) moveTail(v Value, to Block) {
 	if src.last = before; before == 0 {
 		src.first = 0
 	} else {
-		f.links[before].next = 0
+		f.nodes[before].next = 0
 	}
-	if f.links[v].prev = dst.last; dst.last == 0 {
+	if f.nodes[v].prev = dst.last; dst.last == 0 {
 		dst.first = v
 	} else {
-		f.links[dst.last].next = v
+		f.nodes[dst.last].next = v
 	}
 	dst.last = last
 	for ; v != 0; v = f.Next(v) {

@@ -10,7 +10,7 @@ import (
 // The zero Value is none. An index is never reused, even once erased.
 type Value uint32
 
-// A node is what a value means, in 32 bytes. Its place in a block is in a link.
+// A node is what a value means and where it stands, in 40 bytes.
 type node struct {
 	op       Op
 	sub      uint8 // a Pred, an Intrinsic, or the log2 of an alignment plus one
@@ -21,6 +21,7 @@ type node struct {
 	operands span
 	firstUse Use
 	block    Block
+	link
 }
 
 type link struct{ prev, next Value }
@@ -42,7 +43,6 @@ type Func struct {
 	Global Global // the symbol, which holds the name and the signature
 
 	nodes    []node
-	links    []link
 	operands []Value
 	uses     []useLink // parallel to operands
 	literals []uint64
@@ -91,7 +91,7 @@ func (f *Func) Reset(m *Module, g Global) {
 
 // emptyFunc reserves index 0 of each pool, so that 0 can mean none.
 var emptyFunc = Func{
-	nodes: make([]node, 1), links: make([]link, 1), cold: make([]cold, 1),
+	nodes: make([]node, 1), cold: make([]cold, 1),
 	operands: make([]Value, 1), uses: make([]useLink, 1), consts: make([]Value, 16),
 	blocks: make([]block, 1), records: make([]record, 1), phiOrders: make([]uint32, 1),
 }
@@ -100,7 +100,6 @@ var emptyFunc = Func{
 func (f *Func) CopyFrom(src *Func) {
 	f.Module, f.Global = src.Module, src.Global
 	f.nodes = append(f.nodes[:0], src.nodes...)
-	f.links = append(f.links[:0], src.links...)
 	f.operands = append(f.operands[:0], src.operands...)
 	f.uses = append(f.uses[:0], src.uses...)
 	f.literals = append(f.literals[:0], src.literals...)
@@ -163,14 +162,13 @@ func (f *Func) NumInsts() int { return f.numInsts }
 
 func (f *Func) newNode(op Op, t Type) Value {
 	v := len(f.nodes)
-	if v == cap(f.nodes) {
-		f.nodes, f.links, f.cold = reuse.Grow(f.nodes, 1), reuse.Grow(f.links, 1), reuse.Grow(f.cold, 1)
+	if v >= min(cap(f.nodes), cap(f.cold)) {
+		f.nodes, f.cold = reuse.Grow(f.nodes, 1), reuse.Grow(f.cold, 1)
 	}
-	f.nodes = append(f.nodes, node{})
-	f.links = append(f.links, link{})
-	f.cold = append(f.cold, cold{})
-	n := &f.nodes[v] // filled in place, which is much faster than a copy
-	n.op, n.typ = op, t
+	f.nodes, f.cold = f.nodes[:v+1], f.cold[:v+1]
+	n := &f.nodes[v]
+	*n, f.cold[v] = node{}, cold{}
+	n.op, n.typ = op, t // filled in place, which is much faster than a copy
 	return Value(v)
 }
 

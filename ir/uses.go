@@ -36,7 +36,7 @@ func (f *Func) Arg(v Value, i int) Value {
 
 // SetArg changes operand i of v.
 func (f *Func) SetArg(v Value, i int, arg Value) {
-	_ = f.Args(v)[i] // a wrong index must not reach a neighbour's operands
+	_ = f.Arg(v, i) // a wrong index must not reach a neighbour's operands
 	f.SetUse(Use(f.nodes[v].operands.start)+Use(i), arg)
 }
 

@@ -50,6 +50,7 @@ func Verify(f *Func) error { return new(Verifier).Verify(f) }
 type Verifier struct {
 	f         *Func
 	graph     dom.Graph
+	solved    bool    // graph is that of f
 	usableIn  []Block // by value: where it is known to be a valid operand, from this point of the walk on
 	firstEdge []int32 // by block: its first edge into the block being checked
 	cases     []Value
@@ -64,13 +65,12 @@ func (vf *Verifier) Verify(f *Func) error {
 	if f.Entry() == 0 {
 		return &VerifyError{Func: f, Reason: "a function body needs a block"}
 	}
-	vf.graph.Reset(f.NumBlocks())
+	vf.solved = false
 	for b := range f.Blocks() {
 		if reason := vf.checkEdges(b); reason != "" {
 			return &VerifyError{f, b, f.Last(b), reason}
 		}
 	}
-	vf.graph.Solve(uint32(f.Entry()))
 	vf.usableIn = reuse.Zeroed(vf.usableIn, f.NumValues())
 	vf.firstEdge = reuse.Zeroed(vf.firstEdge, f.NumBlocks())
 	for b := range f.Blocks() {
@@ -144,7 +144,6 @@ func (vf *Verifier) checkEdges(b Block) string {
 		case !unwinds && f.IsPadBlock(e.Block):
 			return "only an unwind edge may lead to a pad"
 		}
-		vf.graph.AddEdge(uint32(b), uint32(e.Block))
 	}
 	return ""
 }
@@ -238,24 +237,41 @@ func (vf *Verifier) reaches(def Value, b Block, user Value, i int) bool {
 		}
 	}
 	switch {
-	case !vf.graph.Reached(uint32(b)):
-		return true
 	case f.Op(def) == OpInvoke:
-		return vf.normalEdgeDominates(home, b)
-	case home == b:
-		return false // it comes later, or it would be known as usable
+		return !vf.dominators().Reached(uint32(b)) || vf.normalEdgeDominates(home, b)
+	case home == b: // it comes later, or it would be known as usable
+		return !vf.dominators().Reached(uint32(b))
 	}
-	return vf.graph.Dominates(uint32(home), uint32(b))
+	return vf.dominates(home, b)
 }
 
 func (vf *Verifier) normalEdgeDominates(invoker, b Block) bool {
 	normal := vf.f.Succ(invoker, 0)
 	for _, e := range vf.f.Preds(normal) {
-		if e.Block != invoker && !vf.graph.Dominates(uint32(normal), uint32(e.Block)) {
+		if e.Block != invoker && !vf.dominates(normal, e.Block) {
 			return false
 		}
 	}
-	return vf.graph.Dominates(uint32(normal), uint32(b))
+	return vf.dominates(normal, b)
+}
+
+func (vf *Verifier) dominates(a, b Block) bool {
+	return vf.dominators().Dominates(uint32(a), uint32(b))
+}
+
+// dominators finds them when first asked. Unoptimised code keeps its values in slots, and seldom asks.
+func (vf *Verifier) dominators() *dom.Graph {
+	if f := vf.f; !vf.solved {
+		vf.solved = true
+		vf.graph.Reset(f.NumBlocks())
+		for b := range f.Blocks() {
+			for _, e := range f.Succs(b) {
+				vf.graph.AddEdge(uint32(b), uint32(e.Block))
+			}
+		}
+		vf.graph.Solve(uint32(f.Entry()))
+	}
+	return &vf.graph
 }
 
 func (vf *Verifier) repeatedEdgesAgree(b Block, phi Value) bool {

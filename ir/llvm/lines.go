@@ -11,41 +11,45 @@ import (
 )
 
 // A lineCache spares the reader from parsing most instructions. Front ends
-// write the same few lines again and again, with only the local names and the
-// source location changed. So a line is looked up with those cut out, and if
-// one like it has been parsed, that instruction is copied.
+// write the same few lines again and again, with only the local names, the source
+// location and the !tbaa tag changed. So a line is looked up with those cut out,
+// and if one like it has been parsed, that instruction is copied.
 //
 // What to cut out is a guess, since types are written with % too. A line is
 // remembered only if the parser then found its local names exactly there, so a
 // wrong guess costs time and nothing else.
 type lineCache struct {
-	slots     [2 * maxTemplates]uint16 // open-addressed: an index in templates, plus one
-	templates []template
-	keys      []uint64
-	operands  []templateOperand
-	models    ir.Func // holds the templates' instructions and constants
+	slots     [2 * maxTemplates]uint32 // open-addressed: offsets in templates
+	templates []uint64                 // one after another, so that a lookup touches little memory
+	count     int
+	tagSets   []ir.AttachmentSet // by node: the set with only that !tbaa, once it is needed
 
 	// The line at hand.
 	key       []uint64 // its text, up to eight bytes a word; empty if it cannot be remembered
-	hash      uint32
+	hash      uint64
 	holes     []name
 	location  ir.MD
+	tag       ir.MD
 	end       int
 	localUses []int // where the parser met local names
 }
 
-// A template is a line that has been parsed. Holes beyond those of its operands are its successors.
-type template struct {
-	hash                     uint32
-	model                    ir.Value // the instruction, without operands
-	keyStart, keyEnd         uint32
-	operandStart, operandEnd uint32
-}
+// A template is a line that has been parsed. It has, in this order:
+//
+//   - a word with the length of the key, and above that the number of operands;
+//   - the key;
+//   - the [ir.InstStencil];
+//   - for each operand an [ir.ConstStencil], or one word with the type of the value in a hole.
+//
+// Holes beyond those of its operands are its successors.
+type template []uint64
 
-// A templateOperand is a constant of the models, or else a hole for a value of a type.
-type templateOperand struct {
-	constant ir.Value
-	typ      ir.Type
+func (t template) key() []uint64    { return t[1:][:uint32(t[0])] }
+func (t template) numOperands() int { return int(t[0] >> 32) }
+
+func (t template) inst() (stencil *ir.InstStencil, operands []uint64) {
+	rest := t[1+uint32(t[0]):]
+	return (*ir.InstStencil)(rest), rest[len(stencil):]
 }
 
 // maxTemplates bounds the cache's memory. When full, it starts afresh.
@@ -53,23 +57,19 @@ const maxTemplates = 1 << 14
 
 var lineSeed = rand.Uint64()
 
-func hashKey(key []uint64) uint32 {
-	hash := lineSeed
-	for _, word := range key {
-		high, low := bits.Mul64(hash^word, 0x9E3779B97F4A7C15)
-		hash = high ^ low
-	}
-	return uint32(hash)
+func hashWord(hash, word uint64) uint64 {
+	high, low := bits.Mul64(hash^word, 0x9E3779B97F4A7C15)
+	return high ^ low
 }
 
 // find returns the template of the line at hand, or nil and the slot where it belongs.
-func (c *lineCache) find() (*template, *uint16) {
+func (c *lineCache) find() (template, *uint32) {
 	for i := c.hash; ; i++ {
-		slot := &c.slots[i%uint32(len(c.slots))]
+		slot := &c.slots[i%uint64(len(c.slots))]
 		if *slot == 0 {
 			return nil, slot
 		}
-		if t := &c.templates[*slot-1]; t.hash == c.hash && slices.Equal(c.keys[t.keyStart:t.keyEnd], c.key) {
+		if t := template(c.templates[*slot:]); slices.Equal(t.key(), c.key) {
 			return t, slot
 		}
 	}
@@ -94,7 +94,7 @@ func (r *Reader) readKnownLine(named bool) ir.Value {
 		return 0
 	}
 	start := r.start
-	if r.seek(c.end); !r.atStatementStart() { // the instruction goes on in the next line
+	if r.nextLine(c.end); !r.atStatementStart() { // the instruction goes on in the next line
 		r.seek(start)
 		return 0
 	}
@@ -105,43 +105,46 @@ func (r *Reader) atStatementStart() bool {
 	return r.kind == tLocal || r.word.op != 0 || r.kind == tLabel || r.kind == '}' || r.kind == tRecord || r.word.flags&tailFlags != 0
 }
 
-// cutMark stands in a key for what was cut out. No word of text is like it, since a line break ends a word.
-const cutMark = '\n'<<8 | '\n'
+// These stand in a key for what was cut out. No word of text is like them, since a line break ends a word.
+const (
+	localMark = '\n' | (iota+1)<<8
+	locationMark
+	tagMark
+)
 
-// cutLine describes the line from an offset on, and reports whether it is worth looking up.
-// It takes the text eight bytes at a time, and ends a word early where something may be cut out.
+// cutLine describes the line from an offset on, and reports whether it is worth looking up. It takes the
+// text eight bytes at a time, and ends a word early after a line break, or a sigil that may start a cut.
 func (r *Reader) cutLine(from int) bool {
 	const maxLine = 1024
 	c, src := &r.lines, r.src[:min(from+maxLine, len(r.src))]
 	if strings.HasPrefix(src[from:], "phi ") {
 		return false
 	}
-	c.holes, c.location = c.holes[:0], 0
-	key := c.key
-	for at := from; at+8 <= len(src); {
+	c.holes, c.location, c.tag = c.holes[:0], 0, 0
+	key, hash := c.key, lineSeed
+	for at := from; at < len(src)-7; {
 		word := load8(src, at)
-		stops := match(word, '%') | match(word, '\n')
-		if r.file.hasDebugInfo {
-			stops |= match(word, '!')
-		}
-		if stops &= highBits; stops == 0 {
-			key, at = append(key, word), at+8
+		const sigilBit = lowBits * ('%' ^ '!') // setting it lets one match find both
+		stops := (match(word|sigilBit, '%') | match(word, '\n')) & highBits
+		if stops == 0 {
+			key, hash, at = append(key, word), hashWord(hash, word), at+8
 			continue
 		}
-		throughStop := stops ^ (stops - 1)
-		key = append(key, word&throughStop)
-		stop := at + bits.TrailingZeros64(stops)/8
+		word &= stops ^ (stops - 1)
+		key, hash = append(key, word), hashWord(hash, word)
+		stop := at + bits.TrailingZeros64(stops)>>3
+		mark := uint64(localMark)
 		switch src[stop] {
 		case '\n':
-			c.key, c.hash, c.end = key, hashKey(key), stop
+			c.key, c.hash, c.end = key, hash, stop
 			return true
 		case '%':
 			at = r.cutLocal(stop)
 		default:
-			at = r.cutLocation(from, stop)
+			at, mark = r.cutAttachment(stop)
 		}
 		if at > stop+1 {
-			key = append(key, cutMark)
+			key = append(key, mark)
 		}
 	}
 	return false
@@ -149,6 +152,9 @@ func (r *Reader) cutLine(from int) bool {
 
 // cutLocal notes the name after a % as a hole, unless it is a type's. It returns where the text goes on.
 func (r *Reader) cutLocal(sigil int) int {
+	if rest := r.src[sigil+1:]; strings.HasPrefix(rest, "struct.") || strings.HasPrefix(rest, "class.") {
+		return sigil + 1 // Clang's types, which need no lookup
+	}
 	end, number, numeric := nameRun(r.src, sigil+1)
 	text := r.src[sigil+1 : end]
 	if !numeric && (text == "" || r.file.types[text] != 0) {
@@ -161,39 +167,68 @@ func (r *Reader) cutLocal(sigil int) int {
 	return end
 }
 
-// cutLocation notes the node after a ! if it is the source location of the line.
-// It returns where the text goes on.
-func (r *Reader) cutLocation(lineStart, sigil int) int {
+// cutAttachment notes what follows a ! if it is the source location, or a tag that ends the line.
+// It returns where the text goes on, and the mark for what it cut out.
+func (r *Reader) cutAttachment(sigil int) (next int, mark uint64) {
+	const tag, location = "!tbaa !", "!dbg !"
 	c := &r.lines
-	if c.location != 0 || !strings.HasSuffix(r.src[lineStart:sigil], ", !dbg ") {
-		return sigil + 1
-	}
-	end, number, numeric := nameRun(r.src, sigil+1)
-	if numeric {
-		c.location = r.file.metadata.get(number)
-	}
-	if c.location == 0 {
-		return sigil + 1
-	}
-	return end
-}
-
-func (r *Reader) instantiate(t *template) ir.Value {
-	c, f := &r.lines, r.f
-	args, holes := r.args[:0], c.holes
-	for _, operand := range c.operands[t.operandStart:t.operandEnd] {
-		if operand.constant != 0 {
-			args = append(args, f.CopyConst(&c.models, operand.constant))
-		} else {
-			args, holes = append(args, r.useValue(&holes[0], operand.typ)), holes[1:]
+	switch rest := r.src[sigil:]; {
+	case strings.HasPrefix(rest, tag):
+		if node, end := r.nodeAt(sigil + len(tag)); node != 0 && strings.HasPrefix(r.src[end:], "\n") {
+			c.tag = node
+			return end, tagMark
+		}
+	case strings.HasPrefix(rest, location) && c.location == 0:
+		if node, end := r.nodeAt(sigil + len(location)); node != 0 {
+			c.location = node
+			return end, locationMark
 		}
 	}
-	for i := range holes {
-		f.AddEdge(r.block, r.useBlock(&holes[i]))
+	return sigil + 1, 0
+}
+
+// nodeAt returns the metadata whose number begins at an offset, or 0, and the end of the number.
+func (r *Reader) nodeAt(start int) (node ir.MD, end int) {
+	end, number, numeric := nameRun(r.src, start)
+	if !numeric {
+		return 0, end
 	}
-	r.args = args
-	v := f.CopyInst(&c.models, t.model, args...)
+	return r.file.metadata.get(number), end
+}
+
+func (r *Reader) tagSet(tag ir.MD) ir.AttachmentSet {
+	c := &r.lines
+	if gap := int(tag) - len(c.tagSets); gap >= 0 {
+		c.tagSets = append(c.tagSets, make([]ir.AttachmentSet, gap+1)...)
+	}
+	if c.tagSets[tag] == 0 {
+		c.tagSets[tag] = r.m.InternAttachments([]ir.Attachment{{Kind: "tbaa", Node: tag}})
+	}
+	return c.tagSets[tag]
+}
+
+func (r *Reader) instantiate(t template) ir.Value {
+	c, f := &r.lines, r.f
+	stencil, operands := t.inst()
+	r.args = reuse.Grow(r.args[:0], t.numOperands())
+	args, at, filled := r.args[:t.numOperands()], 0, 0
+	for i := range args {
+		if word := operands[at]; word>>32 != 0 {
+			args[i] = f.ConstFrom((*ir.ConstStencil)(operands[at:]))
+			at += len(ir.ConstStencil{})
+		} else {
+			args[i] = r.useValue(&c.holes[filled], ir.Type(word))
+			at, filled = at+1, filled+1
+		}
+	}
+	for ; filled < len(c.holes); filled++ {
+		f.AddEdge(r.block, r.useBlock(&c.holes[filled]))
+	}
+	v := f.InstFrom(stencil, args...)
 	f.SetLocation(v, c.location)
+	if c.tag != 0 {
+		f.SetAttachmentSet(v, r.tagSet(c.tag))
+	}
 	return v
 }
 
@@ -204,6 +239,8 @@ func (r *Reader) rememberLine(v ir.Value) {
 	case len(c.key) == 0, r.previous > c.end, r.start < c.end, strings.Contains(r.src[r.previous:c.end], "/*"): // it is not one whole line
 		return
 	case f.Location(v) != c.location, op == ir.OpPhi:
+		return
+	case c.tag != 0 && (r.previous != c.end || len(f.Attachments(v)) != 1): // it is in a comment, or one of several
 		return
 	case op.IsCall() && !f.IsConst(f.Callee(v)): // the callee is written first, but is the last operand
 		return
@@ -217,23 +254,24 @@ func (r *Reader) rememberLine(v ir.Value) {
 
 // add makes the instruction v of f the template of the line at hand.
 func (c *lineCache) add(f *ir.Func, v ir.Value) {
-	if len(c.templates)%maxTemplates == 0 {
+	if c.count%maxTemplates == 0 {
 		clear(c.slots[:])
-		c.templates, c.keys, c.operands = c.templates[:0], c.keys[:0], c.operands[:0]
-		c.models.Reset(f.Module, f.Global)
+		c.templates = append(c.templates[:0], 0) // so that no offset is 0
 	}
-	t := template{hash: c.hash, model: c.models.CopyInst(f, v), keyStart: uint32(len(c.keys)), operandStart: uint32(len(c.operands))}
-	c.keys = append(reuse.Grow(c.keys, len(c.key)), c.key...)
-	c.operands = reuse.Grow(c.operands, f.NumArgs(v))
-	for _, arg := range f.Args(v) {
-		operand := templateOperand{typ: f.Type(arg)}
-		if f.IsConst(arg) {
-			operand.constant = c.models.CopyConst(f, arg)
-		}
-		c.operands = append(c.operands, operand)
-	}
-	t.keyEnd, t.operandEnd = uint32(len(c.keys)), uint32(len(c.operands))
+	c.count++
 	_, slot := c.find()
-	c.templates = append(reuse.Grow(c.templates, 1), t)
-	*slot = uint16(len(c.templates))
+	*slot = uint32(len(c.templates))
+	args, stencil := f.Args(v), f.InstStencil(v)
+	words := reuse.Grow(c.templates, 1+len(c.key)+len(stencil)+len(args)*len(ir.ConstStencil{}))
+	words = append(words, uint64(len(c.key))|uint64(len(args))<<32)
+	words = append(append(words, c.key...), stencil[:]...)
+	for _, arg := range args {
+		if f.IsConst(arg) {
+			constant := f.ConstStencil(arg)
+			words = append(words, constant[:]...)
+		} else {
+			words = append(words, uint64(f.Type(arg)))
+		}
+	}
+	c.templates = words
 }

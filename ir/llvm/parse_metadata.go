@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/ir"
@@ -104,9 +105,16 @@ func (p *parser) checkMDRefs(start, end int) {
 	}
 }
 
+var commonAttachments = []string{"dbg", "tbaa", "llvm.loop", "noundef", "nonnull", "range", "align", "alias.scope", "noalias", "prof"}
+
 // parseAttachment reads "!kind !node".
 func (p *parser) parseAttachment() ir.Attachment {
-	return ir.Attachment{Kind: p.take(tMetaName, "metadata"), Node: p.parseMDNode()}
+	kind := p.take(tMetaName, "metadata")
+	// Passes compare kinds all the time, and one copy stays in the processor's cache.
+	if i := slices.Index(commonAttachments, kind); i >= 0 {
+		kind = commonAttachments[i]
+	}
+	return ir.Attachment{Kind: kind, Node: p.parseMDNode()}
 }
 
 func (p *parser) parseNumberedMD() {
@@ -118,7 +126,6 @@ func (p *parser) parseNumberedMD() {
 	if p.parseMDContents(info); info.Kind == ir.MDString {
 		p.failAt(start, "expected a metadata node, found a string")
 	}
-	p.file.hasDebugInfo = p.file.hasDebugInfo || info.Kind == ir.MDSpecialized
 }
 
 func (p *parser) parseNamedMD() {

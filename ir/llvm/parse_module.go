@@ -64,12 +64,16 @@ func (p *moduleParser) index() {
 	if p.kind != tEOF && !p.atStatement() {
 		p.failExpected("a definition or a declaration")
 	}
+	var braces lookahead
 	for p.kind != tEOF {
 		list, start := p.listFor(), p.start
 		for p.next(); p.kind != tEOF && !p.atStatement(); {
-			if p.kind == '(' || p.kind == '[' || p.kind == '{' {
+			switch p.kind {
+			case '{':
+				p.seek(p.groupEndBy(braces.nextOfInterest))
+			case '(', '[':
 				p.skipGroup()
-			} else {
+			default:
 				p.next()
 			}
 		}

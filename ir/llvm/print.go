@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -158,7 +157,7 @@ func (p *Printer) str(s string) { p.buf = append(p.buf, s...) }
 
 func (p *Printer) char(c byte) { p.buf = append(p.buf, c) }
 
-func (p *Printer) uint(n uint64) { p.buf = strconv.AppendUint(p.buf, n, 10) }
+func (p *Printer) uint(n uint64) { p.buf = appendUint(p.buf, n) }
 
 func (p *Printer) quoted(s string) { p.buf = ir.AppendQuoted(p.buf, s) }
 

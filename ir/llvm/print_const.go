@@ -9,11 +9,30 @@ import (
 	"github.com/optbench/optbench/ir"
 )
 
+// appendUint is several times faster than strconv on the short numbers that most of IR is made of.
+func appendUint(dst []byte, n uint64) []byte {
+	digit := func(n uint64) byte { return '0' + byte(uint32(n)%10) }
+	switch {
+	case n < 10:
+		return append(dst, '0'+byte(n))
+	case n < 100:
+		return append(dst, digit(n/10), digit(n))
+	case n < 1000:
+		return append(dst, digit(n/100), digit(n/10), digit(n))
+	case n < 10000:
+		return append(dst, digit(n/1000), digit(n/100), digit(n/10), digit(n))
+	}
+	return strconv.AppendUint(dst, n, 10)
+}
+
 func (p *Printer) integer(t ir.Type, encoding uint64) {
-	if t == ir.I1 {
+	switch n := ir.SignExtend(encoding, t.Bits()); {
+	case t == ir.I1:
 		p.buf = strconv.AppendBool(p.buf, encoding != 0)
-	} else {
-		p.buf = strconv.AppendInt(p.buf, ir.SignExtend(encoding, t.Bits()), 10)
+	case n >= 0:
+		p.uint(uint64(n))
+	default:
+		p.buf = strconv.AppendInt(p.buf, n, 10)
 	}
 }
 

@@ -1,9 +1,9 @@
 package llvm
 
 import (
-	"strconv"
 	"unsafe"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir"
 )
 
@@ -40,7 +40,7 @@ func (n *numbering) compute(f *ir.Func) {
 
 func (n *numbering) appendBlock(dst []byte, f *ir.Func, b ir.Block) []byte {
 	if n.blocks[b] != unnumbered {
-		return strconv.AppendUint(dst, uint64(n.blocks[b]-1), 10)
+		return appendUint(dst, uint64(n.blocks[b]-1))
 	}
 	return appendLocalName(dst, f.BlockName(b))
 }
@@ -53,8 +53,10 @@ func appendLocalName(dst, name []byte) []byte {
 }
 
 func (p *Printer) definition(f *ir.Func) {
+	const usualLine = 64
 	p.f = f
 	p.numbers.compute(f)
+	p.buf = reuse.Grow(p.buf, usualLine*f.NumInsts())
 	info := p.m.GlobalInfo(f.Global)
 	p.str("define ")
 	p.prototype(f.Global, info, f)

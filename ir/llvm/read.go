@@ -35,7 +35,6 @@ type File struct {
 	comdats      map[string]bool
 	metadata     mdIndex
 	hugeInts     hugeInts
-	hasDebugInfo bool
 	labels       map[string][]labelUse // by function: what blockaddress constants name
 	labelNumbers map[[2]string]uint64
 }

@@ -1,17 +1,23 @@
 package llvm
 
-import "math/bits"
+import (
+	"math/bits"
+	"strings"
+)
 
 // groupEnd returns the offset after the bracket that closes the current token.
 // It reads no tokens, which makes it many times faster than parsing.
-func (s *scanner) groupEnd() int {
+func (s *scanner) groupEnd() int { return s.groupEndBy(nextOfInterest) }
+
+// groupEndBy is [scanner.groupEnd] with a way to step over text without either bracket, a quote or a comment.
+func (s *scanner) groupEndBy(step func(src string, i int, open, closing byte) int) int {
 	src, open := s.src, byte(s.kind)
 	closing := open + 2 // as in ASCII for [] and {}
 	if open == '(' {
 		closing = ')'
 	}
 	depth := 0
-	for i := s.start; i < len(src); i = nextOfInterest(src, i+1, open, closing) {
+	for i := s.start; i < len(src); i = step(src, i+1, open, closing) {
 		switch src[i] {
 		case open:
 			depth++
@@ -32,8 +38,7 @@ func (s *scanner) groupEnd() int {
 // skipGroup moves past the bracket that closes the current token.
 func (s *scanner) skipGroup() { s.seek(s.groupEnd()) }
 
-// nextOfInterest steps, eight bytes at a time, over text without either
-// bracket, a quote or a comment. Near the end of src it stops early.
+// nextOfInterest steps eight bytes at a time. Near the end of src it stops early.
 func nextOfInterest(src string, i int, open, closing byte) int {
 	for ; i+8 <= len(src); i += 8 {
 		x := load8(src, i)
@@ -42,6 +47,26 @@ func nextOfInterest(src string, i int, open, closing byte) int {
 		}
 	}
 	return i
+}
+
+// A lookahead steps through function bodies, whose bytes of interest are far apart, with
+// the processor's vector search. It holds how far each is known to be absent, and so only goes forwards.
+type lookahead [5]int
+
+func (l *lookahead) nextOfInterest(src string, i int, open, closing byte) int {
+	const window = 16 << 10 // so that all five searches find the text in the cache
+	src = src[:min(i+window, len(src))]
+	nearest := len(src)
+	for k, c := range [len(l)]byte{open, closing, '"', ';', '/'} {
+		if l[k] < i {
+			l[k] = len(src)
+			if n := strings.IndexByte(src[i:], c); n >= 0 {
+				l[k] = i + n
+			}
+		}
+		nearest = min(nearest, l[k])
+	}
+	return nearest
 }
 
 const (

@@ -74,6 +74,17 @@ func (s *scanner) seek(offset int) {
 	s.next()
 }
 
+// nextLine is [scanner.seek] for the offset of a line break, and faster where an instruction with a result follows.
+func (s *scanner) nextLine(lineBreak int) {
+	const usual = "\n  %"
+	if !strings.HasPrefix(s.src[lineBreak:], usual) {
+		s.seek(lineBreak)
+		return
+	}
+	s.previous, s.start, s.word, s.numeric = lineBreak, lineBreak+len(usual)-1, &noKeyword, false
+	s.scanName(tLocal, s.start+1)
+}
+
 // next moves to the following token.
 func (s *scanner) next() {
 	src, i := s.src, s.pos
@@ -83,7 +94,7 @@ func (s *scanner) next() {
 			i += 8
 		}
 	}
-	for ; i < len(src); i++ {
+	for ; uint(i) < uint(len(src)); i++ {
 		c := src[i]
 		if byteClass[c]&spaceByte != 0 {
 			continue
@@ -115,7 +126,7 @@ func (s *scanner) next() {
 
 func (s *scanner) scanWord(start int) {
 	src, i, hash := s.src, start, uint64(0)
-	for ; i < len(src) && byteClass[src[i]]&nameByte != 0; i++ {
+	for ; uint(i) < uint(len(src)) && byteClass[src[i]]&nameByte != 0; i++ {
 		hash = hashStep(hash, src[i])
 	}
 	s.kind, s.text, s.pos = tWord, src[start:i], i
@@ -162,7 +173,7 @@ const saturated = 1<<64 - 1
 
 // runEnd returns the end of the bytes of a class, from i on.
 func runEnd(src string, i int, class uint8) int {
-	for i < len(src) && byteClass[src[i]]&class != 0 {
+	for uint(i) < uint(len(src)) && byteClass[src[i]]&class != 0 {
 		i++
 	}
 	return i
@@ -173,19 +184,14 @@ func digitsEnd(src string, i int) int { return runEnd(src, i, digitByte) }
 // nameRun returns the end of the name that begins at start. One that begins
 // with a digit is a number, and ends with its digits, as in %0to.
 func nameRun(src string, start int) (end int, number uint64, numeric bool) {
-	for end = start; end < len(src); end++ {
-		digit := uint64(src[end] - '0')
-		if digit > 9 {
-			break
-		}
-		if number >= saturated/10 && (number > saturated/10 || digit > saturated%10) {
-			number = saturated
-		} else {
-			number = number*10 + digit
-		}
+	for end = start; uint(end) < uint(len(src)) && src[end]-'0' < 10; end++ {
+		number = number*10 + uint64(src[end]-'0')
 	}
 	if end == start {
 		return runEnd(src, start, nameByte), 0, false
+	}
+	if end-start > 19 {
+		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
 	}
 	return end, number, true
 }

@@ -70,9 +70,15 @@ func rewriteNames() []string {
 	return names
 }
 
+// A visitor is what a visit needs of a rule.
+type visitor struct {
+	apply   func(*combiner, *inst) ir.Value
+	rewrite pass.Rewrite
+}
+
 type combiner struct {
 	Worklist
-	visitors [ir.OpCall + 1][anyType][]pass.Rewrite // the rules for each opcode and kind
+	visitors [ir.OpCall + 1][anyType][]visitor // the rules for each opcode and kind
 
 	at       ir.Value // the instruction that new ones go before
 	insts    []inst   // room for those that matching takes apart
@@ -87,7 +93,7 @@ func newCombiner() pass.Pass {
 		for _, op := range r.ops {
 			for _, kind := range []typeFilter{ints, others} {
 				if r.types&kind != 0 {
-					c.visitors[op][kind] = append(c.visitors[op][kind], pass.Rewrite(i))
+					c.visitors[op][kind] = append(c.visitors[op][kind], visitor{r.apply, firstRule + pass.Rewrite(i)})
 				}
 			}
 		}
@@ -131,9 +137,9 @@ func (c *combiner) visit(v ir.Value) {
 		}
 	}
 	kind := pick(analysis.HasBits(in.typ) && c.hasBits(in.x), ints, others)
-	for _, i := range c.visitors[min(in.op, ir.OpCall)][kind] {
-		if result := rules[i].apply(c, in); result != 0 {
-			c.Count(firstRule + i)
+	for _, rule := range c.visitors[min(in.op, ir.OpCall)][kind] {
+		if result := rule.apply(c, in); result != 0 {
+			c.Count(rule.rewrite)
 			c.commit(v, in.x, in.y, result, ir.Value(values))
 			return
 		}

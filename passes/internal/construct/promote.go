@@ -79,9 +79,17 @@ func (p *Promoter) Promote(f *ir.Func, analyses *analysis.Cache, allocas []ir.Va
 		p.forwardWithin(b)
 	}
 	p.builder.Reset(f)
-	p.builder.UseDominators(analyses)
+	searching := false
 	for i := range p.slots {
-		p.answer(&p.slots[i])
+		s := &p.slots[i]
+		if s.asks == 0 || p.answerFromEntry(s) {
+			continue
+		}
+		if !searching {
+			searching = true
+			p.builder.UseDominators(analyses)
+		}
+		p.answer(s)
 	}
 	for _, s := range p.slots {
 		p.erase(s)
@@ -147,12 +155,24 @@ func (p *Promoter) list(head *int32, b ir.Block, v ir.Value) {
 	*head = int32(len(p.accesses) - 1)
 }
 
+// answerFromEntry is [Promoter.answer] without a search, and reports whether it applies:
+// to a slot that only the entry block writes, such as that of most parameters.
+func (p *Promoter) answerFromEntry(s *slot) bool {
+	entry, write := p.f.Entry(), p.accesses[s.writes]
+	if write.block != entry { // the list begins with the latest
+		return false
+	}
+	for a := p.accesses[s.asks]; a.block != 0; a = p.accesses[a.next] {
+		if p.loaded[a.value] = write.value; a.block == entry {
+			p.loaded[a.value] = p.f.Undef(s.typ)
+		}
+	}
+	return true
+}
+
 // answer finds what the remaining loads of s read. They stay for now, since
 // the values stored in other slots may be among them.
 func (p *Promoter) answer(s *slot) {
-	if s.asks == 0 {
-		return
-	}
 	p.builder.Begin(s.typ)
 	for a := p.accesses[s.writes]; a.block != 0; a = p.accesses[a.next] {
 		p.builder.Define(a.block, a.value)

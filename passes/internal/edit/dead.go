@@ -18,7 +18,7 @@ type Sweeper struct {
 // and returns their number. Lifetime markers do not keep their slot alive.
 func (s *Sweeper) Sweep(f *ir.Func) (erased int) {
 	s.live = reuse.Zeroed(s.live, f.NumValues())
-	unmarked := s.values[:0]
+	live, unmarked := s.live, s.values[:0]
 	// Going backwards, most values are marked before they are met, so that one
 	// visit serves. The others are caught up with afterwards.
 	for b := range f.Blocks() {
@@ -26,12 +26,12 @@ func (s *Sweeper) Sweep(f *ir.Func) (erased int) {
 	}
 	for len(s.blocks) > 0 {
 		for v := range f.InstsBackward(s.blocks.Pop()) {
-			if !s.live[v] && (f.IsRemovable(v) || f.IsLifetime(v) && f.Op(f.LifetimeSlot(v)) == ir.OpAlloca) {
+			if !live[v] && !f.Op(v).IsTerminator() && mayGo(f, v) {
 				unmarked.Push(v)
 				continue
 			}
 			for _, arg := range f.Args(v) {
-				s.live[arg] = true
+				live[arg] = true
 			}
 		}
 	}
@@ -43,6 +43,10 @@ func (s *Sweeper) Sweep(f *ir.Func) (erased int) {
 		}
 	}
 	return erased
+}
+
+func mayGo(f *ir.Func, v ir.Value) bool {
+	return (f.IsLifetime(v) && f.Op(f.LifetimeSlot(v)) == ir.OpAlloca) || f.IsRemovable(v)
 }
 
 // markLate marks onwards from the candidates that turned out to be live. It
