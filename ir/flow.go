@@ -15,7 +15,8 @@ type Edge struct {
 type edgeList struct{ start, len, room uint32 }
 
 func (f *Func) edgesOf(l edgeList) []Edge {
-	return f.edges[l.start : l.start+l.len : l.start+l.len]
+	end := uint(l.start) + uint(l.len)
+	return f.edges[l.start:end:end]
 }
 
 func (f *Func) pushEdge(l *edgeList, e Edge) {

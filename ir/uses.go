@@ -19,7 +19,8 @@ type useLink struct {
 // stale values once another instruction has been created.
 func (f *Func) Args(v Value) []Value {
 	s := f.nodes[v].operands
-	return f.operands[s.start : s.start+s.len : s.start+s.len]
+	end := uint(s.start) + uint(s.len)
+	return f.operands[s.start:end:end]
 }
 
 // NumArgs returns the number of operands of v.

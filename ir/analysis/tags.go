@@ -17,7 +17,7 @@ const maxTypeDepth = 32
 // Tags of any other form may alias everything.
 type typeTags struct {
 	m       *ir.Module
-	answers [1024]typeAnswer // by a hash of the pair
+	answers [8192]typeAnswer // by a hash of the pair
 }
 
 type typeAnswer struct {

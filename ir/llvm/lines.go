@@ -25,13 +25,13 @@ type lineCache struct {
 	tagSets   []ir.AttachmentSet // by node: the set with only that !tbaa, once it is needed
 
 	// The line at hand.
-	key       []uint64 // its text, up to eight bytes a word; empty if it cannot be remembered
-	hash      uint64
-	holes     []name
-	location  ir.MD
-	tag       ir.MD
-	end       int
-	localUses []int // where the parser met local names
+	key        []uint64 // its text, up to eight bytes a word; empty if it cannot be remembered
+	hash       uint64
+	holes      []name
+	location   ir.MD
+	tag        ir.MD
+	start, end int
+	localUses  []int // where the parser met local names
 }
 
 // A template is a line that has been parsed. It has, in this order:
@@ -122,21 +122,23 @@ func (r *Reader) cutLine(from int) bool {
 	}
 	c.holes, c.location, c.tag = c.holes[:0], 0, 0
 	key, hash := c.key, lineSeed
-	for at := from; at < len(src)-7; {
-		word := load8(src, at)
-		const sigilBit = lowBits * ('%' ^ '!') // setting it lets one match find both
-		stops := (match(word|sigilBit, '%') | match(word, '\n')) & highBits
-		if stops == 0 {
-			key, hash, at = append(key, word), hashWord(hash, word), at+8
-			continue
+	for at := from; ; {
+		var stops uint64
+		for ; stops == 0; at += 8 {
+			if uint(at)+8 > uint(len(src)) {
+				return false
+			}
+			const sigilBit = lowBits * ('%' ^ '!') // setting it lets one match find both
+			word := load8(src, at)
+			stops = (match(word|sigilBit, '%') | match(word, '\n')) & highBits
+			word &= stops ^ (stops - 1) // all of it, if there is no stop
+			key, hash = append(key, word), hashWord(hash, word)
 		}
-		word &= stops ^ (stops - 1)
-		key, hash = append(key, word), hashWord(hash, word)
-		stop := at + bits.TrailingZeros64(stops)>>3
+		stop := at - 8 + bits.TrailingZeros64(stops)>>3
 		mark := uint64(localMark)
 		switch src[stop] {
 		case '\n':
-			c.key, c.hash, c.end = key, hash, stop
+			c.key, c.hash, c.start, c.end = key, hash, from, stop
 			return true
 		case '%':
 			at = r.cutLocal(stop)
@@ -147,7 +149,6 @@ func (r *Reader) cutLine(from int) bool {
 			key = append(key, mark)
 		}
 	}
-	return false
 }
 
 // cutLocal notes the name after a % as a hole, unless it is a type's. It returns where the text goes on.
@@ -239,6 +240,8 @@ func (r *Reader) rememberLine(v ir.Value) {
 	case len(c.key) == 0, r.previous > c.end, r.start < c.end, strings.Contains(r.src[r.previous:c.end], "/*"): // it is not one whole line
 		return
 	case f.Location(v) != c.location, op == ir.OpPhi:
+		return
+	case c.location != 0 && strings.Count(r.src[c.start:c.end], "!dbg") > 1: // the one cut out may be in a string
 		return
 	case c.tag != 0 && (r.previous != c.end || len(f.Attachments(v)) != 1): // it is in a comment, or one of several
 		return

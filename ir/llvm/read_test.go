@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -64,6 +65,21 @@ func TestLayoutDoesNotMatter(t *testing.T) {
 	}
 }
 
+// inVoid returns a module, as it is printed, with these instructions and the nodes !0 and !1.
+func inVoid(insts ...string) string {
+	return "define void @f(ptr %p) {\n  " + strings.Join(insts, "\n  ") + "\n  ret void\n}\n\n!0 = !{}\n!1 = !{!0}"
+}
+
+func TestMoreDistinctLinesThanAreRemembered(t *testing.T) {
+	var lines []string
+	for i := range maxTemplates + 100 {
+		line := fmt.Sprintf("store i32 %d, ptr %%p, !tbaa !%d", i, i%2)
+		lines = append(lines, line, line)
+	}
+	src := []byte(inVoid(lines...))
+	requireSameText(t, bytes.TrimSpace(mustPrint(t, mustParse(t, "t.ll", src))), src)
+}
+
 func TestOtherSpellings(t *testing.T) {
 	for _, test := range []struct{ name, src, want string }{
 		{"typed pointers", "%n = type { %n* }\n@g = global void (i8*, %n**)* null\n@h = global i8 addrspace(1)* null",
@@ -85,6 +101,13 @@ func TestOtherSpellings(t *testing.T) {
 		{"a value named as a type", "%t = type {}\n\ndefine void @f(ptr %t) {\n  store %t undef, ptr %t\n  store %t undef, ptr %t\n  ret void\n}", ""},
 		{"a known line that goes on", "define void @f(ptr %p) {\n store i8 0, ptr %p\n store i8 0, ptr %p\n , align 4\n ret void\n}",
 			"define void @f(ptr %p) {\n  store i8 0, ptr %p\n  store i8 0, ptr %p, align 4\n  ret void\n}"},
+		{"known lines with other tags", inVoid("store i8 0, ptr %p, !tbaa !0", "store i8 0, ptr %p, !tbaa !1", "store i8 0, ptr %p"), ""},
+		{"a tag among several attachments", inVoid("store i8 0, ptr %p, !a !0, !tbaa !0", "store i8 0, ptr %p, !a !0, !tbaa !1"), ""},
+		{"a tag in a comment", inVoid("store i8 0, ptr %p, !a !0 ; !tbaa !0", "store i8 0, ptr %p, !a !0 ; !tbaa !1"),
+			inVoid("store i8 0, ptr %p, !a !0", "store i8 0, ptr %p, !a !0")},
+		{"a location in a string", inVoid(`call void asm ", !dbg !0", ""(), !dbg !0`, `call void asm ", !dbg !1", ""(), !dbg !0`), ""},
+		{"braces far apart", "define void @f() {\n" + strings.Repeat(" ", 40<<10) + "; }\n call void asm \"}\", \"\"() /* { */\n ret void\n}",
+			"define void @f() {\n  call void asm \"}\", \"\"()\n  ret void\n}"},
 		{"indirect calls alike", "define void @f(ptr %p, ptr %q) {\n  call void %p(ptr %q)\n  call void %q(ptr %p)\n  ret void\n}", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {

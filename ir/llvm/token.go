@@ -173,6 +173,12 @@ const saturated = 1<<64 - 1
 
 // runEnd returns the end of the bytes of a class, from i on.
 func runEnd(src string, i int, class uint8) int {
+	for ; i+8 <= len(src); i += 8 { // mangled names run to hundreds of bytes
+		s, of := src[i:i+8], &byteClass
+		if of[s[0]]&of[s[1]]&of[s[2]]&of[s[3]]&of[s[4]]&of[s[5]]&of[s[6]]&of[s[7]]&class == 0 {
+			break
+		}
+	}
 	for uint(i) < uint(len(src)) && byteClass[src[i]]&class != 0 {
 		i++
 	}

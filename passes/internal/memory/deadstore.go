@@ -82,9 +82,11 @@ func (p *deadStores) Transfer(b ir.Block, live backward.Set, final bool) {
 			}
 			live.Remove(written.first, written.end)
 		}
-		if op := f.Op(v); f.IsLifetime(v) {
+		switch op := f.Op(v); {
+		case op.IsPure():
+		case f.IsLifetime(v):
 			p.mark(v, live)
-		} else if op.IsCall() || !op.IsPure() && f.MayRead(v) {
+		case op == ir.OpLoad, op.IsCall(), f.MayRead(v):
 			p.read(v, live)
 		}
 		// Above its definition, an address means that of an earlier trip round some loop.
