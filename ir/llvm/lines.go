@@ -25,13 +25,28 @@ type lineCache struct {
 	tagSets   []ir.AttachmentSet // by node: the set with only that !tbaa, once it is needed
 
 	// The line at hand.
-	key        []uint64 // its text, up to eight bytes a word; empty if it cannot be remembered
-	hash       uint64
-	holes      []name
-	location   ir.MD
-	tag        ir.MD
-	start, end int
-	localUses  []int // where the parser met local names
+	words         [maxKeyWords]uint64 // its key: the text, up to eight bytes a word
+	numWords      int                 // 0 if it cannot be remembered
+	hash          uint64
+	holes         []hole
+	location, tag ir.MD
+	start, end    int
+	localUses     []int // where the parser met local names
+}
+
+const maxKeyWords = 256
+
+func (c *lineCache) key() []uint64 { return c.words[:c.numWords] }
+
+// A hole is a local name that was cut out of a line.
+type hole struct {
+	sigil, end int32
+	number     uint64 // saturated for a name that is no number
+}
+
+func (r *Reader) nameIn(h hole) name {
+	text := r.src[h.sigil+1 : h.end]
+	return name{text, h.number, int(h.sigil), byteClass[text[0]]&digitByte != 0, true}
 }
 
 // A template is a line that has been parsed. It has, in this order:
@@ -69,7 +84,7 @@ func (c *lineCache) find() (template, *uint32) {
 		if *slot == 0 {
 			return nil, slot
 		}
-		if t := template(c.templates[*slot:]); slices.Equal(t.key(), c.key) {
+		if t := template(c.templates[*slot:]); slices.Equal(t.key(), c.key()) {
 			return t, slot
 		}
 	}
@@ -79,7 +94,7 @@ func (c *lineCache) find() (template, *uint32) {
 // before. Otherwise it returns 0, and leaves the scanner where it was.
 func (r *Reader) readKnownLine(named bool) ir.Value {
 	c, from := &r.lines, r.start
-	c.key = c.key[:0]
+	c.numWords = 0
 	if named {
 		if !strings.HasPrefix(r.src[r.pos:], " = ") {
 			return 0
@@ -115,40 +130,43 @@ const (
 // cutLine describes the line from an offset on, and reports whether it is worth looking up. It takes the
 // text eight bytes at a time, and ends a word early after a line break, or a sigil that may start a cut.
 func (r *Reader) cutLine(from int) bool {
-	const maxLine = 1024
-	c, src := &r.lines, r.src[:min(from+maxLine, len(r.src))]
+	c, src := &r.lines, r.src
 	if strings.HasPrefix(src[from:], "phi ") {
 		return false
 	}
 	c.holes, c.location, c.tag = c.holes[:0], 0, 0
-	key, hash := c.key, lineSeed
-	for at := from; ; {
-		var stops uint64
-		for ; stops == 0; at += 8 {
-			if uint(at)+8 > uint(len(src)) {
-				return false
-			}
-			const sigilBit = lowBits * ('%' ^ '!') // setting it lets one match find both
-			word := load8(src, at)
-			stops = (match(word|sigilBit, '%') | match(word, '\n')) & highBits
-			word &= stops ^ (stops - 1) // all of it, if there is no stop
-			key, hash = append(key, word), hashWord(hash, word)
+	hash := lineSeed
+	for at, n := from, uint(0); n < maxKeyWords-1 && at <= len(src)-8; n++ {
+		const sigilBit = lowBits * ('%' ^ '!') // setting it lets one match find both
+		word := load8(src, at)
+		stops := (match(word|sigilBit, '%') | match(word, '\n')) & highBits
+		word &= stops ^ (stops - 1) // all of it, if there is no stop
+		c.words[n], hash = word, hashWord(hash, word)
+		if stops == 0 {
+			at += 8
+			continue
 		}
-		stop := at - 8 + bits.TrailingZeros64(stops)>>3
-		mark := uint64(localMark)
+		stop, mark := at+bits.TrailingZeros64(stops)>>3, uint64(localMark)
 		switch src[stop] {
 		case '\n':
-			c.key, c.hash, c.start, c.end = key, hash, from, stop
+			c.numWords, c.hash, c.start, c.end = int(n+1), hash, from, stop
 			return true
 		case '%':
-			at = r.cutLocal(stop)
+			var number uint64
+			if at, number = shortNumber(src, stop+1); at > stop+1 {
+				c.holes = append(c.holes, hole{int32(stop), int32(at), number})
+			} else {
+				at = r.cutLocal(stop)
+			}
 		default:
 			at, mark = r.cutAttachment(stop)
 		}
 		if at > stop+1 {
-			key = append(key, mark)
+			n++
+			c.words[n] = mark
 		}
 	}
+	return false
 }
 
 // cutLocal notes the name after a % as a hole, unless it is a type's. It returns where the text goes on.
@@ -157,14 +175,13 @@ func (r *Reader) cutLocal(sigil int) int {
 		return sigil + 1 // Clang's types, which need no lookup
 	}
 	end, number, numeric := nameRun(r.src, sigil+1)
-	text := r.src[sigil+1 : end]
-	if !numeric && (text == "" || r.file.types[text] != 0) {
-		return sigil + 1
+	if !numeric {
+		if text := r.src[sigil+1 : end]; text == "" || r.file.types[text] != 0 {
+			return sigil + 1
+		}
+		number = saturated
 	}
-	c := &r.lines
-	c.holes = append(c.holes, name{})
-	hole := &c.holes[len(c.holes)-1] // filled in place, which is much faster than a copy
-	hole.text, hole.number, hole.start, hole.numeric, hole.written = text, number, sigil, numeric, true
+	r.lines.holes = append(r.lines.holes, hole{int32(sigil), int32(end), number})
 	return end
 }
 
@@ -190,8 +207,8 @@ func (r *Reader) cutAttachment(sigil int) (next int, mark uint64) {
 
 // nodeAt returns the metadata whose number begins at an offset, or 0, and the end of the number.
 func (r *Reader) nodeAt(start int) (node ir.MD, end int) {
-	end, number, numeric := nameRun(r.src, start)
-	if !numeric {
+	end, number := shortNumber(r.src, start)
+	if end == start {
 		return 0, end
 	}
 	return r.file.metadata.get(number), end
@@ -218,12 +235,12 @@ func (r *Reader) instantiate(t template) ir.Value {
 			args[i] = f.ConstFrom((*ir.ConstStencil)(operands[at:]))
 			at += len(ir.ConstStencil{})
 		} else {
-			args[i] = r.useValue(&c.holes[filled], ir.Type(word))
+			args[i] = r.useHole(c.holes[filled], ir.Type(word))
 			at, filled = at+1, filled+1
 		}
 	}
 	for ; filled < len(c.holes); filled++ {
-		f.AddEdge(r.block, r.useBlock(&c.holes[filled]))
+		f.AddEdge(r.block, r.useBlock(new(r.nameIn(c.holes[filled]))))
 	}
 	v := f.InstFrom(stencil, args...)
 	f.SetLocation(v, c.location)
@@ -233,11 +250,21 @@ func (r *Reader) instantiate(t template) ir.Value {
 	return v
 }
 
+// useHole is [Reader.useValue], and faster for a number that is defined already.
+func (r *Reader) useHole(h hole, t ir.Type) ir.Value {
+	if known := r.locals.numbered; h.number < uint64(len(known)) {
+		if v := known[h.number].value; v != 0 && r.f.Type(v) == t {
+			return v
+		}
+	}
+	return r.useValue(new(r.nameIn(h)), t)
+}
+
 // rememberLine makes a template of v, which was just parsed from the line at hand.
 func (r *Reader) rememberLine(v ir.Value) {
 	c, f := &r.lines, r.f
 	switch op := f.Op(v); {
-	case len(c.key) == 0, r.previous > c.end, r.start < c.end, strings.Contains(r.src[r.previous:c.end], "/*"): // it is not one whole line
+	case c.numWords == 0, r.previous > c.end, r.start < c.end, strings.Contains(r.src[r.previous:c.end], "/*"): // it is not one whole line
 		return
 	case f.Location(v) != c.location, op == ir.OpPhi:
 		return
@@ -247,7 +274,7 @@ func (r *Reader) rememberLine(v ir.Value) {
 		return
 	case op.IsCall() && !f.IsConst(f.Callee(v)): // the callee is written first, but is the last operand
 		return
-	case !slices.EqualFunc(c.holes, c.localUses, func(hole name, use int) bool { return hole.start == use }):
+	case !slices.EqualFunc(c.holes, c.localUses, func(h hole, use int) bool { return int(h.sigil) == use }):
 		return
 	case op.IsTerminator() && op != ir.OpBr && op != ir.OpCondBr && len(f.Succs(r.block)) > 0:
 		return
@@ -265,9 +292,9 @@ func (c *lineCache) add(f *ir.Func, v ir.Value) {
 	_, slot := c.find()
 	*slot = uint32(len(c.templates))
 	args, stencil := f.Args(v), f.InstStencil(v)
-	words := reuse.Grow(c.templates, 1+len(c.key)+len(stencil)+len(args)*len(ir.ConstStencil{}))
-	words = append(words, uint64(len(c.key))|uint64(len(args))<<32)
-	words = append(append(words, c.key...), stencil[:]...)
+	words := reuse.Grow(c.templates, 1+c.numWords+len(stencil)+len(args)*len(ir.ConstStencil{}))
+	words = append(words, uint64(c.numWords)|uint64(len(args))<<32)
+	words = append(append(words, c.key()...), stencil[:]...)
 	for _, arg := range args {
 		if f.IsConst(arg) {
 			constant := f.ConstStencil(arg)

@@ -116,11 +116,6 @@ func (r *Reader) useBlock(n *name) ir.Block {
 }
 
 func (r *Reader) useValue(n *name, t ir.Type) ir.Value {
-	if known := r.locals.numbered; n.numeric && n.number < uint64(len(known)) {
-		if v := known[n.number].value; v != 0 && r.f.Type(v) == t {
-			return v
-		}
-	}
 	l := r.lookup(n)
 	if l.value == 0 {
 		if l.block != 0 {

@@ -74,15 +74,27 @@ func (s *scanner) seek(offset int) {
 	s.next()
 }
 
-// nextLine is [scanner.seek] for the offset of a line break, and faster where an instruction with a result follows.
+// nextLine is [scanner.seek] for the offset of a line break, and faster where an indented instruction follows.
 func (s *scanner) nextLine(lineBreak int) {
-	const usual = "\n  %"
-	if !strings.HasPrefix(s.src[lineBreak:], usual) {
+	const indent = "\n  "
+	src, start := s.src, lineBreak+len(indent)
+	if start >= len(src) || src[lineBreak:start] != indent {
 		s.seek(lineBreak)
 		return
 	}
-	s.previous, s.start, s.word, s.numeric = lineBreak, lineBreak+len(usual)-1, &noKeyword, false
-	s.scanName(tLocal, s.start+1)
+	s.previous, s.start, s.word, s.numeric = lineBreak, start, &noKeyword, false
+	switch c := src[start]; {
+	case c == '%':
+		if end, number := shortNumber(src, start+1); end > start+1 {
+			s.kind, s.text, s.pos, s.number, s.numeric = tLocal, src[start+1:end], end, number, true
+		} else {
+			s.scanName(tLocal, start+1)
+		}
+	case 'a' <= c && c <= 'z':
+		s.scanWord(start)
+	default:
+		s.seek(lineBreak)
+	}
 }
 
 // next moves to the following token.
@@ -187,19 +199,29 @@ func runEnd(src string, i int, class uint8) int {
 
 func digitsEnd(src string, i int) int { return runEnd(src, i, digitByte) }
 
-// nameRun returns the end of the name that begins at start. One that begins
-// with a digit is a number, and ends with its digits, as in %0to.
-func nameRun(src string, start int) (end int, number uint64, numeric bool) {
+// shortNumber reads the digits from start on. It reads none of a number that might overflow.
+func shortNumber(src string, start int) (end int, number uint64) {
 	for end = start; uint(end) < uint(len(src)) && src[end]-'0' < 10; end++ {
 		number = number*10 + uint64(src[end]-'0')
 	}
-	if end == start {
-		return runEnd(src, start, nameByte), 0, false
-	}
 	if end-start > 19 {
-		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
+		return start, 0
 	}
-	return end, number, true
+	return end, number
+}
+
+// nameRun returns the end of the name that begins at start. One that begins
+// with a digit is a number, and ends with its digits, as in %0to.
+func nameRun(src string, start int) (end int, number uint64, numeric bool) {
+	if end, number = shortNumber(src, start); end > start {
+		return end, number, true
+	}
+	if start < len(src) && byteClass[src[start]]&digitByte != 0 {
+		end = digitsEnd(src, start)
+		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
+		return end, number, true
+	}
+	return runEnd(src, start, nameByte), 0, false
 }
 
 func (s *scanner) scanName(k kind, i int) {
