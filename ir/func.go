@@ -1,12 +1,16 @@
 package ir
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/optbench/optbench/internal/reuse"
+)
 
 // A Value is an instruction, parameter or constant of one [Func].
 // The zero Value is none. An index is never reused, even once erased.
 type Value uint32
 
-// A node is what a value means, in 32 bytes. Its place in a block is in a link.
+// A node is what a value means and where it stands, in 40 bytes.
 type node struct {
 	op       Op
 	sub      uint8 // a Pred, an Intrinsic, or the log2 of an alignment plus one
@@ -17,6 +21,7 @@ type node struct {
 	operands span
 	firstUse Use
 	block    Block
+	link
 }
 
 type link struct{ prev, next Value }
@@ -38,7 +43,6 @@ type Func struct {
 	Global Global // the symbol, which holds the name and the signature
 
 	nodes    []node
-	links    []link
 	operands []Value
 	uses     []useLink // parallel to operands
 	literals []uint64
@@ -87,7 +91,7 @@ func (f *Func) Reset(m *Module, g Global) {
 
 // emptyFunc reserves index 0 of each pool, so that 0 can mean none.
 var emptyFunc = Func{
-	nodes: make([]node, 1), links: make([]link, 1), cold: make([]cold, 1),
+	nodes: make([]node, 1), cold: make([]cold, 1),
 	operands: make([]Value, 1), uses: make([]useLink, 1), consts: make([]Value, 16),
 	blocks: make([]block, 1), records: make([]record, 1), phiOrders: make([]uint32, 1),
 }
@@ -96,7 +100,6 @@ var emptyFunc = Func{
 func (f *Func) CopyFrom(src *Func) {
 	f.Module, f.Global = src.Module, src.Global
 	f.nodes = append(f.nodes[:0], src.nodes...)
-	f.links = append(f.links[:0], src.links...)
 	f.operands = append(f.operands[:0], src.operands...)
 	f.uses = append(f.uses[:0], src.uses...)
 	f.literals = append(f.literals[:0], src.literals...)
@@ -158,22 +161,36 @@ func (f *Func) NumValues() int { return len(f.nodes) }
 func (f *Func) NumInsts() int { return f.numInsts }
 
 func (f *Func) newNode(op Op, t Type) Value {
-	f.nodes = append(f.nodes, node{op: op, typ: t})
-	f.links = append(f.links, link{})
-	f.cold = append(f.cold, cold{})
-	return Value(len(f.nodes) - 1)
+	v := len(f.nodes)
+	if v >= min(cap(f.nodes), cap(f.cold)) {
+		f.nodes, f.cold = reuse.Grow(f.nodes, 1), reuse.Grow(f.cold, 1)
+	}
+	f.nodes, f.cold = f.nodes[:v+1], f.cold[:v+1]
+	n := &f.nodes[v]
+	*n, f.cold[v] = node{}, cold{}
+	n.op, n.typ = op, t // filled in place, which is much faster than a copy
+	return Value(v)
+}
+
+// newOperands adds n operands to the pool, for the caller to fill in, and returns the first.
+func (f *Func) newOperands(n int) Use {
+	start := len(f.operands)
+	if start+n > min(cap(f.operands), cap(f.uses)) {
+		f.operands, f.uses = reuse.Grow(f.operands, n), reuse.Grow(f.uses, n)
+	}
+	f.operands, f.uses = f.operands[:start+n], f.uses[:start+n]
+	return Use(start)
 }
 
 // NewInst returns an instruction that is in no block yet. Most code wants a [Builder].
 func (f *Func) NewInst(op Op, t Type, args ...Value) Value {
-	v := f.newNode(op, t)
+	v, u := f.newNode(op, t), f.newOperands(len(args))
 	f.runtimeOps |= op.bit()
-	start := len(f.operands)
-	f.nodes[v].operands = span{uint32(start), uint32(len(args))}
-	for i, arg := range args {
-		f.operands = append(f.operands, 0)
-		f.uses = append(f.uses, useLink{user: v})
-		f.addUse(Use(start+i), arg)
+	f.nodes[v].operands = span{uint32(u), uint32(len(args))}
+	for _, arg := range args {
+		f.uses[u].user = v
+		f.addUse(u, arg)
+		u++
 	}
 	return v
 }

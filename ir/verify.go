@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/optbench/optbench/internal/reuse"
 	"github.com/optbench/optbench/ir/internal/dom"
 )
 
@@ -49,10 +50,14 @@ func Verify(f *Func) error { return new(Verifier).Verify(f) }
 type Verifier struct {
 	f         *Func
 	graph     dom.Graph
-	defined   []bool  // by value: met already, in the walk of the blocks
+	solved    bool    // graph is that of f
+	usableIn  []Block // by value: where it is known to be a valid operand, from this point of the walk on
 	firstEdge []int32 // by block: its first edge into the block being checked
 	cases     []Value
 }
+
+// everyBlock is where constants, parameters and the values of the entry block are usable.
+const everyBlock = ^Block(0)
 
 // Verify returns nil or a [*VerifyError].
 func (vf *Verifier) Verify(f *Func) error {
@@ -60,24 +65,58 @@ func (vf *Verifier) Verify(f *Func) error {
 	if f.Entry() == 0 {
 		return &VerifyError{Func: f, Reason: "a function body needs a block"}
 	}
-	vf.graph.Reset(f.NumBlocks())
+	vf.solved = false
 	for b := range f.Blocks() {
 		if reason := vf.checkEdges(b); reason != "" {
 			return &VerifyError{f, b, f.Last(b), reason}
 		}
 	}
-	vf.graph.Solve(uint32(f.Entry()))
-	vf.defined = append(vf.defined[:0], make([]bool, f.NumValues())...)
-	vf.firstEdge = append(vf.firstEdge[:0], make([]int32, f.NumBlocks())...)
+	vf.usableIn = reuse.Zeroed(vf.usableIn, f.NumValues())
+	vf.firstEdge = reuse.Zeroed(vf.firstEdge, f.NumBlocks())
 	for b := range f.Blocks() {
-		for v := range f.Insts(b) {
-			if reason := vf.checkInst(b, v); reason != "" {
-				return &VerifyError{f, b, v, reason}
-			}
-			vf.defined[v] = true
+		if v, reason := vf.checkInsts(b); reason != "" {
+			return &VerifyError{f, b, v, reason}
 		}
 	}
 	return nil
+}
+
+// checkInsts returns the first instruction of b that breaks a rule, and the rule.
+func (vf *Verifier) checkInsts(b Block) (Value, string) {
+	f, scope := vf.f, b
+	if b == f.Entry() {
+		scope = everyBlock
+	}
+	for v := range f.Insts(b) {
+		n := &f.nodes[v]
+		// Only phis, pads, terminators and flags have rules about where they stand.
+		if n.op <= OpUnreachable || n.op == OpPhi || n.op.IsPad() || n.flags != 0 {
+			if reason := vf.checkPlace(b, v); reason != "" {
+				return v, reason
+			}
+		}
+		for i, arg := range f.Args(v) {
+			if where := vf.usableIn[arg]; where == everyBlock || (where == b && n.op != OpPhi) {
+				continue
+			}
+			if reason := vf.checkOperand(b, v, i, arg); reason != "" {
+				return v, reason
+			}
+		}
+		switch {
+		case n.op == OpPhi && !vf.repeatedEdgesAgree(b, v):
+			return v, "the phi has different values for two edges from one block"
+		case n.op == OpSwitch && vf.repeatsCase(v):
+			return v, "the switch has the same case twice"
+		}
+		if reason := f.checkTypes(v); reason != "" {
+			return v, reason
+		}
+		if n.typ != Void && !n.op.IsTerminator() {
+			vf.usableIn[v] = scope
+		}
+	}
+	return 0, ""
 }
 
 func (vf *Verifier) checkEdges(b Block) string {
@@ -105,7 +144,6 @@ func (vf *Verifier) checkEdges(b Block) string {
 		case !unwinds && f.IsPadBlock(e.Block):
 			return "only an unwind edge may lead to a pad"
 		}
-		vf.graph.AddEdge(uint32(b), uint32(e.Block))
 	}
 	return ""
 }
@@ -134,7 +172,7 @@ func (f *Func) isUnwindEdge(b Block, i int) bool {
 	return op == OpInvoke && i == 1 || op == OpCatchSwitch || op == OpCleanupRet
 }
 
-func (vf *Verifier) checkInst(b Block, v Value) string {
+func (vf *Verifier) checkPlace(b Block, v Value) string {
 	f := vf.f
 	op, prev := f.Op(v), f.Prev(v)
 	switch {
@@ -153,23 +191,14 @@ func (vf *Verifier) checkInst(b Block, v Value) string {
 	case f.Has(v, MustTail) && !f.returnsAtOnce(v):
 		return "a musttail call must be followed by the return of its result"
 	}
-	for i, arg := range f.Args(v) {
-		if reason := vf.checkOperand(b, v, i, arg); reason != "" {
-			return reason
-		}
-	}
-	switch op {
-	case OpPhi:
-		if !vf.repeatedEdgesAgree(b, v) {
-			return "the phi has different values for two edges from one block"
-		}
-	case OpSwitch:
-		vf.cases = append(vf.cases[:0], f.Args(v)[min(1, f.NumArgs(v)):]...)
-		if slices.Sort(vf.cases); len(slices.Compact(vf.cases)) != len(vf.cases) {
-			return "the switch has the same case twice"
-		}
-	}
-	return f.checkTypes(v)
+	return ""
+}
+
+func (vf *Verifier) repeatsCase(v Value) bool {
+	args := vf.f.Args(v)
+	vf.cases = append(vf.cases[:0], args[min(1, len(args)):]...)
+	slices.Sort(vf.cases)
+	return len(slices.Compact(vf.cases)) != len(vf.cases)
 }
 
 func (f *Func) returnsAtOnce(call Value) bool {
@@ -188,7 +217,7 @@ func (vf *Verifier) checkOperand(b Block, v Value, i int, arg Value) string {
 	case f.Type(arg) == Void:
 		return fmt.Sprintf("operand %d has no value", i+1)
 	case !op.IsInst():
-		return ""
+		vf.usableIn[arg] = everyBlock
 	case home == 0 || !f.HasBlock(home):
 		return fmt.Sprintf("operand %d is not in the function", i+1)
 	case !vf.reaches(arg, b, v, i):
@@ -208,24 +237,41 @@ func (vf *Verifier) reaches(def Value, b Block, user Value, i int) bool {
 		}
 	}
 	switch {
-	case !vf.graph.Reached(uint32(b)):
-		return true
 	case f.Op(def) == OpInvoke:
-		return vf.normalEdgeDominates(home, b)
-	case home == b:
-		return vf.defined[def]
+		return !vf.dominators().Reached(uint32(b)) || vf.normalEdgeDominates(home, b)
+	case home == b: // it comes later, or it would be known as usable
+		return !vf.dominators().Reached(uint32(b))
 	}
-	return vf.graph.Dominates(uint32(home), uint32(b))
+	return vf.dominates(home, b)
 }
 
 func (vf *Verifier) normalEdgeDominates(invoker, b Block) bool {
 	normal := vf.f.Succ(invoker, 0)
 	for _, e := range vf.f.Preds(normal) {
-		if e.Block != invoker && !vf.graph.Dominates(uint32(normal), uint32(e.Block)) {
+		if e.Block != invoker && !vf.dominates(normal, e.Block) {
 			return false
 		}
 	}
-	return vf.graph.Dominates(uint32(normal), uint32(b))
+	return vf.dominates(normal, b)
+}
+
+func (vf *Verifier) dominates(a, b Block) bool {
+	return vf.dominators().Dominates(uint32(a), uint32(b))
+}
+
+// dominators finds them when first asked. Unoptimised code keeps its values in slots, and seldom asks.
+func (vf *Verifier) dominators() *dom.Graph {
+	if f := vf.f; !vf.solved {
+		vf.solved = true
+		vf.graph.Reset(f.NumBlocks())
+		for b := range f.Blocks() {
+			for _, e := range f.Succs(b) {
+				vf.graph.AddEdge(uint32(b), uint32(e.Block))
+			}
+		}
+		vf.graph.Solve(uint32(f.Entry()))
+	}
+	return &vf.graph
 }
 
 func (vf *Verifier) repeatedEdgesAgree(b Block, phi Value) bool {

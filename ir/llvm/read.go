@@ -35,7 +35,6 @@ type File struct {
 	comdats      map[string]bool
 	metadata     mdIndex
 	hugeInts     hugeInts
-	hasDebugInfo bool
 	labels       map[string][]labelUse // by function: what blockaddress constants name
 	labelNumbers map[[2]string]uint64
 }
@@ -60,7 +59,7 @@ func Open(name string, src []byte) (file *File, err error) {
 	}
 	opened := &File{
 		Module: ir.NewModule(), name: name, src: text,
-		types: map[string]ir.Type{}, globals: map[string]ir.Global{}, comdats: map[string]bool{},
+		types: map[string]ir.Type{}, comdats: map[string]bool{},
 		metadata: mdIndex{sparse: map[uint64]ir.MD{}},
 	}
 	top := moduleParser{parser: opened.newParser()}

@@ -74,11 +74,39 @@ func (s *scanner) seek(offset int) {
 	s.next()
 }
 
+// nextLine is [scanner.seek] for the offset of a line break, and faster where an indented instruction follows.
+func (s *scanner) nextLine(lineBreak int) {
+	const indent = "\n  "
+	src, start := s.src, lineBreak+len(indent)
+	if start >= len(src) || src[lineBreak:start] != indent {
+		s.seek(lineBreak)
+		return
+	}
+	s.previous, s.start, s.word, s.numeric = lineBreak, start, &noKeyword, false
+	switch c := src[start]; {
+	case c == '%':
+		if end, number := shortNumber(src, start+1); end > start+1 {
+			s.kind, s.text, s.pos, s.number, s.numeric = tLocal, src[start+1:end], end, number, true
+		} else {
+			s.scanName(tLocal, start+1)
+		}
+	case 'a' <= c && c <= 'z':
+		s.scanWord(start)
+	default:
+		s.seek(lineBreak)
+	}
+}
+
 // next moves to the following token.
 func (s *scanner) next() {
 	src, i := s.src, s.pos
 	s.previous, s.word, s.numeric = i, &noKeyword, false
-	for ; i < len(src); i++ {
+	if s.kind == tLabel { // LLVM pads a label's line, to align the comment on it
+		for i+8 <= len(src) && load8(src, i) == lowBits*' ' {
+			i += 8
+		}
+	}
+	for ; uint(i) < uint(len(src)); i++ {
 		c := src[i]
 		if byteClass[c]&spaceByte != 0 {
 			continue
@@ -110,7 +138,7 @@ func (s *scanner) next() {
 
 func (s *scanner) scanWord(start int) {
 	src, i, hash := s.src, start, uint64(0)
-	for ; i < len(src) && byteClass[src[i]]&nameByte != 0; i++ {
+	for ; uint(i) < uint(len(src)) && byteClass[src[i]]&nameByte != 0; i++ {
 		hash = hashStep(hash, src[i])
 	}
 	s.kind, s.text, s.pos = tWord, src[start:i], i
@@ -157,7 +185,13 @@ const saturated = 1<<64 - 1
 
 // runEnd returns the end of the bytes of a class, from i on.
 func runEnd(src string, i int, class uint8) int {
-	for i < len(src) && byteClass[src[i]]&class != 0 {
+	for ; i+8 <= len(src); i += 8 { // mangled names run to hundreds of bytes
+		s, of := src[i:i+8], &byteClass
+		if of[s[0]]&of[s[1]]&of[s[2]]&of[s[3]]&of[s[4]]&of[s[5]]&of[s[6]]&of[s[7]]&class == 0 {
+			break
+		}
+	}
+	for uint(i) < uint(len(src)) && byteClass[src[i]]&class != 0 {
 		i++
 	}
 	return i
@@ -165,24 +199,29 @@ func runEnd(src string, i int, class uint8) int {
 
 func digitsEnd(src string, i int) int { return runEnd(src, i, digitByte) }
 
+// shortNumber reads the digits from start on. It reads none of a number that might overflow.
+func shortNumber(src string, start int) (end int, number uint64) {
+	for end = start; uint(end) < uint(len(src)) && src[end]-'0' < 10; end++ {
+		number = number*10 + uint64(src[end]-'0')
+	}
+	if end-start > 19 {
+		return start, 0
+	}
+	return end, number
+}
+
 // nameRun returns the end of the name that begins at start. One that begins
 // with a digit is a number, and ends with its digits, as in %0to.
 func nameRun(src string, start int) (end int, number uint64, numeric bool) {
-	for end = start; end < len(src) && src[end]-'0' < 10; end++ {
-		number = number*10 + uint64(src[end]-'0')
+	if end, number = shortNumber(src, start); end > start {
+		return end, number, true
 	}
-	if end == start {
-		return runEnd(src, start, nameByte), 0, false
-	}
-	if end-start > 19 {
+	if start < len(src) && byteClass[src[start]]&digitByte != 0 {
+		end = digitsEnd(src, start)
 		number, _ = strconv.ParseUint(src[start:end], 10, 64) // saturates on overflow
+		return end, number, true
 	}
-	return end, number, true
-}
-
-func (s *scanner) scanRun(start int) {
-	s.pos, s.number, s.numeric = nameRun(s.src, start)
-	s.text = s.src[start:s.pos]
+	return runEnd(src, start, nameByte), 0, false
 }
 
 func (s *scanner) scanName(k kind, i int) {
@@ -194,13 +233,15 @@ func (s *scanner) scanName(k kind, i int) {
 		}
 		return
 	}
-	if s.scanRun(i); s.text == "" {
+	s.pos, s.number, s.numeric = nameRun(s.src, i)
+	if s.text = s.src[i:s.pos]; s.text == "" {
 		s.fail("expected a name after %q", s.src[i-1])
 	}
 }
 
 func (s *scanner) scanMetadata(i int) {
-	s.scanRun(i)
+	s.pos, s.number, s.numeric = nameRun(s.src, i)
+	s.text = s.src[i:s.pos]
 	for s.pos < len(s.src) && s.src[s.pos] == '\\' {
 		s.pos = runEnd(s.src, s.pos+1, nameByte)
 		s.text, s.numeric = s.src[i:s.pos], false
