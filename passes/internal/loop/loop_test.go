@@ -1,0 +1,9 @@
+package loop_test
+
+import (
+	"testing"
+
+	"github.com/optbench/optbench/passes/passtest"
+)
+
+func TestFiles(t *testing.T) { passtest.Run(t) }
