@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -32,6 +33,7 @@ func planted() []pass.Info {
 		onProducts("swaps-operands", func(f *ir.Func, sub ir.Value) { f.SwapArgs(sub, 0, 1) }),
 		onProducts("panics-on-product", func(_ *ir.Func, sub ir.Value) { panic(fmt.Sprint("cannot handle value ", sub)) }),
 		onProducts("breaks-product", func(f *ir.Func, sub ir.Value) { f.SetArg(sub, 1, sub) }),
+		{Name: "erases-callees", Summary: "A planted fault", Scope: pass.ModuleScope, New: func() pass.Pass { return pass.Func(eraseCallees) }},
 		sweeper("sweeps-early"), sweeper("sweeps-late"),
 		onVictim("varies", func(f *ir.Func) {
 			calls++
@@ -79,6 +81,13 @@ func onProducts(name string, harm func(f *ir.Func, sub ir.Value)) pass.Info {
 		}
 	}
 	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}
+}
+
+// eraseCallees erases each function that @caller calls, and leaves the calls.
+func eraseCallees(c *pass.Context) {
+	for _, r := range analysis.NewCallGraph(c.Module).References(c.Module.LookupGlobal("caller")) {
+		c.Module.EraseGlobal(r.To)
+	}
 }
 
 func hang() {

@@ -15,7 +15,7 @@ import (
 
 // open checks a commit out and builds it. That ends any earlier session in the same checkout.
 func (t *tracker) open(ctx context.Context, r request) (*runner.Session, error) {
-	place := runner.Checkout{Dir: r.built, Env: git.Environ()}
+	place := runner.Checkout{Dir: r.built, Env: git.Environ(), Baseline: r.isBaseline}
 	if r.built == "" {
 		checkout, err := t.checkout(r.checkout)
 		if err != nil {

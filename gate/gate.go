@@ -97,7 +97,7 @@ func (t *tracker) plan(ctx context.Context, r Request) (*plan, error) {
 	}
 	p.rules = stricter(before, t.config)
 
-	base := &baseline{request: request{sha: sha, config: withOptimiserOf(p.config, p.past), checkout: baseCheckout}}
+	base := &baseline{request: request{sha: sha, config: withOptimiserOf(p.config, p.past), checkout: baseCheckout, isBaseline: true}}
 	base.Limits, base.config.Timeout, base.rechecks = p.limits, before.Timeout, p.config.Check
 	if r.BaseDir != "" {
 		if base.built, err = t.vetBuilt(ctx, r.BaseDir, sha); err != nil {
@@ -136,7 +136,7 @@ func (t *tracker) planDrift(ctx context.Context, p *plan, d drift) error {
 	}
 	p.baselines = append(p.baselines, &baseline{
 		Baseline: report.Baseline{Pinned: d.since, Limits: d.limits},
-		request:  request{sha: sha, config: withOptimiserOf(p.config, past), checkout: fmt.Sprint("drift", len(p.baselines))},
+		request:  request{sha: sha, config: withOptimiserOf(p.config, past), checkout: fmt.Sprint("drift", len(p.baselines)), isBaseline: true},
 	})
 	return nil
 }

@@ -121,6 +121,7 @@ type request struct {
 	checkout    string // its name. Sides that take turns need one each
 	built       string // the root of a checkout that the user built, to use in its place
 	needSession bool
+	isBaseline  bool // of a gate
 }
 
 // The checkouts.

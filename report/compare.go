@@ -124,7 +124,12 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	if o.HeadPipeline != "" {
 		o.Head = cmp.Or(o.Head, o.Base)
 	}
-	head = runs[len(runs)-1]
+	// A gate measures its change first, and then its base.
+	latest := len(runs) - 1
+	for latest > 0 && runs[latest].Provenance.Baseline {
+		latest--
+	}
+	head = runs[latest]
 	if o.Head != "" {
 		if head, err = FindRun(runs, o.Head, o.Resolve); err != nil {
 			return base, head, err
@@ -135,6 +140,8 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 		base, err = FindRun(runs, o.Base, o.Resolve)
 	case o.HeadPipeline != "":
 		base = head
+	case o.Head == "" && latest < len(runs)-1:
+		base = runs[latest+1]
 	default:
 		base, err = runBefore(runs, head.ID)
 	}

@@ -41,7 +41,7 @@ func (s *Session) Describe() store.Run {
 
 func (s *Session) provenance() conditions.Provenance {
 	p := s.watch.Provenance()
-	p.Counter = s.host.Counter
+	p.Counter, p.Baseline = s.host.Counter, s.options.Checkout.Baseline
 	if slices.ContainsFunc(s.corpora, func(c *corpus) bool { return !c.IsIR() }) {
 		p.SourceFolder = s.config.Dir
 	}

@@ -49,11 +49,12 @@ type Options struct {
 
 // A Checkout says where to measure. The zero Checkout is the user's, around the current folder.
 type Checkout struct {
-	Dir     string
-	Env     []string // of the build and the commands; nil is that of this process
-	Owned   bool     // optbench made it
-	Doubt   string   // why a fresh one might give other results
-	Outputs []string // what optbench may write in it, beside the results
+	Dir      string
+	Env      []string // of the build and the commands; nil is that of this process
+	Owned    bool     // optbench made it
+	Baseline bool     // see [conditions.Provenance]
+	Doubt    string   // why a fresh one might give other results
+	Outputs  []string // what optbench may write in it, beside the results
 
 	// BuildWorker, if set, builds and names the program that runs passes where the config names no worker.
 	BuildWorker func(ctx context.Context) (path string, err error)

@@ -1,4 +1,4 @@
-// Command ownpass is all of optbench, with one more pass. Copy this folder into
+// Command ownpass is all of optbench, with three more passes and a preset. Copy this folder into
 // a module of your own to begin. From the root of this repository:
 //
 //	go run ./examples/ownpass opt -p mul-to-shift --stats examples/ownpass/scale.ll
@@ -10,10 +10,16 @@ import (
 
 	"github.com/optbench/optbench/cli"
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/passes/pass"
 )
 
-func main() { cli.Main(mulToShift) }
+func main() { cli.MainWith(ownPasses, tuned) }
+
+var (
+	ownPasses = []pass.Info{mulToShift, hoist, unwritten}
+	tuned     = passes.Preset{Name: "tuned", Summary: "O1, and the passes of this program", Passes: "unwritten,O1,loop-form,hoist,mul-to-shift"}
+)
 
 const shifted pass.Rewrite = 0
 

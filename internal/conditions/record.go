@@ -88,6 +88,9 @@ type Provenance struct {
 
 	Counter Counter `json:"counter,omitzero"`
 
+	// Baseline marks a run that a gate made after that of a change, to hold that against. It is no condition.
+	Baseline bool `json:"baseline,omitempty"`
+
 	// Doubt is why measuring the commit again might give other results, if it might.
 	Doubt string `json:"doubt,omitempty"`
 }

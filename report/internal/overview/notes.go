@@ -219,7 +219,7 @@ func (o *Overview) addTimes(n *notes) {
 		n.add("changes in time may be noise")
 	}
 	commands := o.rowsWith(func(r Row) bool { return r.Totals[metric.CompileTime].Modules > 0 })
-	n.addFor(commands, "compile time is the CPU time of the command on whole modules")
+	n.addFor(commands, "compile time is that of whole modules")
 }
 
 func (r Row) caveats() []string {
