@@ -68,7 +68,6 @@ func (a *app) opt(path string, o optOptions) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400) // nearly all that is allocated lives until the end
 	}
-	useHugePages(path)
 	file, err := openModule(path)
 	if err != nil {
 		return err
