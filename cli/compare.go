@@ -23,8 +23,9 @@ func (a *app) compareCommand() *cobra.Command {
 		Use:   "compare [BASE [HEAD]]",
 		Short: "Compare two stored runs, or two pipelines of one",
 		Long: `Compares two stored runs, each named by its id, its label or a git revision.
-HEAD defaults to the latest run, and BASE to the run before it. With --pipelines,
-one name is enough. It exits 3 if nothing is comparable; only the gate fails on a regression.`,
+HEAD defaults to the latest run, and BASE to the run before it; after a gate, they
+are its two sides. With --pipelines, one name is enough. It exits 3 if nothing is
+comparable; only the gate fails on a regression.`,
 		Example: `  # What changed between the last two runs?
   optbench compare
 
@@ -54,7 +55,7 @@ one name is enough. It exits 3 if nothing is comparable; only the gate fails on 
 	})
 	cmd.Flags().IntVar(&top, "top", 10, "list `N` functions of each kind in text and Markdown")
 	cmd.Flags().BoolVar(&byModule, "by-module", false, "also add up the functions of each module that changed")
-	cmd.Flags().StringArrayVar(&traced, "trace", nil, "run the opt pipelines of `CONFIG` again to name their passes; repeat it if the runs had two")
+	cmd.Flags().StringArrayVar(&traced, "trace", nil, "run the opt and whole-module pipelines of `CONFIG` again to name their passes; repeat it if the runs had two")
 	formatFlag(cmd, &format)
 	resultsFlag(cmd, &results)
 	return cmd

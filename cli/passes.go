@@ -71,6 +71,7 @@ type passEntry struct {
 	Name     string        `json:"name"`
 	Kind     string        `json:"kind"`
 	Summary  string        `json:"summary"`
+	Scope    string        `json:"scope"` // of a preset, the widest among its passes
 	Options  []pass.Option `json:"options,omitempty"`
 	Rewrites []string      `json:"rewrites,omitempty"`
 	Presets  []string      `json:"presets,omitempty"` // that run the pass
@@ -82,22 +83,33 @@ type passEntry struct {
 func passEntries(registry *passes.Registry) ([]passEntry, error) {
 	var entries []passEntry
 	for _, info := range registry.Passes() {
-		entries = append(entries, passEntry{Name: info.Name, Kind: "pass", Summary: info.Summary, Options: info.Options, Rewrites: info.Rewrites})
+		entries = append(entries, passEntry{
+			Name: info.Name, Kind: "pass", Summary: info.Summary, Scope: info.Scope.String(), Options: info.Options, Rewrites: info.Rewrites,
+		})
 	}
 	for _, preset := range registry.Presets() {
 		pipeline, err := registry.Parse(preset.Name)
 		if err != nil {
 			return nil, err
 		}
-		steps := pipeline.Steps()
+		steps, widest := pipeline.Steps(), pass.FunctionScope
 		for _, step := range steps {
+			widest = max(widest, registry.Passes()[step.Pass].Scope)
 			if used := &entries[step.Pass]; !slices.Contains(used.Presets, preset.Name) {
 				used.Presets = append(used.Presets, preset.Name)
 			}
 		}
-		entries = append(entries, passEntry{Name: preset.Name, Kind: "preset", Summary: preset.Summary, Passes: &preset.Passes, steps: steps})
+		entries = append(entries, passEntry{
+			Name: preset.Name, Kind: "preset", Summary: preset.Summary, Scope: widest.String(), Passes: &preset.Passes, steps: steps,
+		})
 	}
 	return entries, nil
+}
+
+// sights explains the scopes that go beyond one function.
+var sights = map[string]string{
+	pass.CalleeScope.String(): "It runs on callees first, and reads them. So a pipeline with it is measured on whole modules.",
+	pass.ModuleScope.String(): "It sees the whole module. So a pipeline with it is measured on whole modules.",
 }
 
 // describePass writes all that is known of one pass or preset.
@@ -116,6 +128,9 @@ func describePass(w io.Writer, entries []passEntry, name string, asJSON bool) er
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s, a %s: %s\n", e.Name, e.Kind, e.Summary)
+	if sight := sights[e.Scope]; sight != "" {
+		fmt.Fprintln(table, sight)
+	}
 	if len(e.Options) > 0 {
 		fmt.Fprintf(table, "\nOptions, as in %s<%s=%d>:\n", e.Name, e.Options[0].Name, e.Options[0].Default)
 	}

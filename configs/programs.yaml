@@ -1,4 +1,4 @@
-# Real programs, linked from each pipeline's output and run. First make their IR:
+# Real programs, linked from each pipeline's output and run. First make their IR, with rustc on PATH:
 #   scripts/corpus/make.sh corpus
 #   PATH=/usr/lib/llvm-22/bin:$PATH optbench run configs/programs.yaml
 
@@ -29,12 +29,19 @@ workloads:
     program:
       link: [c++, "{objects}", -o, "{out}"]
       expect: ../scripts/corpus/json.out
+  - name: routes
+    files: [../corpus/programs/routes.ll]
+    program:
+      link: [../scripts/corpus/link-rust.sh, "{objects}", -o, "{out}"]
+      expect: ../scripts/corpus/routes.out
 
 pipelines:
   - name: O2
     passes: [O2]
-  - name: llvm-O2
-    command: [opt, -S, "-passes=default<O2>", "{in}", -o, "{out}"]
+  - name: O3
+    passes: [O3]
+  - name: llvm-O2 # without the vectorisers, which O3 has no match for
+    command: [opt, -S, "-passes=default<O2>", -vectorize-loops=false, -vectorize-slp=false, "{in}", -o, "{out}"]
 
 codegen: {llc: [llc, -O2]}
 timeout: 10m

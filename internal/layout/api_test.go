@@ -22,15 +22,19 @@ var update = flag.Bool("update", false, "add what is newly exported to "+apiFile
 // promised gives the packages that the docs show to users, each with a pattern for the
 // names that they show. All else that is exported is the program's own, and changes freely.
 var promised = map[string]string{
-	"cli":             `.`,
-	"ir":              `.`,
-	"ir/analysis":     `.`,
-	"ir/llvm":         `.`,
-	"ir/interp":       `^(Checker|Result|Verdict|Same|Differs|Inconclusive)$`,
-	"passes":          `^(Builtin|Registry|Preset|Pipeline|Step)$`,
-	"passes/pass":     `.`,
-	"passes/passtest": `.`,
-	"workloads":       `^(Resolve|Spec|Generate|Options|Corpus|Module|Export|ReadFile)$`,
+	"cli":              `.`,
+	"ir":               `.`,
+	"ir/analysis":      `.`,
+	"ir/llvm":          `.`,
+	"ir/interp":        `^(Checker|Result|Verdict|Same|Differs|Inconclusive)$`,
+	"passes":           `^(Builtin|Registry|Preset|Pipeline|Step)$`,
+	"passes/construct": `.`,
+	"passes/edit":      `.`,
+	"passes/fold":      `.`,
+	"passes/match":     `.`,
+	"passes/pass":      `.`,
+	"passes/passtest":  `.`,
+	"workloads":        `^(Resolve|Spec|Generate|Options|Corpus|Module|Export|ReadFile)$`,
 }
 
 // The file only grows, so that an export is a decision and its loss is a failure.

@@ -79,7 +79,7 @@ func (c *Cloner) holds(b ir.Block) bool {
 }
 
 // Clone copies blocks, the first of which dominates the others, and places the copies after a block of dst. It returns the
-// copy of the first, for the caller to lead an edge to. [Func.AddEdge] then gives its phis poison, for the caller to set.
+// copy of the first, for the caller to lead an edge to. [ir.Func.AddEdge] then gives its phis poison, for the caller to set.
 func (c *Cloner) Clone(blocks []ir.Block, after ir.Block) ir.Block {
 	return c.clone(blocks, after, false)
 }

@@ -6,7 +6,7 @@
 # Run it inside a Go module that depends on github.com/mattn/go-sqlite3 (the
 # project's root), or set SQLITE_C to an SQLite amalgamation. It needs Debian's
 #   clang-22 libstb-dev libxxhash-dev nlohmann-json3-dev
-# and adds the Rust file only where rustc is on PATH.
+# and adds the Rust files only where rustc is on PATH.
 set -euo pipefail
 
 out=${1:?usage: make.sh OUT_DIR}
@@ -32,6 +32,9 @@ emit -x c -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATION /usr/include/xxhash.h -
 emit -x c++ -std=c++17 -D_GLIBCXX_ASSERTIONS "$here/json_main.cpp" -o "$out/json.ll"
 
 if command -v rustc >/dev/null; then
-  rustc --edition 2021 -C opt-level=2 -C no-prepopulate-passes -C codegen-units=1 \
-    --emit=llvm-ir "$here/words.rs" -o "$out/words.ll"
+  emit_rust() { rustc --edition 2021 -C opt-level=2 -C no-prepopulate-passes -C codegen-units=1 --emit=llvm-ir "$@"; }
+  emit_rust "$here/words.rs" -o "$out/words.ll"
+  # For configs/programs.yaml alone, and so in a folder of its own.
+  mkdir -p "$out/programs"
+  emit_rust "$here/routes.rs" -o "$out/programs/routes.ll"
 fi

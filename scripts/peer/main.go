@@ -4,7 +4,8 @@
 //	go run ./scripts/peer corpus                                # everything
 //	go run ./scripts/peer -bytes=false -turns 0 -trail 20 corpus  # instructions alone, in a second or two
 //
-// The peer is opt-22 with scripts/corpus/llvm-scalar-pipeline.txt. Run the
+// The peer is opt-22 with scripts/corpus/llvm-scalar-pipeline.txt. For a pipeline that
+// sees whole modules, such as -p O3, it is default<O2> without the vectorisers. Run the
 // command from the root of the repository. What LLVM makes of an input is kept
 // in the user's cache folder; times are always measured afresh.
 package main
@@ -17,15 +18,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/optbench/optbench/passes"
 )
 
 const pipelineFile = "scripts/corpus/llvm-scalar-pipeline.txt"
 
 type options struct {
-	passes, peerPasses string
-	bytes, opcodes     bool
-	turns, trail       int
-	keep               string
+	passes         string
+	peerFlags      []string // for opt
+	bytes, opcodes bool
+	turns, trail   int
+	keep           string
 }
 
 func main() {
@@ -52,11 +56,9 @@ func run(w io.Writer, o options, args []string) error {
 	if err != nil {
 		return err
 	}
-	pipeline, err := os.ReadFile(pipelineFile)
-	if err != nil {
-		return fmt.Errorf("run this from the root of the repository: %w", err)
+	if o.peerFlags, err = peerOf(o.passes); err != nil {
+		return err
 	}
-	o.peerPasses = "-passes=" + strings.TrimSpace(string(pipeline))
 	outputs, err := compareOutputs(o, paths)
 	if err != nil {
 		return err
@@ -71,6 +73,23 @@ func run(w io.Writer, o options, args []string) error {
 	}
 	printSpeeds(w, o, speeds)
 	return nil
+}
+
+// peerOf returns the flags with which opt does the same job as one of our pipelines.
+func peerOf(text string) ([]string, error) {
+	pipeline, err := passes.Builtin().Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	flags := []string{"-disable-verify", "-S"}
+	if pipeline.NeedsModule() {
+		return append(flags, "-passes=default<O2>", "-vectorize-loops=false", "-vectorize-slp=false"), nil
+	}
+	scalar, err := os.ReadFile(pipelineFile)
+	if err != nil {
+		return nil, fmt.Errorf("run this from the root of the repository: %w", err)
+	}
+	return append(flags, "-passes="+strings.TrimSpace(string(scalar))), nil
 }
 
 // inputs replaces each folder by the .ll files in it.

@@ -71,7 +71,7 @@ func (out *output) measure(o options, path string) error {
 	if err != nil {
 		return err
 	}
-	peer, err := runCached(src, "opt-22", "-disable-verify", "-S", o.peerPasses)
+	peer, err := runCached(src, "opt-22", o.peerFlags...)
 	if err != nil {
 		return err
 	}
@@ -89,12 +89,11 @@ func (out *output) optimise(text string, src []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	driver := passes.NewDriver(registry)
 	for _, f := range m.Funcs() {
 		out.input += f.NumInsts()
-		if err := driver.Run(pipeline, f); err != nil {
-			return nil, err
-		}
+	}
+	if err := passes.NewDriver(registry).RunModule(pipeline, m, 1); err != nil {
+		return nil, err
 	}
 	var printed bytes.Buffer
 	err = llvm.Print(&printed, m, 1)

@@ -32,6 +32,7 @@ func TestTables(t *testing.T) {
 	for pipeline, rows := range map[string][]string{
 		"O0": {`| a\|b.ll | 4 | 4 | 1 | 4.000 | 7 | 3 | 2.333 |`, "| `a\\|b.ll copy` | 4 | 1 | +3 |", "| `store` | 1 | 0 | +1 |"},
 		"O2": {"| **total** | 4 | 1 | 1 | 1.000 | 3 | 3 | 1.000 |"},
+		"O3": {"| **total** | 4 | 1 | 1 | 1.000 | 3 | 3 | 1.000 |"},
 	} {
 		var out strings.Builder
 		if err := run(&out, options{passes: pipeline, bytes: true, opcodes: true, trail: 1}, []string{dir}); err != nil {

@@ -38,7 +38,7 @@ func compareSpeeds(o options, paths []string) ([]speed, error) {
 		costs, err := inTurns(o.turns, dir, [][]string{
 			{optbench, "opt", "--jobs", "1", "-p", o.passes, path, "-o", out},
 			{optbench, "opt", "--jobs", "2", "-p", o.passes, path, "-o", out},
-			{"opt-22", "-disable-verify", "-S", o.peerPasses, path, "-o", out},
+			append([]string{"opt-22", path, "-o", out}, o.peerFlags...),
 		})
 		if err != nil {
 			return nil, err

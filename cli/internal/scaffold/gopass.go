@@ -41,12 +41,18 @@ func findGoPasses(p *project) goPasses {
 					found.names = append(found.names, pass)
 				}
 			}
-			if call, ok := node.(*ast.CallExpr); ok && found.program == "" && len(call.Args) > 0 && refersTo(file, call.Fun, cliPath, "Main") {
+			if found.program == "" && handsOverPasses(file, node) {
 				found.program = path.Dir(name)
 			}
 		}
 	}
 	return found
+}
+
+// handsOverPasses reports whether a node starts the command line with passes of its own.
+func handsOverPasses(file *ast.File, node ast.Node) bool {
+	call, ok := node.(*ast.CallExpr)
+	return ok && len(call.Args) > 0 && (refersTo(file, call.Fun, cliPath, "Main") || refersTo(file, call.Fun, cliPath, "MainWith"))
 }
 
 // infoLiterals returns a node if it is a literal of pass.Info, or its elements if it is one of a slice of those.

@@ -2,6 +2,8 @@ package scaffold
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -50,4 +52,17 @@ func TestTextStaysTextInYAML(t *testing.T) {
 			t.Fatalf("%s reads as %q, %v", source, got, err)
 		}
 	})
+}
+
+func TestFindsTheProgramWithPasses(t *testing.T) {
+	for call, want := range map[string]string{"Main(mine)": ".", "MainWith(mine, preset)": ".", "Main()": ""} {
+		dir := t.TempDir()
+		source := "package main\nimport \"" + cliPath + "\"\nfunc main() { cli." + call + " }\n"
+		if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(source), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if got := findGoPasses(&project{dir: dir, root: dir, files: survey(dir)}).program; got != want {
+			t.Errorf("with cli.%s the program is %q, want %q", call, got, want)
+		}
+	}
 }
