@@ -8,8 +8,8 @@ import "github.com/optbench/optbench/ir"
 //
 // An answer holds for one execution of the values involved: a caller that
 // follows a loop's back edge must not carry along an address made in the loop.
-// Answers stay right while instructions are added, replaced and erased, but
-// not once one moves or an edge changes.
+// Answers stay right while instructions are added, replaced, erased and hoisted to the
+// end of a loop's preheader, but not once one moves otherwise or an edge changes.
 type Aliases struct {
 	f       *ir.Func
 	cache   *Cache

@@ -31,7 +31,7 @@ type escapes struct {
 type escape struct{ readable, writable moment }
 
 type escapeBlock struct {
-	start      moment
+	start, end moment
 	cycle      moment // the earliest that the block leads back to, or 0
 	nextHeader moment // the start of the next block that some cycle leads back to
 }
@@ -50,6 +50,7 @@ func (e *escapes) number(f *ir.Func, dom *Dominators) {
 				e.returnsTwice = e.returnsTwice || f.CallPromises(v).Has(ir.ReturnsTwice)
 			}
 		}
+		e.blocks[b].end = now
 	}
 	e.findCycles(f, order)
 }
@@ -151,8 +152,10 @@ func (e *escapes) effectOf(f *ir.Func, object, v ir.Value) moment {
 	if e.returnsTwice || e.momentOf(v) == 0 {
 		return always
 	}
-	if cycle := e.blocks[f.BlockOf(v)].cycle; cycle != 0 {
-		return min(e.moments[v], max(cycle, e.blocks[f.BlockOf(object)].nextHeader))
+	block := &e.blocks[f.BlockOf(v)]
+	when := min(e.moments[v], block.end) // it may have been hoisted since it was numbered
+	if block.cycle != 0 {
+		return min(when, max(block.cycle, e.blocks[f.BlockOf(object)].nextHeader))
 	}
-	return e.moments[v]
+	return when
 }

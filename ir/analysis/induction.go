@@ -173,6 +173,8 @@ func (l Loop) firstValue(v ir.Value, depth int) (base ir.Value, offset int64) {
 	case op == ir.OpInt:
 		n, _ := f.IntValue(v)
 		return 0, n
+	case f.Type(v).IsPtr() && op != ir.OpPhi && !f.Has(v, ir.InBounds) && Readable(f, v, 0) == 0:
+		// It may have left its object, and wrapped.
 	case op == ir.OpConst && f.Type(v).IsPtr():
 		if g, offset, ok := f.Module.ConstAddress(f.ConstOf(v)); ok {
 			return f.Address(g), offset

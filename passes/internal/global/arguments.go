@@ -5,6 +5,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/linking"
 	"github.com/optbench/optbench/passes/pass"
 )
 
@@ -32,9 +33,7 @@ type call struct {
 
 func propagateConstants(c *pass.Context) {
 	graph := analysis.NewCallGraph(c.Module)
-	bottomUp := slices.DeleteFunc(slices.Concat(graph.Levels()...), func(f *ir.Func) bool {
-		return !c.MayEdit(f) || !c.Module.GlobalInfo(f.Global).IsExact() || f.Attrs().Has(ir.Naked)
-	})
+	bottomUp := slices.DeleteFunc(slices.Concat(graph.Levels()...), func(f *ir.Func) bool { return !c.MayEdit(f) || !linking.IsFinal(f) })
 	calls := findCalls(c.Module)
 	for _, f := range slices.Backward(bottomUp) {
 		if graph.KnowsCallers(f.Global) {
@@ -85,11 +84,33 @@ func useConstantArguments(c *pass.Context, f *ir.Func, calls []call) {
 		if !f.IsUsed(param) || !isPlain(f, param) {
 			continue
 		}
-		if constant := commonArgument(f, i, calls); constant != 0 {
+		constant := commonArgument(f, i, calls)
+		if constant != 0 && allowDirectAccess(f, param, calls) {
 			f.ReplaceUses(param, f.Const(constant))
 			c.Count(constantArgument)
 		}
 	}
+}
+
+// allowDirectAccess lets f do to other memory what it does through a parameter, since that is to become a constant.
+// It reports false, and changes nothing, if a call promises otherwise.
+func allowDirectAccess(f *ir.Func, param ir.Value, calls []call) bool {
+	m, info := f.Module, f.Module.GlobalInfo(f.Global)
+	if !m.Scalar(f.Type(param)).IsPtr() {
+		return true
+	}
+	lacking := func(stated ir.Memory) ir.Memory {
+		return directions(stated&argMemory) & f.ParamAttrs(param).Memory & otherMemory &^ stated
+	}
+	if slices.ContainsFunc(calls, func(x call) bool { return lacking(m.AttrSet(x.f.CallSignature(x.v).Func).Memory) != 0 }) {
+		return false
+	}
+	if stated := f.Attrs().Memory; lacking(stated) != 0 {
+		sig := *f.Signature()
+		sig.Func = m.WithMemory(sig.Func, stated|lacking(stated))
+		info.Sig = m.InternSig(sig)
+	}
+	return true
 }
 
 func commonArgument(f *ir.Func, i int, calls []call) (common ir.Const) {
@@ -144,7 +165,8 @@ func dropUnusedArguments(c *pass.Context, f *ir.Func, calls []call) {
 	for i := range f.NumParams() {
 		param := f.Param(i)
 		// The callee gives back a returned or sret argument, whatever its code says.
-		if f.IsUsed(param) || !isPlain(f, param) || f.ParamAttrs(param).Facts&(ir.Returned|ir.StructRet) != 0 {
+		attrs := f.ParamAttrs(param)
+		if f.IsUsed(param) || !isPlain(f, param) || attrs.Facts&(ir.Returned|ir.StructRet) != 0 || hasAttr(attrs, "byref") {
 			continue
 		}
 		for _, x := range calls {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
+	"github.com/optbench/optbench/passes/internal/linking"
 	"github.com/optbench/optbench/passes/internal/scratch"
 	"github.com/optbench/optbench/passes/pass"
 )
@@ -53,7 +54,7 @@ func (p *inference) Run(c *pass.Context) {
 	f, m := c.Func, c.Module
 	info := m.GlobalInfo(f.Global)
 	// A runtime operation does more once it is lowered than it does to the program's own memory.
-	if !info.IsExact() || f.Attrs().Has(ir.Naked) || hasAttr(f.Attrs(), "presplitcoroutine") || hasRuntimeOps(f) {
+	if !linking.IsFinal(f) || hasRuntimeOps(f) {
 		return
 	}
 	p.Context, p.aliases = c, c.Aliases()

@@ -1,6 +1,7 @@
 package global
 
 import (
+	"encoding/hex"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,9 +53,19 @@ func removeDeadGlobals(c *pass.Context) {
 }
 
 func dropBorrowedBodies(c *pass.Context) {
-	for _, f := range c.Module.Funcs() {
-		info := c.Module.GlobalInfo(f.Global)
-		if info.Linkage == ir.AvailableExternally && !slices.ContainsFunc(slices.Collect(f.Blocks()), f.AddressTaken) {
+	m, aliased := c.Module, map[ir.Global]bool{}
+	for g, info := range m.Globals() {
+		if info.Kind == ir.GlobalAlias {
+			aliased[objectOf(m, g)] = true
+		}
+	}
+	for _, f := range m.Funcs() {
+		info := m.GlobalInfo(f.Global)
+		// What must be inlined may be defined nowhere else, so its body stays for a later inliner.
+		if info.Linkage != ir.AvailableExternally || aliased[f.Global] || hasAttr(f.Attrs(), "alwaysinline") {
+			continue
+		}
+		if !slices.ContainsFunc(slices.Collect(f.Blocks()), f.AddressTaken) {
 			info.Body, info.Defined, info.Linkage = nil, false, ir.External
 			info.Personality, info.Prefix, info.Prologue, info.Attachments = 0, 0, 0, nil
 			c.Count(borrowedBody)
@@ -62,13 +73,24 @@ func dropBorrowedBodies(c *pass.Context) {
 	}
 }
 
+// maxAliasChain ends the search in a cycle of aliases, which is not valid.
+const maxAliasChain = 64
+
+// objectOf looks through aliases.
+func objectOf(m *ir.Module, g ir.Global) ir.Global {
+	for i := 0; i < maxAliasChain && m.GlobalInfo(g).Kind == ir.GlobalAlias; i++ {
+		g, _, _ = m.ConstAddress(m.GlobalInfo(g).Init)
+	}
+	return g
+}
+
 func findLive(m *ir.Module) []bool {
 	graph, live := analysis.NewCallGraph(m), make([]bool, m.NumGlobals())
 	var work scratch.Stack[ir.Global]
 	comdats := map[string][]ir.Global{} // a linker keeps or drops the members of one together
 	for g, info := range m.Globals() {
-		if info.Comdat != "" {
-			comdats[info.Comdat] = append(comdats[info.Comdat], g)
+		if comdat := m.GlobalInfo(objectOf(m, g)).Comdat; comdat != "" {
+			comdats[comdat] = append(comdats[comdat], g)
 		}
 		// Without a name, its number is its place among the others.
 		if !info.IsDiscardable() || ir.DisplayName(info.Name) != info.Name {
@@ -91,7 +113,19 @@ func findLive(m *ir.Module) []bool {
 	return live
 }
 
-var symbolInText = regexp.MustCompile(`@(?:([-\w$.]+)|"([^"]*)")`)
+var (
+	symbolInText = regexp.MustCompile(`@(?:([-\w$.]+)|"([^"]*)")`)
+	escapeInName = regexp.MustCompile(`\\(?:\\|[[:xdigit:]]{2})`)
+)
+
+func unescape(name string) string {
+	return escapeInName.ReplaceAllStringFunc(name, func(escape string) string {
+		if char, err := hex.DecodeString(escape[1:]); err == nil {
+			return string(char)
+		}
+		return `\`
+	})
+}
 
 // appendNamedInMetadata adds the globals that metadata names, such as the argument of a template.
 func appendNamedInMetadata(globals []ir.Global, m *ir.Module) []ir.Global {
@@ -102,7 +136,7 @@ func appendNamedInMetadata(globals []ir.Global, m *ir.Module) []ir.Global {
 			continue
 		}
 		for _, match := range symbolInText.FindAllStringSubmatch(info.Text, -1) {
-			globals = append(globals, m.LookupGlobal(match[1]+match[2]))
+			globals = append(globals, m.LookupGlobal(match[1]+unescape(match[2])))
 		}
 	}
 	return globals

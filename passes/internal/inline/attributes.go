@@ -21,7 +21,7 @@ const (
 func agreementOf(name string) agreement {
 	switch name {
 	case "strictfp", "safestack", "shadowcallstack", "nossp", "noprofile", "denormal_fpenv", `"denormal-fp-math"`, `"denormal-fp-math-f32"`,
-		`"target-cpu"`, `"use-soft-float"`, `"sign-return-address"`, `"aarch64_pstate_sm_enabled"`, `"aarch64_pstate_sm_body"`:
+		`"target-cpu"`, `"use-soft-float"`, `"sign-return-address"`:
 		return both
 	case "null_pointer_is_valid", "ssp", "sspstrong", "sspreq", "speculative_load_hardening", "noimplicitfloat", "noredzone",
 		`"probe-stack"`, `"no-jump-tables"`, `"no-builtins"`:
@@ -30,7 +30,7 @@ func agreementOf(name string) agreement {
 		return liberty
 	}
 	switch {
-	case strings.HasPrefix(name, "sanitize_"):
+	case strings.HasPrefix(name, "sanitize_"), strings.HasPrefix(name, `"aarch64_`):
 		return both
 	case strings.HasPrefix(name, `"no-builtin-`):
 		return demand
@@ -68,8 +68,8 @@ func hasFeatures(f *ir.Func, callee *summary) bool {
 		return false
 	}
 	architecture, _, _ := strings.Cut(f.Module.Triple, "-")
-	listed := strings.Split(strings.Trim(own.Arg, `="`), ",")
-	for feature := range strings.SplitSeq(strings.Trim(other.Arg, `="`), ",") {
+	listed, needed := strings.Split(strings.Trim(own.Arg, `="`), ","), strings.Split(strings.Trim(other.Arg, `="`), ",")
+	for _, feature := range needed {
 		implied := slices.Contains(baselines[architecture], feature) && !slices.Contains(listed, "-"+feature[1:])
 		if feature != "" && !implied && !slices.Contains(listed, feature) {
 			return false
@@ -77,7 +77,7 @@ func hasFeatures(f *ir.Func, callee *summary) bool {
 	}
 	// The callee's code may need a feature that it has by default.
 	return !slices.ContainsFunc(listed, func(feature string) bool {
-		return strings.HasPrefix(feature, "-") && !strings.Contains(other.Arg, feature)
+		return strings.HasPrefix(feature, "-") && !slices.Contains(needed, feature)
 	})
 }
 
@@ -95,7 +95,10 @@ func (p *inliner) mergeAttrs(callee *ir.Func) {
 		attrs = m.WithoutAttrs(attrs, func(a ir.Attr) bool { return a.Name == "mustprogress" })
 	}
 	if own, limited := m.AttrSet(attrs).Find(vectorWidth); limited {
-		if other, _ := callee.Attrs().Find(vectorWidth); width(other) > width(own) {
+		switch other, limitedToo := callee.Attrs().Find(vectorWidth); {
+		case !limitedToo:
+			attrs = m.WithoutAttrs(attrs, func(a ir.Attr) bool { return a == own })
+		case width(other) > width(own):
 			attrs = m.WithAttrs(attrs, other)
 		}
 	}

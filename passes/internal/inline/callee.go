@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/optbench/optbench/ir"
+	"github.com/optbench/optbench/passes/internal/linking"
 )
 
 // A summary is what is worked out once for each callee.
@@ -17,10 +18,10 @@ type summary struct {
 	slots  []ir.Value
 
 	frameBytes    uint64
-	hasPads       bool
+	hasPads       bool     // or a resume: it needs its personality
 	hasStates     bool     // calls with a frame state
 	guardedCode   ir.Value // the bytecode that its guards resume, if it has any
-	unwindsInline bool     // by a runtime operation, which cannot be invoked
+	unwindsInline bool     // by a runtime operation or an intrinsic, which cannot be invoked
 	passesVectors bool
 }
 
@@ -60,9 +61,9 @@ func hasInlinableHead(f *ir.Func) bool {
 			return false
 		}
 	}
-	replaceable := info.IsInterposable() && !hasAttr(attrs, "alwaysinline")
-	return !replaceable && !f.Module.TypeInfo(info.ValueType).Variadic &&
-		attrs.Facts&(ir.Naked|ir.ReturnsTwice) == 0 && !hasAttr(attrs, "presplitcoroutine")
+	replaceable := linking.IsReplaceable(f) && !hasAttr(attrs, "alwaysinline")
+	ownsState := hasAttr(attrs, `"aarch64_new_za"`) || hasAttr(attrs, `"aarch64_new_zt0"`)
+	return !replaceable && !ownsState && !linking.IsUnfinished(f) && !f.Module.TypeInfo(info.ValueType).Variadic && !attrs.Has(ir.ReturnsTwice)
 }
 
 // add reports false for an instruction that must stay in a function of its own.
@@ -79,7 +80,7 @@ func (s *summary) add(v ir.Value) bool {
 		}
 		s.slots = append(s.slots, v)
 		s.frameBytes += uint64(count) * min(m.SizeOf(f.ElemType(v)), 1<<24)
-	case op == ir.OpLandingPad:
+	case op == ir.OpLandingPad, op == ir.OpResume:
 		s.hasPads = true
 	case op.IsPad(), op == ir.OpIndirectBr, op == ir.OpCallBr, op == ir.OpUnchecked:
 		return false
@@ -105,6 +106,7 @@ func (s *summary) addCall(call ir.Value) bool {
 	case target == f.Global, f.Has(call, ir.MustTail), f.CallPromises(call).Facts&(ir.ReturnsTwice|ir.NoDuplicate) != 0:
 		return false
 	case isOwnIntrinsic:
+		s.unwindsInline = s.unwindsInline || (f.Op(call) == ir.OpCall && f.MayUnwind(call))
 		return !slices.ContainsFunc(frameIntrinsics, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	case f.Op(call).IsGuard():
 		s.guardedCode = f.FrameState(call)[0]
@@ -113,7 +115,8 @@ func (s *summary) addCall(call ir.Value) bool {
 	}
 	s.calls = append(s.calls, call)
 	s.hasStates = s.hasStates || f.HasFrameState(call)
-	s.passesVectors = s.passesVectors || f.Type(call).IsVector() || slices.ContainsFunc(f.Args(call), func(v ir.Value) bool { return f.Type(v).IsVector() })
+	mayHoldVector := func(v ir.Value) bool { return f.Type(v).IsVector() || f.Type(v).IsAggregate() }
+	s.passesVectors = s.passesVectors || mayHoldVector(call) || slices.ContainsFunc(f.Args(call), mayHoldVector)
 	return true
 }
 

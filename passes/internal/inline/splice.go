@@ -8,11 +8,11 @@ import (
 
 // splice puts a copy of the callee in the place of a call.
 func (p *inliner) splice(call ir.Value, callee *summary) {
-	f, body, head := p.Func, callee.body, p.Func.BlockOf(call)
+	f, body := p.Func, callee.body
 	p.cloner.Reset(f, body)
 	copies := p.passArguments(call, body)
-	entry := p.cloner.Clone(callee.blocks, head)
-	p.adaptCopies(call, callee)
+	entry := p.cloner.Clone(callee.blocks, f.BlockOf(call))
+	p.adaptCopies(call, callee, f.Has(call, ir.Tail) && len(copies) == 0)
 	unmarked := p.moveSlots(callee)
 	p.markLifetimes(ir.LifetimeStart, unmarked, call)
 	if callee.guardedCode != 0 {
@@ -24,9 +24,9 @@ func (p *inliner) splice(call ir.Value, callee *summary) {
 		after = p.unwindTo(call, callee)
 	} else {
 		after = f.SplitBlock(f.Next(call))
-		f.AtEnd(head).Br(after)
+		f.AtEnd(f.BlockOf(call)).Br(after)
 	}
-	f.RedirectEdge(head, 0, entry)
+	f.RedirectEdge(f.BlockOf(call), 0, entry)
 	next := f.First(after)
 	p.markLifetimes(ir.LifetimeEnd, append(copies, unmarked...), next)
 	if callee.guardedCode != 0 {
@@ -62,7 +62,8 @@ func (p *inliner) passArguments(call ir.Value, body *ir.Func) (copies []ir.Value
 }
 
 // adaptCopies changes what an instruction says of the function that it is in.
-func (p *inliner) adaptCopies(call ir.Value, callee *summary) {
+// A tail call stays one only if the callee is given no slot of its caller.
+func (p *inliner) adaptCopies(call ir.Value, callee *summary, keepsTailCalls bool) {
 	f, m := p.Func, p.Module
 	var last, inlined ir.MD // neighbours mostly have one location
 	for _, original := range callee.blocks {
@@ -82,7 +83,9 @@ func (p *inliner) adaptCopies(call ir.Value, callee *summary) {
 				f.KeepAttachments(v, func(a ir.Attachment) bool { return outlastsFunction(m, a) })
 			}
 			if f.Op(v).IsCall() {
-				f.SetFlags(v, f.Flags(v)&^ir.Tail) // it may now be given a slot of its caller
+				if !keepsTailCalls {
+					f.SetFlags(v, f.Flags(v)&^ir.Tail)
+				}
 				if callee.hasStates && f.HasFrameState(v) {
 					f.SetFrameState(v, slices.Concat(f.FrameState(call), f.FrameState(v)))
 				}

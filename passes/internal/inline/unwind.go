@@ -34,7 +34,7 @@ func (p *inliner) unwindTo(invoke ir.Value, callee *summary) ir.Block {
 	if len(resumes) > 0 {
 		resumeAt(f, pad, f.Succs(head)[1], resumes)
 	}
-	return f.SplitEdge(head, 0)
+	return f.SplitEdge(f.BlockOf(invoke), 0) // which is no longer head, if that was the pad's block too
 }
 
 // addClauses lets an inner pad stop all that the outer one would, since no frame lies between them any more.
@@ -62,7 +62,7 @@ func turnIntoInvoke(f *ir.Func, call ir.Value, head ir.Block) ir.Value {
 	rest := f.SplitBlock(f.Next(call))
 	invoke := f.Before(call).Insert(f.NewCall(ir.OpInvoke, f.Sig(call), f.Args(call)...))
 	f.CopyAttachments(invoke, call)
-	f.SetAttachment(invoke, "prof", 0)
+	f.KeepAttachments(invoke, func(a ir.Attachment) bool { return a.Kind != "prof" && a.Kind != "tbaa" })
 	f.Replace(call, invoke)
 	f.AddEdge(b, rest)
 	f.AddEdge(b, f.Succ(head, 1))

@@ -34,6 +34,9 @@ type licm struct {
 	aliases *analysis.Aliases
 	builder construct.Builder
 
+	// A coroutine may wake on another thread, and its slots may be freed as soon as it has suspended.
+	isCoroutine bool
+
 	loop    normal
 	writers []ir.Value
 	others  []ir.Value // that read, or may not go on
@@ -46,6 +49,7 @@ type licm struct {
 
 func (p *licm) Run(c *pass.Context) {
 	p.Context, p.dom, p.aliases = c, c.Dominators(), c.Aliases()
+	_, p.isCoroutine = c.Func.Attrs().Find("presplitcoroutine")
 	for p.loop = range normalLoops(c) {
 		p.listAccesses()
 		p.hoist()
@@ -85,9 +89,12 @@ func (p *licm) hoist() {
 			if why, moves := p.canHoist(v, sure); moves {
 				p.move(v, sure)
 				p.Count(why)
-			} else if sure && f.Op(v) == ir.OpStore {
+				continue
+			}
+			if sure && f.Op(v) == ir.OpStore {
 				p.certain = append(p.certain, v)
-			} else if open && f.Op(v) >= ir.OpInvoke && !f.Op(v).IsTerminator() {
+			}
+			if open && !f.Op(v).IsTerminator() {
 				open = f.AlwaysContinues(v)
 			}
 		}
@@ -105,6 +112,8 @@ func (p *licm) canHoist(v ir.Value, sure bool) (why pass.Rewrite, ok bool) {
 		return 0, false
 	}
 	switch {
+	case op.IsCall() && p.isCoroutine:
+		return 0, false
 	case f.IsSpeculatable(v):
 		return hoistedValue, true
 	case op.IsPure():
@@ -126,9 +135,6 @@ func (p *licm) isUnwritten(location analysis.Location) bool {
 func (p *licm) isRepeatable(call ir.Value) bool {
 	f := p.Func
 	if !f.IsRemovable(call) || f.ResultPromises(call).Has(ir.NoAlias) || f.Op(f.Callee(call)) == ir.OpConst {
-		return false
-	}
-	if _, changesThread := f.Attrs().Find("presplitcoroutine"); changesThread {
 		return false
 	}
 	if f.Memory(call)&^ir.ReadsArgs != 0 {

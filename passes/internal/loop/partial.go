@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"slices"
+
 	"github.com/optbench/optbench/ir"
 	"github.com/optbench/optbench/ir/analysis"
 	"github.com/optbench/optbench/passes/edit"
@@ -38,7 +40,7 @@ func (p *partialUnroller) Run(c *pass.Context) {
 	f := c.Func
 	p.chosen = p.chosen[:0]
 	for l := range normalLoops(c) {
-		if l.Height > 0 || wantsSmallCode(f) || forbidsUnrolling(f, l) || !isPlain(f, l) || !canClone(f, l.Blocks) {
+		if l.Height > 0 || wantsSmallCode(f) || forbidsUnrolling(f, l) || !isPlain(f, c.Dominators(), l) || !canClone(f, l.Blocks) {
 			continue
 		}
 		test, tested := l.ExitTest(l.latch)
@@ -59,14 +61,18 @@ func (p *partialUnroller) Run(c *pass.Context) {
 	}
 }
 
-// isPlain reports whether a loop calls nothing, and leaves only from its latch.
-func isPlain(f *ir.Func, l normal) bool {
+// isPlain reports whether a loop calls nothing, leaves only from its latch, and comes to that on every trip.
+func isPlain(f *ir.Func, dom *analysis.Dominators, l normal) bool {
 	for from := range l.Exits() {
 		if from != l.latch {
 			return false
 		}
 	}
 	for _, b := range l.Blocks {
+		closesCycle := func(e ir.Edge) bool { return dom.Position(e.Block) <= dom.Position(b) }
+		if b != l.latch && slices.ContainsFunc(f.Succs(b), closesCycle) {
+			return false
+		}
 		for v := range f.Insts(b) {
 			if f.Op(v).IsCall() && (f.Intrinsic(v) == ir.NotIntrinsic || !f.AlwaysContinues(v)) {
 				return false

@@ -48,6 +48,9 @@ func (p *peeler) Run(c *pass.Context) {
 	}
 	for _, l := range p.chosen {
 		p.cloner.Peel(f, l.Blocks, l.entry)
+		if latch := p.cloner.Block(l.latch); latch != 0 {
+			f.SetAttachment(f.Last(latch), "llvm.loop", 0)
+		}
 	}
 	pass.Shared[edit.Sweeper](c).RemoveUnreachable(f)
 	edit.NormalizeLoops(f, c.Analyses)

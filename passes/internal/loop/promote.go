@@ -58,7 +58,10 @@ func (p *licm) tryToPromote(store ir.Value) {
 		return isOutsider(v) && (p.aliases.MayRead(v, &location) || p.aliases.MayExpose(v, &location))
 	}
 	private := f.Op(location.Object) == ir.OpAlloca && p.aliases.IsPrivate(location.Object)
-	sinks := (stored || private) && !slices.ContainsFunc(p.writers, sees) && !slices.ContainsFunc(p.others, sees) && p.findExits()
+	lane := f.Module.Scalar(f.AccessType(store))
+	fillsBytes := !lane.IsInt() || lane.Bits()%8 == 0 // or to store back what was loaded would lose the other bits
+	mayStore := (stored || (private && fillsBytes)) && !p.isCoroutine
+	sinks := mayStore && !slices.ContainsFunc(p.writers, sees) && !slices.ContainsFunc(p.others, sees) && p.findExits()
 	if sinks || slices.ContainsFunc(p.group, func(v ir.Value) bool { return f.Op(v) == ir.OpLoad }) {
 		p.rewriteGroup(access{f.Pointer(store), f.AccessType(store), align, tag}, sinks)
 		p.Count(promotedMemory)

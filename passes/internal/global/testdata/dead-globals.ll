@@ -6,6 +6,7 @@ $pair = comdat any
 @llvm.used = appending global [1 x ptr] [ptr @marked_used], section "llvm.metadata"
 @guard = linkonce_odr global i8 0, comdat($pair)
 @template_argument = internal global i8 0
+@"\01escaped\\name" = internal global i8 0
 declare void @never_called()
 
 ; erased
@@ -57,5 +58,6 @@ define ptr @exported() {
   ret ptr @guard
 }
 
-!named = !{!0}
+!named = !{!0, !1}
 !0 = !DITemplateValueParameter(name: "p", value: ptr @template_argument)
+!1 = !DITemplateValueParameter(name: "q", value: ptr @"\01escaped\\name")

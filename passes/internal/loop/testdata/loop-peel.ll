@@ -39,3 +39,19 @@ top:
 done:
   ret void
 }
+
+; The copy of the latch closes no loop, so it promises nothing of one.
+; fires: invariant-phi
+define i32 @promises_progress(ptr %p) {
+entry:
+  br label %top
+top:
+  %flag = phi i32 [ 1, %entry ], [ 0, %top ]
+  %again = load volatile i1, ptr %p
+  br i1 %again, label %top, label %done, !llvm.loop !0
+done:
+  ret i32 %flag
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}

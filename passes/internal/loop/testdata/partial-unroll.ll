@@ -30,3 +30,24 @@ top:
 done:
   ret void
 }
+
+; The second trip stays in a cycle with two entries, so its copy would have no latch.
+; unchanged
+define void @never_ends(i32 %n, i1 %which) {
+entry:
+  br label %top
+top:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %first = phi i1 [ true, %entry ], [ false, %latch ]
+  br i1 %which, label %left, label %right
+left:
+  br label %right
+right:
+  br i1 %first, label %latch, label %left
+latch:
+  %next = add i32 %i, 1
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %top, label %done
+done:
+  ret void
+}

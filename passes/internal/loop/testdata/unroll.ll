@@ -61,3 +61,22 @@ done:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.disable"}
+
+; The limit is outside the object, so its address may have wrapped.
+; unchanged
+define void @wrapped_limit(ptr %p) {
+entry:
+  %limit = getelementptr i8, ptr %p, i64 -4611686018427387904
+  br label %top
+top:
+  %at = phi ptr [ %p, %entry ], [ %next, %latch ]
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  %byte = load volatile i8, ptr %at
+  %ended = icmp eq i8 %byte, 0
+  br i1 %ended, label %done, label %latch
+latch:
+  %below = icmp ult ptr %next, %limit
+  br i1 %below, label %top, label %done
+done:
+  ret void
+}
