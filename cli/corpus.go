@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func (a *app) writeCorpus(ctx context.Context, args []string, o corpusOptions) e
 			continue
 		}
 		corpus, err := workloads.Resolve(ctx, w.Spec(), workloads.Options{
-			Dir: cfg.Dir, CacheDir: cfg.Cache, Jobs: o.jobs,
+			Dir: cfg.Dir, CacheDir: cfg.Cache, Jobs: cmp.Or(o.jobs, cfg.Jobs),
 			Progress: func(done, total int) { a.console.Progress("loading "+w.Name, done, total) },
 		})
 		if err != nil {

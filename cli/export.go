@@ -63,7 +63,7 @@ func runsToExport(ctx context.Context, db *store.Store, names []string, all bool
 	case len(runs) == 0:
 		return nil, errors.New("no runs are stored yet")
 	case len(names) == 0:
-		return runs[len(runs)-1:], nil
+		return []store.Run{runs[store.Latest(runs)]}, nil
 	}
 	for _, name := range names {
 		run, err := report.FindRun(runs, name, func(revision string) string { return git.Repo{}.Resolve(ctx, revision) })

@@ -30,10 +30,13 @@ func planted() []pass.Info {
 		onVictim("breaks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ir.I64) }),
 		onVictim("wrecks", func(f *ir.Func) { f.SetType(f.First(f.Entry()), ^ir.Type(0)) }),
 		onVictim("miscompiles", func(f *ir.Func) { f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, 2)) }),
+		onVictim("miscompiles-alike", func(f *ir.Func) { f.SetArg(f.First(f.Entry()), 1, f.Int(ir.I32, 2)) }),
 		onProducts("swaps-operands", func(f *ir.Func, sub ir.Value) { f.SwapArgs(sub, 0, 1) }),
 		onProducts("panics-on-product", func(_ *ir.Func, sub ir.Value) { panic(fmt.Sprint("cannot handle value ", sub)) }),
 		onProducts("breaks-product", func(f *ir.Func, sub ir.Value) { f.SetArg(sub, 1, sub) }),
-		{Name: "erases-callees", Summary: "A planted fault", Scope: pass.ModuleScope, New: func() pass.Pass { return pass.Func(eraseCallees) }},
+		onModule("erases-callees", eraseCallees),
+		onModule("creates", createFunction),
+		onModule("clears", clearVariables),
 		sweeper("sweeps-early"), sweeper("sweeps-late"),
 		onVictim("varies", func(f *ir.Func) {
 			calls++
@@ -56,6 +59,10 @@ func onVictim(name string, harm func(*ir.Func)) pass.Info {
 		}
 	}
 	return pass.Info{Name: name, Summary: "A planted fault", New: func() pass.Pass { return pass.Func(run) }}
+}
+
+func onModule(name string, run pass.Func) pass.Info {
+	return pass.Info{Name: name, Summary: "A planted fault", Scope: pass.ModuleScope, New: func() pass.Pass { return run }}
 }
 
 // sweeper returns a pass that erases the first instruction of @dead, if $SWEEPER is its name.
@@ -87,6 +94,19 @@ func onProducts(name string, harm func(f *ir.Func, sub ir.Value)) pass.Info {
 func eraseCallees(c *pass.Context) {
 	for _, r := range analysis.NewCallGraph(c.Module).References(c.Module.LookupGlobal("caller")) {
 		c.Module.EraseGlobal(r.To)
+	}
+}
+
+func createFunction(c *pass.Context) {
+	f := c.Module.DefineFunc(ir.GlobalInfo{Name: "made", Linkage: ir.Internal, Sig: c.Module.PlainSig(ir.I32, ir.I32)})
+	f.AtEnd(f.NewBlock()).Ret(f.Param(0))
+}
+
+func clearVariables(c *pass.Context) {
+	for _, info := range c.Module.Globals() {
+		if info.ValueType == ir.I32 {
+			info.Init = c.Module.IntConst(ir.I32, 0)
+		}
 	}
 }
 

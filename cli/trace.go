@@ -37,11 +37,10 @@ func (a *app) tracer(ctx context.Context, db *store.Store, results string, confi
 		defer a.console.Done()
 		var sides [2]*runner.Session
 		for side, series := range r.Pair {
-			run, err := db.Run(ctx, series.RunID)
-			at := slices.IndexFunc(sessions, func(s *runner.Session) bool { return err == nil && s.CanRetrace(&run, series) })
-			if at >= 0 {
-				sides[side] = sessions[at]
-			} else if !warned[series.ID] {
+			if run, err := db.Run(ctx, series.RunID); err == nil {
+				sides[side] = sessionFor(sessions, &run, series)
+			}
+			if sides[side] == nil && !r.Kept[side] && !warned[series.ID] {
 				warned[series.ID] = true
 				a.console.Warn(fmt.Sprintf("--trace has no pipeline %s as run %d had it, on the same corpus, so only its stored traces serve", series.Pipeline, series.RunID))
 			}
@@ -50,4 +49,14 @@ func (a *app) tracer(ctx context.Context, db *store.Store, results string, confi
 			a.console.Warn(fmt.Sprintf("no passes were found in %s: %v", r.Module, err))
 		}
 	}, nil
+}
+
+// sessionFor returns one that can trace a series again, or nil. Of two with the same list of passes, it takes that with the run's worker.
+func sessionFor(sessions []*runner.Session, run *store.Run, series store.Series) *runner.Session {
+	able := slices.DeleteFunc(slices.Clone(sessions), func(s *runner.Session) bool { return !s.CanRetrace(run, series) })
+	if len(able) == 0 {
+		return nil
+	}
+	sameWorker := slices.IndexFunc(able, func(s *runner.Session) bool { return s.Describe().Worker.Hash == run.Worker.Hash })
+	return able[max(sameWorker, 0)]
 }

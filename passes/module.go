@@ -111,6 +111,9 @@ func (r *moduleRun) runLevel(elements []element, funcs []*ir.Func, view pass.Bot
 			d.bottomUp = view
 			errs[i] = d.runFunction(elements, funcs[i])
 			sigs[i] = d.bottomUp.Sig
+			if errs[i] != nil {
+				next.Store(int64(len(funcs))) // all before it have begun, so the first error is the same for any jobs
+			}
 		}
 	}
 	var helpers sync.WaitGroup

@@ -46,6 +46,9 @@ func (d *Driver) verifyChanges(m *ir.Module, before snapshot) error {
 				return fmt.Errorf("@%s uses @%s, which has been erased", ir.DisplayName(info.Name), ir.DisplayName(m.GlobalInfo(r.To).Name))
 			}
 		}
+		if info.Kind == ir.GlobalVar && (info.ValueType == 0 || (info.Init != 0 && m.ConstInfo(info.Init).Type != info.ValueType)) {
+			return fmt.Errorf("@%s has no type, or an initial value of another", ir.DisplayName(info.Name))
+		}
 		if info.Body != nil && before.differsIn(m, g) {
 			if err := d.verifier.Verify(info.Body); err != nil {
 				return err

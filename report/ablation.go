@@ -81,23 +81,32 @@ func (r ablationRow) ManagedCell() string {
 
 // Note says what the table leaves out, if anything.
 func (t ablationTable) Note() string {
-	if len(t.Rows) == 0 || t.Rows[0].FailedWith == 0 {
-		return ""
+	var sentences []string
+	if len(t.Rows) > 0 && t.Rows[0].FailedWith > 0 {
+		sentences = append(sentences, text.Plural(t.Rows[0].FailedWith, "function")+" failed under the whole pipeline, and no row counts them.")
 	}
-	return text.Plural(t.Rows[0].FailedWith, "function") + " failed under the whole pipeline, and no row counts them."
+	if slices.ContainsFunc(t.Rows, func(r ablationRow) bool { return r.Incomparable > 0 }) {
+		sentences = append(sentences, "A * in executed leaves out functions that were run differently without the pass, as when a callee is no longer inlined.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // Cells spells the row.
 func (r ablationRow) Cells() []string {
 	change := func(key metric.Key) string {
 		s := r.Sums[key]
-		if s.Items == 0 {
+		shift := text.Shift(key.Metric(), s.Base, s.Head)
+		switch {
+		case key == metric.Executed && r.Incomparable > r.Comparable: // the rest would say that the pass does nothing
+			return text.None + "*"
+		case s.Items == 0:
 			return text.None
-		}
-		if key == metric.CompileTime && !r.TimeMoved() {
+		case key == metric.Executed && r.Incomparable > 0:
+			return shift + "*"
+		case key == metric.CompileTime && !r.TimeMoved():
 			return text.Unmoved
 		}
-		return text.Shift(key.Metric(), s.Base, s.Head)
+		return shift
 	}
 	rate := text.None
 	if r.PassNS > 0 {

@@ -124,11 +124,7 @@ func chooseRuns(ctx context.Context, db *store.Store, o CompareOptions) (base, h
 	if o.HeadPipeline != "" {
 		o.Head = cmp.Or(o.Head, o.Base)
 	}
-	// A gate measures its change first, and then its base.
-	latest := len(runs) - 1
-	for latest > 0 && runs[latest].Provenance.Baseline {
-		latest--
-	}
+	latest := store.Latest(runs)
 	head = runs[latest]
 	if o.Head != "" {
 		if head, err = FindRun(runs, o.Head, o.Resolve); err != nil {

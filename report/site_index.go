@@ -38,8 +38,7 @@ func (s *site) writeIndex(ctx context.Context) (err error) {
 	for _, run := range slices.Backward(runs[max(0, len(runs)-siteRuns):]) {
 		page.Runs = append(page.Runs, list(run))
 	}
-	latest := runs[len(runs)-1]
-	if page.Overview, err = overview.Load(ctx, s.db, s.history, latest, siteFailures); err != nil {
+	if page.Overview, err = overview.Load(ctx, s.db, s.history, s.history.Latest, siteFailures); err != nil {
 		return err
 	}
 	changes := s.changePoints()

@@ -39,9 +39,8 @@ type passRow struct {
 }
 
 func (s *site) writePasses(ctx context.Context) error {
-	page := passesPage{Data: s.newChartData()}
-	if runs := s.history.Runs; len(runs) > 0 {
-		page.Run = runs[len(runs)-1]
+	page := passesPage{Data: s.newChartData(), Run: s.history.Latest}
+	if page.Run != nil {
 		if err := s.addTradeoffs(&page); err != nil {
 			return err
 		}

@@ -98,7 +98,7 @@ func (s *site) planComparisons() {
 			room--
 		}
 	}
-	latest := s.history.Runs[len(s.history.Runs)-1]
+	latest := s.history.Latest
 	room = len(latest.Series)
 	for _, series := range latest.Series {
 		plan(s.history.Previous(latest, series.Workload, series.Pipeline), latest, ample)

@@ -75,9 +75,11 @@ func (g trendGroup) Single() bool { return len(g.points()) == 1 }
 
 // trendGroups has the series of the latest run, and then the most recent others.
 func (s *site) trendGroups() (groups []trendGroup) {
-	runs, seen := s.history.Runs, map[[2]string]bool{}
-	for _, run := range slices.Backward(runs) {
-		latest := runs[len(runs)-1]
+	latest, seen := s.history.Latest, map[[2]string]bool{}
+	if latest == nil {
+		return nil
+	}
+	for _, run := range slices.Backward(append(slices.Clip(s.history.Runs), latest)) {
 		for _, series := range run.Series {
 			key := [2]string{series.Workload, series.Pipeline}
 			if seen[key] || len(groups) == len(latest.Series)+retiredTrends {

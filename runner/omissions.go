@@ -112,9 +112,18 @@ func addResults(o *store.Omission, base, head *store.Result) {
 		static := maps.Clone(base.Values)
 		delete(static, metric.Executed)
 		addPair(o, static, head.Values)
+		o.Incomparable += differs(base, head)
 	default:
+		o.Comparable += differs(base, head)
 		addPair(o, base.Values, head.Values)
 	}
+}
+
+func differs(base, head *store.Result) int64 {
+	if base.OutputHash == head.OutputHash {
+		return 0
+	}
+	return 1
 }
 
 func nothingOf(values metric.Values) metric.Values {

@@ -29,6 +29,7 @@ func (s *Session) CanRetrace(run *store.Run, series store.Series) bool {
 // A TraceRequest asks for the traces of some functions of a module, on both sides of a pair of series.
 type TraceRequest struct {
 	Pair      [2]store.Series
+	Kept      [2]bool // by side: its run has kept all the traces
 	Module    string
 	Functions []string           // the most wanted first
 	Results   [2][]*store.Result // like Functions, by side
@@ -39,6 +40,9 @@ type TraceRequest struct {
 func TraceSides(ctx context.Context, db *store.Store, sessions [2]*Session, r TraceRequest, effort int) error {
 	var needed []int
 	for side, s := range sessions {
+		if r.Kept[side] {
+			continue
+		}
 		stored, err := db.TracedModules(ctx, r.Pair[side])
 		if err != nil {
 			return err

@@ -30,6 +30,9 @@ type Omission struct {
 	FailedWith int64 // functions that fail under the whole pipeline
 	Failed     int64 // functions that fail only without the pass
 
+	// Of the functions whose code differs without the pass, those that the sum of executed has, and those that it lacks.
+	Comparable, Incomparable int64
+
 	TimeSquares float64 // the sum of the squares of each function's change in time
 }
 

@@ -215,3 +215,13 @@ func (r *Run) Conditions() *conditions.Record {
 	}
 	return c
 }
+
+// Latest returns the position of the latest of some runs, which are by id, or -1 if there are none.
+// A gate measures its change first and then its base, and it is the change that counts as later.
+func Latest(runs []Run) int {
+	latest := len(runs) - 1
+	for latest > 0 && runs[latest].Provenance.Baseline {
+		latest--
+	}
+	return latest
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 6
+const Version = 7
 
 // A Verdict is what a check concludes.
 type Verdict uint8

@@ -28,15 +28,19 @@ func Losses(before, after *ir.Module, exports []string) (losses []Loss) {
 	units := [2]*unit{newUnit(before), newUnit(after)}
 	start := newStart(units)
 	for g, x := range before.Globals() {
-		if x.IsDeclaration() || x.Linkage == ir.AvailableExternally || x.Linkage == ir.Private || strings.HasPrefix(x.Name, "llvm.") {
+		if x.IsDeclaration() || x.Linkage == ir.AvailableExternally || strings.HasPrefix(x.Name, "llvm.") {
 			continue
 		}
 		y := units[optimised].named(x.Name)
 		var reason string
 		if needed := !x.Linkage.IsLocal() && (len(exports) == 0 || isListed(exports, x.Name)); needed {
 			reason = lossOf(units, x, y)
+		} else if x.Linkage.IsLocal() && units[optimised].usesUndefined(x.Name) {
+			reason = "the output uses it, and no longer defines it"
 		}
-		if reason == "" && x.Kind != ir.GlobalFunc && y.Init != 0 {
+		// The name of a private constant means nothing, and a number may now be another's.
+		keepsName := x.Linkage != ir.Private || (!x.Constant && ir.DisplayName(x.Name) == x.Name)
+		if reason == "" && x.Kind != ir.GlobalFunc && y.Init != 0 && keepsName {
 			reason = start.compareValue(g)
 		}
 		if reason != "" {
@@ -44,6 +48,15 @@ func Losses(before, after *ir.Module, exports []string) (losses []Loss) {
 		}
 	}
 	return slices.Concat(losses, start.losses, retainedLosses(units))
+}
+
+func (u *unit) usesUndefined(name string) bool {
+	g := u.LookupGlobal(name)
+	if g == 0 || !u.GlobalInfo(g).IsDeclaration() {
+		return false
+	}
+	uses := u.usesOf(g)
+	return uses.escapes || uses.lent || uses.loaded || len(uses.stores)+len(uses.calls) > 0
 }
 
 func isListed(patterns []string, name string) bool {

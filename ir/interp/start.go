@@ -13,13 +13,16 @@ type start struct {
 	machine
 	losses  []Loss
 	unknown bool // a constructor could not be run, so the values that it left are not known
+
+	checker     Checker
+	substitutes map[[2]*ir.Func]bool
 }
 
 // constructorEffort bounds the run of one constructor.
 const constructorEffort = 5_000_000
 
 func newStart(units [2]*unit) *start {
-	s := new(start)
+	s := &start{checker: Checker{FollowCalls: true}, substitutes: map[[2]*ir.Func]bool{}}
 	if s.unknown = unsupportedTarget(units) != ""; s.unknown {
 		return s
 	}
@@ -143,11 +146,17 @@ func (s *start) sameAddress(before, after cell) bool {
 	}
 	x, y := s.symbols.info(original, a), s.symbols.info(optimised, b)
 	mergeable := x.Linkage.IsLocal() || x.UnnamedAddr != "" || s.symbols.units[optimised].named(x.Name).Kind == ir.GlobalAlias
-	return (x.Kind == ir.GlobalFunc && y.Kind == ir.GlobalFunc && mergeable && s.isMerged(x)) || s.sameConstant(original, a, optimised, b, 0)
+	return (x.Kind == ir.GlobalFunc && y.Kind == ir.GlobalFunc && mergeable && s.standsFor(y, x)) || s.sameConstant(original, a, optimised, b, 0)
 }
 
-// isMerged reports whether a function no longer has a body of its own.
-func (s *start) isMerged(f *ir.GlobalInfo) bool {
-	body := s.symbols.units[optimised].named(f.Name).Body
-	return body == nil && f.Body != nil
+// standsFor reports whether a function of the output may take the place of one that no longer has a body of its own.
+func (s *start) standsFor(substitute, f *ir.GlobalInfo) bool {
+	if f.Body == nil || s.symbols.units[optimised].named(f.Name).Body != nil {
+		return false
+	}
+	pair := [2]*ir.Func{f.Body, substitute.Body}
+	if _, known := s.substitutes[pair]; !known {
+		s.substitutes[pair] = substitute.Body == nil || s.checker.Check(f.Body, substitute.Body).Verdict != Differs
+	}
+	return s.substitutes[pair]
 }

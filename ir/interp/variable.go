@@ -38,8 +38,13 @@ func classify(units [2]*unit, name string) variable {
 	if either.Kind != ir.GlobalVar || either.Init == 0 || either.Constant || either.ExternallyInitialized || !hidden {
 		return variable{}
 	}
-	if g == 0 || after.Constant || !sameLayout(units, before, after) {
+	if g == 0 || !sameLayout(units, before, after) {
 		return variable{private: true, initialised: true, constant: after.Constant}
+	}
+	if after.Constant {
+		// That nothing changes it is a claim to test, unless a constructor has done so at compile time.
+		claimed := len(droppedConstructors(units)) == 0 && !before.Constant
+		return variable{private: true, initialised: true, constant: !claimed, compared: claimed}
 	}
 	uses := u.usesOf(g)
 	if uses.escapes {

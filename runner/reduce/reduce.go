@@ -212,7 +212,11 @@ func (r *reduction) try(ctx context.Context, s subject, text []byte, functions [
 	if err != nil {
 		return engine.Fault{}, err
 	}
-	return s.Probe(ctx, m, functions)
+	fault, err := s.Probe(ctx, m, functions)
+	if ofVariable := fault.Status == protocol.Miscompile && fault.Function < 0; ofVariable && r.Function != "" {
+		return engine.Fault{}, err
+	}
+	return fault, err
 }
 
 // shows reports whether a module still has the fault, and if so takes that as the latest account of it.

@@ -18,6 +18,8 @@ func inputOf(r *store.Result) uint64 {
 
 func failed(r *store.Result) bool { return r != nil && r.Status.Failed() }
 
+func leftNoOutput(r *store.Result) bool { return failed(r) && r.Status != store.Miscompile }
+
 func (s *Series) surveyModule(functions []*Function) {
 	for _, f := range functions {
 		before, after := inputOf(f.Base), inputOf(f.Head)
@@ -27,6 +29,9 @@ func (s *Series) surveyModule(functions []*Function) {
 		}
 		if failed(f.Base) || failed(f.Head) {
 			s.failed[f.Module] = true
+		}
+		if leftNoOutput(f.Base) || leftNoOutput(f.Head) {
+			s.unfinished[f.Module] = true
 		}
 	}
 }
@@ -57,8 +62,10 @@ func (s *Series) admit(f *Function) Kind {
 	s.surveyVerdict(f)
 
 	// What an optimiser creates on one side only is its own doing, if it finished the same module on both.
+	// Beside a miscompile that counts as growth, but never as a gain.
 	hasNoInput := inputOf(f.Base)|inputOf(f.Head) == 0
-	created := hasNoInput && !s.edited[f.Module] && !s.failed[f.Module]
+	finished := !s.failed[f.Module] || (f.Base == nil && !s.unfinished[f.Module])
+	created := hasNoInput && !s.edited[f.Module] && finished
 	_, headHasModule := s.wholes[1][f.Module]
 	switch {
 	case failed(f.Head) && failed(f.Base) && (f.Head.Status != store.Miscompile || f.Base.Status == store.Miscompile):

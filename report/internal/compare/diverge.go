@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/optbench/optbench/internal/blame"
+	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/store"
 )
 
@@ -39,16 +41,25 @@ func (s *Series) Diverge(ctx context.Context, db *store.Store, f *Function) (_ s
 	switch {
 	case f.Pass != "" || !s.traceable(f):
 	case f.Base.OutputHash == f.Head.OutputHash && len(f.Absorbed)+len(f.GaveUp) == 0:
-		f.Pass = Codegen
-	case s.wholeModules():
+		if f.Kind == LostSize || slices.ContainsFunc(f.Moved(), isOfCodegen) {
+			f.Pass = Codegen
+		}
+	case s.tracedInRun() == [2]bool{}:
 		f.Account, err = ModuleAccount(ctx, db, [2]store.Series{s.Base, s.Head}, f.Module, f.Name)
-	default:
+	case !s.hasCommand():
 		f.Account, err = s.functionAccount(ctx, db, f)
 	}
 	if f.Account != nil {
 		f.Pass = f.Account.Pass()
 	}
 	return f.Pass, err
+}
+
+func isOfCodegen(key metric.Key) bool { return key.Metric().Source == metric.Codegen }
+
+// tracedInRun reports for each side whether its run has kept a trace of every function.
+func (s *Series) tracedInRun() [2]bool {
+	return [2]bool{s.BasePipeline.Scope != store.ModuleScope, s.HeadPipeline.Scope != store.ModuleScope}
 }
 
 // traceable reports whether both sides took the function from the same IR to IR.
@@ -72,13 +83,14 @@ func ModuleAccount(ctx context.Context, db *store.Store, pair [2]store.Series, m
 	return account, failure
 }
 
+// functionAccount is for built-in passes, of which at least one side's take a function at a time. So no callee is to blame.
 func (s *Series) functionAccount(ctx context.Context, db *store.Store, f *Function) (*blame.Account, error) {
 	base, baseErr := loadTrace(ctx, db, s.Base, s.BasePipeline, f.Base)
 	head, headErr := loadTrace(ctx, db, s.Head, s.HeadPipeline, f.Head)
 	if err := cmp.Or(baseErr, headErr); err != nil {
 		return nil, unlessMissing(err)
 	}
-	return blame.Find(f.Name, func(string) ([2]blame.Trace, bool) { return [2]blame.Trace{base, head}, true }), nil
+	return blame.Find(f.Name, func(function string) ([2]blame.Trace, bool) { return [2]blame.Trace{base, head}, function == f.Name }), nil
 }
 
 func unlessMissing(err error) error {
@@ -89,6 +101,9 @@ func unlessMissing(err error) error {
 }
 
 func loadTrace(ctx context.Context, db *store.Store, series store.Series, pipeline store.Pipeline, r *store.Result) (blame.Trace, error) {
+	if pipeline.Scope == store.ModuleScope {
+		return db.FunctionTrace(ctx, series, r.Module, r.Function)
+	}
 	t := blame.Trace{Hash: r.InputHash, Instructions: r.InstructionsBefore, Pipeline: pipeline.Steps, Ordered: true}
 	if len(pipeline.Steps) == 0 {
 		return t, nil

@@ -44,7 +44,7 @@ func (s *Series) loadEvents(ctx context.Context, db *store.Store) (err error) {
 	all := eventSums{}
 	switch {
 	case len(s.Functions) == 0:
-	case s.wholeModules():
+	case s.hasCommand():
 		err = s.addModuleEvents(ctx, db, all)
 	case len(s.edited)+len(s.failed) == 0:
 		err = s.addRewrites(ctx, db, all)
@@ -66,6 +66,12 @@ func (s *Series) loadEvents(ctx context.Context, db *store.Store) (err error) {
 			cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
 	return err
+}
+
+// hasCommand reports whether a side is not of built-in passes, which alone list their steps.
+func (s *Series) hasCommand() bool {
+	isCommand := func(p store.Pipeline) bool { return p.Scope == store.ModuleScope && len(p.Steps) == 0 }
+	return isCommand(s.BasePipeline) || isCommand(s.HeadPipeline)
 }
 
 func (s *Series) addRewrites(ctx context.Context, db *store.Store, all eventSums) error {
@@ -114,7 +120,7 @@ func isStatistic(e store.Event) bool { return e.Kind == store.Statistic }
 
 // EventsHeading says what the events are, and over what they were counted.
 func (s *Series) EventsHeading() string {
-	if s.wholeModules() {
+	if s.hasCommand() {
 		return "Remarks and statistics whose counts moved, in the traced modules of " + s.Name()
 	}
 	return "Rewrites whose counts moved in " + s.Name()

@@ -91,10 +91,10 @@ func (f *Function) ownSize() Change {
 // Own returns a metric on both sides, if the function counts towards its total.
 // One that an optimiser deleted, or did not create, has 0 of each static metric on that side.
 func (f *Function) Own(key metric.Key) (Change, bool) {
-	if f.series == nil || !slices.Contains(f.series.keys, key) {
+	m := key.Metric()
+	if f.series == nil || m.Scope != metric.Function || !slices.Contains(f.series.keys, key) {
 		return Change{}, false
 	}
-	m := key.Metric()
 	base, inBase := valueOf(f.Base, m)
 	head, inHead := valueOf(f.Head, m)
 	if !inBase || !inHead {

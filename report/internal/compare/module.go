@@ -31,8 +31,17 @@ func (s *Series) loadWholes(ctx context.Context, db *store.Store) error {
 		for _, m := range modules {
 			s.wholes[side][m.Module] = m
 		}
+		if err := addTables(ctx, db, series, s.wholes[side]); err != nil {
+			return err
+		}
 	}
 	if !s.Opaque {
+		// An optimiser of whole modules sees more than the hashes of functions cover, such as initial values.
+		for name := range s.wholes[1] {
+			if s.wholeModules() && !s.comparesWhole(name) {
+				s.edited[name] = true
+			}
+		}
 		return nil
 	}
 	for name := range s.wholes[0] {
@@ -47,11 +56,24 @@ func (s *Series) loadWholes(ctx context.Context, db *store.Store) error {
 		}
 		// Nothing checks such an output, and to write nothing would be the best of all.
 		if head.Empty && !s.edited[name] && !base.Empty && base.Message == "" {
-			s.failed[name], s.Emptied = true, append(s.Emptied, name)
+			s.failed[name], s.unfinished[name], s.Emptied = true, true, append(s.Emptied, name)
 		}
 	}
 	slices.Sort(s.Emptied)
 	return nil
+}
+
+// addTables adds to the data of each module what per-function passes made, which is stored with the functions.
+func addTables(ctx context.Context, db *store.Store, series store.Series, wholes map[string]store.ModuleResult) error {
+	if series.Totals[metric.DataBytes].Functions == 0 {
+		return nil
+	}
+	return db.EachResult(ctx, series, func(r store.Result) error {
+		if _, measured := wholes[r.Module].Values[metric.DataBytes]; measured && !r.Status.Failed() {
+			wholes[r.Module].Values[metric.DataBytes] += r.Values[metric.DataBytes]
+		}
+		return nil
+	})
 }
 
 // byModule reports whether a side has a metric only for whole modules.
@@ -128,7 +150,7 @@ func (all moduleSums) addFunction(f *Function) {
 
 func (all moduleSums) addToBoth(r *store.Result, sign int64) {
 	for key, value := range r.Values {
-		if key.Metric().Static() && !r.Status.Failed() {
+		if m := key.Metric(); m.Static() && m.Scope == metric.Function && !r.Status.Failed() {
 			all.add(r.Module, key, Change{sign * value, sign * value})
 		}
 	}

@@ -51,6 +51,7 @@ type Series struct {
 	wholes     [2]map[string]store.ModuleResult // by side and name
 	edited     map[string]bool                  // modules whose input differs
 	failed     map[string]bool                  // modules with a function that differs and failed
+	unfinished map[string]bool                  // those of them in which it was no miscompile, and so left no output
 }
 
 // A Side is a series, and the run that has it.
@@ -78,7 +79,7 @@ func newSeries(base, head Side, options Options) *Series {
 	s := &Series{
 		Base: base.Series, Head: head.Series,
 		BasePipeline: base.Run.Pipeline(base.Series.Pipeline), HeadPipeline: head.Run.Pipeline(head.Series.Pipeline),
-		Totals: map[metric.Key]Total{}, counts: map[Kind]int64{}, edited: map[string]bool{}, failed: map[string]bool{},
+		Totals: map[metric.Key]Total{}, counts: map[Kind]int64{}, edited: map[string]bool{}, failed: map[string]bool{}, unfinished: map[string]bool{},
 	}
 	for i, side := range []Side{base, head} {
 		s.conditions[i] = side.Run.Conditions().Of(side.Series.Workload, side.Series.Pipeline)

@@ -9,6 +9,7 @@ import (
 // A TraceRequest asks for the traces of some functions of a module, on both sides of a pair of series.
 type TraceRequest struct {
 	Pair      [2]store.Series
+	Kept      [2]bool // by side: its run has kept all the traces
 	Module    string
 	Functions []string           // the most wanted first
 	Results   [2][]*store.Result // like Functions, by side
@@ -25,7 +26,9 @@ func (r *TraceRequest) Add(base, head *store.Result) {
 
 // Trace asks for the passes of the wanted functions that gained something and have none yet, a module at a time, the worst first.
 func (s *Series) Trace(ctx context.Context, db *store.Store, tracer Tracer, wanted func(*Function) bool) error {
-	if tracer == nil || s.BasePipeline.Scope != store.ModuleScope || s.HeadPipeline.Scope != store.ModuleScope {
+	kept := s.tracedInRun()
+	unlike := kept[0] != kept[1] && s.hasCommand() // their hashes and passes have nothing in common
+	if tracer == nil || !s.wholeModules() || unlike {
 		return nil
 	}
 	var requests []*TraceRequest
@@ -35,7 +38,7 @@ func (s *Series) Trace(ctx context.Context, db *store.Store, tracer Tracer, want
 			continue
 		}
 		if byModule[f.Module] == nil {
-			byModule[f.Module] = &TraceRequest{Pair: [2]store.Series{s.Base, s.Head}, Module: f.Module}
+			byModule[f.Module] = &TraceRequest{Pair: [2]store.Series{s.Base, s.Head}, Kept: kept, Module: f.Module}
 			requests = append(requests, byModule[f.Module])
 		}
 		byModule[f.Module].Add(f.Base, f.Head)

@@ -20,8 +20,9 @@ import (
 
 // A History is every finished run, with its totals.
 type History struct {
-	Runs  []*Run // by id
-	Slots []Slot // oldest first
+	Runs   []*Run // by id
+	Slots  []Slot // oldest first
+	Latest *Run   // as [store.Latest] has it; nil without runs
 
 	commits map[string]*commit
 }
@@ -98,7 +99,11 @@ func Outline(runs []store.Run) *History {
 	for i, run := range runs {
 		all[i] = &Run{Run: run}
 	}
-	return New(all)
+	h := New(all)
+	if len(all) > 0 {
+		h.Latest = all[store.Latest(runs)]
+	}
+	return h
 }
 
 // LoadSeries reads the series of a run of an [Outline].

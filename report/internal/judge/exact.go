@@ -166,10 +166,21 @@ func (s *side) checkTotal(series *compare.Series, l Limit) {
 	// A function that loses its size is a finding of its own.
 	if total.Unpaired > 0 && (total.Metric.Source != metric.Codegen || series.HeadPipeline.Foreign) {
 		c := s.newCheck(series.Head, l)
-		c.blocks = series.HeadPipeline.Foreign // what a compiler reports on one side only may be any growth
+		// What a compiler reports on one side only may be any growth. Nor does a total say much that lacks half of what changed.
+		c.blocks = series.HeadPipeline.Foreign || (total.Metric.Source == metric.Checker && total.Unpaired >= pairedChanges(series, l.Metric))
 		c.Status, c.Remark = Unjudged, "the total leaves out "+text.Plural(total.Unpaired, "changed function")+" for which the sides' values do not compare"
 		s.exact = append(s.exact, c)
 	}
+}
+
+// pairedChanges returns how many of the functions that differ have a metric on both sides.
+func pairedChanges(series *compare.Series, key metric.Key) (n int64) {
+	for _, f := range series.Functions {
+		if _, paired := f.Change(key); paired {
+			n++
+		}
+	}
+	return n
 }
 
 // explainGain says why a check that is shown has another figure than the total that was measured.

@@ -186,6 +186,8 @@ func whatMeasures(m metric.Metric) string {
 		return "it needs a workload with a `program` that runs rightly, and a hardware counter or valgrind, as `count` allows"
 	case m.Counted:
 		return "it needs a hardware counter or valgrind, as `count` allows"
+	case m.Key == metric.CodegenTime:
+		return "it needs `codegen: amd64`, and `passes` that see one function at a time"
 	case m.Source == metric.Codegen:
 		return "it needs a `codegen` that gives it"
 	case m.Source == metric.Checker:

@@ -111,6 +111,8 @@ func (c Check) sentence() string {
 	}
 	sentence := fmt.Sprintf("%s in %s changed by %s, over the limit of %s", subject, c.series(), c.change(), percent(c.Limit))
 	switch {
+	case c.Subject != Failure && c.Interval == nil && c.Base == 0:
+		sentence = fmt.Sprintf("%s in %s rose from 0 to %s, over the limit of %s", subject, c.series(), text.Count(c.Head), percent(c.Limit))
 	case c.Subject == Failure && c.Module == store.Program:
 		_, message, _ := strings.Cut(c.Remark, ": ")
 		sentence = fmt.Sprintf("in %s, %s", c.series(), text.Clip(message, 400))

@@ -191,7 +191,7 @@ func (e *Engine) Units(m *engine.Module, instructions int) (units []engine.Unit)
 	return append(units, engine.Unit{Run: func(context.Context, engine.Job) ([]store.Batch, error) { return e.wholeModule(m), nil }})
 }
 
-// wholeModule returns a batch for each pipeline with the module's data, which no pass changes.
+// wholeModule returns a batch for each pipeline with the module's own data. What passes add is counted with each function.
 func (e *Engine) wholeModule(m *engine.Module) (batches []store.Batch) {
 	for _, p := range e.described {
 		whole := output.NewIRModule(m, m.Survey.DataBytes)

@@ -34,7 +34,8 @@ func newModuleEngines(group *Engine) (engines []engine.Engine, err error) {
 	sizer, err := output.NewSizer(cfg, host)
 	for index, position := range group.positions {
 		e := &ModuleEngine{group: group, index: index}
-		e.Config, e.Written, e.Host, e.Readers = cfg, cfg.Pipelines[position], host, group.Commands()
+		e.Config, e.Written, e.Host = cfg, cfg.Pipelines[position], host
+		e.Readers, e.Compilers = group.Commands(), group.Commands()
 		e.Inspector = output.IR{Workers: inspectors, Sizer: sizer, Check: cfg.Check}
 		e.Reader, e.Compile, e.Follow = e.Inspector, e.stopping(0), e.blameMiscompiles
 		engines = append(engines, e)

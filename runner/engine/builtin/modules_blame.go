@@ -88,8 +88,9 @@ func (e *ModuleEngine) traceOf(history protocol.History) (trace blame.Trace, err
 		if run.Step < 0 || run.Step >= len(e.steps()) {
 			return trace, client.ErrBadReply
 		}
+		const deleted = ^uint64(0) // since blame has 0 stand for the input
 		trace.Runs = append(trace.Runs, blame.Run{
-			Pass: e.steps()[run.Step], Step: run.Step, Hash: uint64(run.Hash), Instructions: run.Instructions,
+			Pass: e.steps()[run.Step], Step: run.Step, Hash: cmp.Or(uint64(run.Hash), deleted), Instructions: run.Instructions,
 			Time: run.Time, Annotated: run.Annotated, Inlined: texts(run.Inlined),
 		})
 	}

@@ -58,6 +58,7 @@ func (e *Engine) Start(_ context.Context, host *engine.Host) ([]store.Pipeline, 
 	}
 	reader, err := e.format.Open(e.Config, e.position, host)
 	e.Host, e.Reader, e.Readers = host, reader, e.format.Commands(e.Config, e.Written)
+	e.Compilers = e.Commands()
 	e.Inspector = output.IR{Workers: host.Inspectors, Exports: e.Written.Exports}
 	return []store.Pipeline{described}, err
 }

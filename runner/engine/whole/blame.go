@@ -2,8 +2,10 @@ package whole
 
 import (
 	"context"
+	"slices"
 
 	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/output"
 	"github.com/optbench/optbench/store"
 )
 
@@ -28,19 +30,29 @@ func (p *Pipeline) BlameMiscompiles(ctx context.Context, results []store.Result,
 
 // FirstWrong searches between two numbers of runs of passes for one after which a function is wrong, and before which
 // it is right. It returns 0 if the checker cannot tell. stopping gives a compiler that stops after so many.
+//
+// A wrong callee counts too. Its caller looks right until that is inlined, and the inliner is not to blame.
 func (p *Pipeline) FirstWrong(ctx context.Context, job engine.Job, m *engine.Module, function string, right, wrong int, stopping func(runs int) Compile) (int, error) {
+	const mostCallees = 32
+	callees, err := p.Inspector.Callees(ctx, job, m, function, mostCallees)
+	if err != nil {
+		return 0, err
+	}
+	wanted := func(_ int, name string) bool { return name == function || slices.Contains(callees, name) }
+	differs := func(c output.Comparison) bool { return c.Verdict == string(store.Differs) }
+	undecided := func(c output.Comparison) bool { return c.Symbol == function && c.Verdict != string(store.Same) }
 	for wrong-right > 1 {
 		limit := (right + wrong) / 2
-		comparisons, outcome, err := p.compare(ctx, job, m, stopping(limit), func(_ int, name string) bool { return name == function })
+		comparisons, outcome, err := p.compare(ctx, job, m, stopping(limit), wanted)
 		switch {
 		case err != nil || outcome.Status != store.OK:
 			return 0, err
-		case len(comparisons) == 0, comparisons[0].Verdict == string(store.Same): // with none, it is a whole variable, or is rightly gone
-			right = limit
-		case comparisons[0].Verdict == string(store.Differs):
+		case slices.ContainsFunc(comparisons, differs):
 			wrong = limit
-		default:
+		case slices.ContainsFunc(comparisons, undecided):
 			return 0, nil
+		default:
+			right = limit
 		}
 	}
 	return wrong, nil

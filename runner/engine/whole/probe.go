@@ -14,7 +14,7 @@ import (
 func (p *Pipeline) Probe(ctx context.Context, m protocol.Module, functions []int) (engine.Fault, error) {
 	wanted := func(function int, _ string) bool {
 		_, found := slices.BinarySearch(functions, function)
-		return found
+		return found || function < 0
 	}
 	comparisons, outcome, err := p.compare(ctx, engine.Job{}, &engine.Module{File: m}, p.Compile, wanted)
 	if err != nil {
@@ -24,6 +24,8 @@ func (p *Pipeline) Probe(ctx context.Context, m protocol.Module, functions []int
 		failure := protocol.Failure{Status: string(outcome.Status), Pass: outcome.Pass, Message: outcome.Message}
 		return engine.Fault{Failure: failure, Function: -1, Runs: outcome.Runs}, nil
 	}
+	// A variable's fault counts only if no function has one.
+	slices.SortStableFunc(comparisons, func(a, b output.Comparison) int { return min(b.Function, 0) - min(a.Function, 0) })
 	for _, c := range comparisons {
 		if c.Verdict == string(store.Differs) {
 			failure := protocol.Failure{Status: protocol.Miscompile, Message: c.Difference()}

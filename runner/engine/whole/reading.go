@@ -18,18 +18,32 @@ import (
 // It reports whether one had.
 func (p *Pipeline) read(ctx context.Context, job engine.Job, m *engine.Module, path string) (records store.Batch, known bool, err error) {
 	reading := p.readingOf(ctx, m, path)
-	if job.Stored() && reading != 0 {
-		if records, known, err = job.Cache.Reading(ctx, m.Name, reading); known || err != nil {
-			return records, known, err
+	for _, key := range []uint64{reading, p.withCompiler(ctx, reading)} {
+		if job.Stored() && key != 0 {
+			if records, known, err = job.Cache.Reading(ctx, m.Name, key); known || err != nil {
+				return records, known, err
+			}
 		}
 	}
 	records, err = p.Reader.Read(ctx, job, m, path)
 	unsized := func(r store.Result) bool { return r.NoSize != "" }
 	llcFailed := len(p.Config.Codegen.LLC) > 0 && p.Written.Output == config.IR && slices.ContainsFunc(records.Results, unsized) // perhaps by bad luck
+	if slices.ContainsFunc(records.Results, func(r store.Result) bool { return r.Status.Failed() }) {
+		reading = p.withCompiler(ctx, reading)
+	}
 	if err == nil && !llcFailed {
 		records.Modules[0].Reading = reading
 	}
 	return records, false, err
+}
+
+// withCompiler narrows a reading to this pipeline, or returns 0. Another may make the same wrong output with another pass.
+func (p *Pipeline) withCompiler(ctx context.Context, reading uint64) uint64 {
+	p.identified.Do(func() { p.compiler = p.Host.Digest(ctx, p.Compilers) })
+	if reading == 0 || p.compiler == "" {
+		return 0
+	}
+	return xxhash.Sum64String(fmt.Sprintf("%x %s %q %q", reading, p.compiler, p.Written.Passes, p.Written.Command))
 }
 
 // readingOf digests an output with all else that its results depend on. It returns 0 if that cannot be done.

@@ -52,14 +52,17 @@ type Pipeline struct {
 	Reader    output.Reader
 	Inspector output.IR        // for checks outside a run
 	Readers   []engine.Command // all that reading an output runs
+	Compilers []engine.Command // and all that making one does
 
 	// Follow, if set, may add to the results of a module before they are stored, unless a stored run has had the same output.
 	Follow func(ctx context.Context, job engine.Job, m *engine.Module, records *store.Batch) error
 
-	told     sync.Once
-	blamed   atomic.Int64 // miscompiles so far
-	digested sync.Once
-	digest   conditions.Digest // of the readers
+	told       sync.Once
+	blamed     atomic.Int64 // miscompiles so far
+	digested   sync.Once
+	digest     conditions.Digest // of the readers
+	identified sync.Once
+	compiler   conditions.Digest
 }
 
 // Pipelines is part of [engine.Engine].

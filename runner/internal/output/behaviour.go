@@ -10,6 +10,7 @@ import (
 
 	"github.com/optbench/optbench/internal/metric"
 	"github.com/optbench/optbench/runner/engine"
+	"github.com/optbench/optbench/runner/internal/client"
 	"github.com/optbench/optbench/runner/internal/protocol"
 	"github.com/optbench/optbench/store"
 )
@@ -137,6 +138,27 @@ func (r IR) Compare(ctx context.Context, job engine.Job, m *engine.Module, path 
 		}
 	}
 	return comparisons, err
+}
+
+// Callees returns up to most of the functions that one of an input calls, directly or not. The nearest come first.
+func (r IR) Callees(ctx context.Context, job engine.Job, m *engine.Module, function string, most int) (names []string, err error) {
+	input, err := list(ctx, r.Workers.Slot(job.Number), m.File)
+	root, defined := input.positions()[function]
+	if !defined {
+		return nil, err
+	}
+	found := []int{root}
+	for next := 0; next < len(found); next++ {
+		for _, callee := range input.functions[found[next]].Callees {
+			if callee < 0 || callee >= len(input.functions) {
+				return nil, client.ErrBadReply
+			}
+			if len(names) < most && !slices.Contains(found, callee) {
+				found, names = append(found, callee), append(names, string(input.functions[callee].Name))
+			}
+		}
+	}
+	return names, nil
 }
 
 func (c contents) positions() map[string]int {

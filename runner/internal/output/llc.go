@@ -34,6 +34,9 @@ func (l llc) Size(ctx context.Context, from Source, results []*store.Result, res
 
 	whole := &rest.Modules[0]
 	delete(whole.Values, metric.DataBytes) // the object has jump tables and unwind tables too
+	for _, r := range results {
+		delete(r.Values, metric.DataBytes)
+	}
 	var file *object.File
 	if err = l.compile(ctx, folder, from, folder.Path(objectFile)); err == nil {
 		file, err = openObject(folder.Path(objectFile))

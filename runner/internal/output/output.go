@@ -55,6 +55,9 @@ func NewResult(module string, in protocol.Input, out *protocol.Result, counted [
 	}
 	r.Status, r.OutputHash = store.OK, uint64(out.Hash)
 	r.Values = out.Values(counted)
+	if out.DataBytes > 0 {
+		r.Values[metric.DataBytes] = out.DataBytes
+	}
 	setCode(&r, out)
 	return r
 }

@@ -165,6 +165,7 @@ type Input struct {
 	Name         []byte `json:"name"` // a symbol may hold any bytes, which a JSON string cannot
 	Hash         Hash   `json:"hash"`
 	Instructions int64  `json:"instructions"`
+	Callees      []int  `json:"callees,omitempty"` // by position; only [OpList] gives them
 }
 
 // An Output is what one pipeline made of the functions of a request.
@@ -182,8 +183,9 @@ type Result struct {
 	Hash      Hash     `json:"hash,omitzero"`
 	Route     uint32   `json:"route,omitempty"` // a digest of how much each run of a pass edited
 	Counts
-	Code   *Code  `json:"code,omitempty"`
-	NoCode string `json:"no_code,omitempty"` // why there is none
+	DataBytes int64  `json:"data_bytes,omitempty"` // of the constants that the passes made for it
+	Code      *Code  `json:"code,omitempty"`
+	NoCode    string `json:"no_code,omitempty"` // why there is none
 }
 
 // Code describes the machine code of a function.

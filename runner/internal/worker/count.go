@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/internal/metric"
@@ -71,12 +73,41 @@ func countCall(f *ir.Func, call ir.Value, counts *protocol.Counts) {
 
 // dataBytes adds up the variables and constants that a module puts in its object. LLVM's own lists are none.
 func dataBytes(m *ir.Module) (sum int64) {
-	const largest = 1 << 40 // so that no sum overflows
 	for _, g := range m.Globals() {
-		emitted := g.Kind == ir.GlobalVar && !g.IsDeclaration() && g.Linkage != ir.AvailableExternally
-		if emitted && !strings.HasPrefix(g.Name, "llvm.") && g.Section != "llvm.metadata" && m.HasFixedSize(g.ValueType) {
-			sum += int64(min(m.SizeOf(g.ValueType), largest))
+		sum += bytesOf(m, g)
+	}
+	return sum
+}
+
+func bytesOf(m *ir.Module, g *ir.GlobalInfo) int64 {
+	const largest = 1 << 40 // so that no sum overflows
+	emitted := g.Kind == ir.GlobalVar && !g.IsDeclaration() && g.Linkage != ir.AvailableExternally
+	if !emitted || strings.HasPrefix(g.Name, "llvm.") || g.Section == "llvm.metadata" || !m.HasFixedSize(g.ValueType) {
+		return 0
+	}
+	return int64(min(m.SizeOf(g.ValueType), largest))
+}
+
+// madeBytes adds up the constants that passes have made for a function, such as lookup tables.
+func madeBytes(f *ir.Func) (sum int64) {
+	m := f.Module
+	var made []ir.Global
+	note := func(globals iter.Seq[ir.Global]) {
+		for g := range globals {
+			if info := m.GlobalInfo(g); info.OnDemand && info.Init != 0 && !slices.Contains(made, g) {
+				made = append(made, g)
+			}
 		}
+	}
+	for v := range ir.Value(f.NumValues()) {
+		if op := f.Op(v); (op == ir.OpGlobal || op == ir.OpConst) && f.IsUsed(v) {
+			note(f.GlobalsIn(v))
+		}
+	}
+	for next := 0; next < len(made); next++ {
+		info := m.GlobalInfo(made[next])
+		sum += bytesOf(m, info)
+		note(m.GlobalsIn(info.Init))
 	}
 	return sum
 }

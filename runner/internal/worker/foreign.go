@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -22,17 +23,36 @@ func (w *worker) list(m protocol.Module) (reply protocol.Reply, err error) {
 	var f ir.Func
 	reply.Survey.Digest, reply.Survey.Content = w.source.digest, protocol.ContentDigest(w.source.text)
 	reply.Survey.DataBytes = new(dataBytes(w.source.file.Module))
+	positions := map[ir.Global]int{}
+	for i, g := range w.source.file.Funcs {
+		positions[g] = i
+	}
 	for i := range w.source.file.Funcs {
 		if err := w.source.reader.Read(i, &f); err != nil {
 			return reply, err
 		}
 		result := protocol.Result{Hash: w.hash(&f), Counts: count(&f)}
 		output.Results = append(output.Results, result)
-		reply.Inputs = append(reply.Inputs, protocol.Input{Name: []byte(symbol(&f)), Hash: result.Hash, Instructions: result.Instructions})
+		reply.Inputs = append(reply.Inputs, protocol.Input{
+			Name: []byte(symbol(&f)), Hash: result.Hash, Instructions: result.Instructions, Callees: callees(&f, positions),
+		})
 		reply.Survey.Instructions = append(reply.Survey.Instructions, int(result.Instructions))
 	}
 	reply.Outputs = []protocol.Output{output}
 	return reply, nil
+}
+
+// callees returns the positions of the definitions that f calls directly.
+func callees(f *ir.Func, positions map[ir.Global]int) (all []int) {
+	for b := range f.Blocks() {
+		for v := range f.Insts(b) {
+			if position, defined := positions[f.DirectCallee(v)]; defined {
+				all = append(all, position)
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // compare checks functions of what a command wrote against their namesakes in what it read.

@@ -120,6 +120,7 @@ func (w *worker) inspect(p *pipeline, j job) {
 				}
 			}
 			j.result.Counts, j.result.Hash, j.result.Route = count(j.output), w.hash(j.output), j.route
+			j.result.DataBytes = madeBytes(j.output)
 			return nil
 		})
 		if err == nil {

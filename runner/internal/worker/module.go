@@ -64,7 +64,9 @@ func (w *worker) write(m *ir.Module, path string) (*protocol.Failure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, errors.Join(llvm.PrintTexts(out, m, texts), out.Close())
+	printed := llvm.PrintTexts(out, m, texts)
+	_, ended := out.WriteString("\n") // an empty file would be taken for no output
+	return nil, errors.Join(printed, ended, out.Close())
 }
 
 // timeModule is [worker.time] for a worker that takes whole modules. Each output has one result.
