@@ -149,7 +149,10 @@ func (m *machine) suspects() (names []string) {
 			continue
 		}
 		awaited := want.kind == eventCall && m.trace.values[want.values.start].object == c.id
-		inlined := (awaited || c.pure) && m.mayBeInlined(c.id, before)
+		// Where one call is inlined and a later one stays, that may have been taken for the first.
+		places := m.symbols.list[c.id.index()].calls
+		mistaken := places[optimised] < places[original] && m.canFollow(name)
+		inlined := (awaited || c.pure || mistaken) && m.mayBeInlined(c.id, before)
 		returned := int(c.first) < m.events || c.pure
 		if inlined || (returned && after.Body != nil && m.symbols.units[optimised].mayKnowResult(after.Body)) {
 			names = append(names, name)

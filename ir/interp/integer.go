@@ -355,6 +355,7 @@ type indexStep struct {
 
 func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexStep, regs []cell, lane int32) cell {
 	width := m.pointerBits()
+	stray := pointer.object == 0 && pointer.bits >= firstPage
 	for _, step := range steps {
 		offset, from, broken := uint64(step.scale)&ones(width), pointer.from, false
 		if step.slot != noSlot {
@@ -390,6 +391,10 @@ func (m *arithmetic) elementPointer(flags ir.Flags, pointer cell, steps []indexS
 			pointer.from = from
 		}
 		pointer.bits, pointer.poison = next, pointer.poison || broken || flags != 0 && pointer.open != 0
+	}
+	// It would gain this by being stored and loaded, which an optimiser may leave out.
+	if stray && pointer.defined() {
+		pointer.object = m.provenanceOf(pointer.bits)
 	}
 	return pointer
 }
