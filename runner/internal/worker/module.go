@@ -41,32 +41,37 @@ func (w *worker) optimiseModule(request protocol.Request) (reply protocol.Reply,
 	if reply.Failure != nil || request.Path == "" {
 		return reply, nil
 	}
-	reply.Failure, err = w.write(m, request.Path)
+	texts, broken := w.print(m)
+	if broken != nil {
+		reply.Failure = &protocol.Failure{Status: protocol.Invalid, Message: broken.Error()}
+	} else {
+		err = writeModule(request.Path, m, texts)
+	}
 	return reply, err
 }
 
-// write leaves it to whoever reads the file to verify it. Only IR that cannot even be printed is a failure here.
-func (w *worker) write(m *ir.Module, path string) (*protocol.Failure, error) {
+// print leaves it to whoever reads the output to verify it. It fails only on IR that cannot even be printed.
+func (w *worker) print(m *ir.Module) (texts []llvm.Text, err error) {
+	defer w.status.Switch(protocol.PhaseOther)
 	printer := llvm.NewPrinter(m)
-	var texts []llvm.Text
-	broken := guarded(func() error {
+	err = guarded(func() error {
 		for _, f := range m.Funcs() {
 			w.status.Switch(protocol.PhaseInspect)
 			texts = append(texts, printer.Func(f))
 		}
 		return nil
 	})
-	if broken != nil {
-		return &protocol.Failure{Status: protocol.Invalid, Message: broken.Error()}, nil
-	}
-	w.status.Switch(protocol.PhaseOther)
+	return texts, err
+}
+
+func writeModule(path string, m *ir.Module, texts []llvm.Text) error {
 	out, err := os.Create(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	printed := llvm.PrintTexts(out, m, texts)
 	_, ended := out.WriteString("\n") // an empty file would be taken for no output
-	return nil, errors.Join(printed, ended, out.Close())
+	return errors.Join(printed, ended, out.Close())
 }
 
 // timeModule is [worker.time] for a worker that takes whole modules. Each output has one result.
