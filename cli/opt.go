@@ -65,6 +65,8 @@ func (a *app) opt(path string, o optOptions) error {
 		return err
 	}
 	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	// With processors to spare, the scheduler moves a job from one to another, away from its cache.
+	runtime.GOMAXPROCS(min(o.Jobs, runtime.GOMAXPROCS(0)))
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400) // nearly all that is allocated lives until the end
 	}

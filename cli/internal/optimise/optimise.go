@@ -32,12 +32,7 @@ func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline,
 	if pipeline.NeedsModule() {
 		return wholeModule(file, registry, pipeline, o, newSink)
 	}
-	order := make([]int, len(file.Funcs))
-	for i := range order {
-		order[i] = i
-	}
-	// Largest first, so that no job is left with a big one at the end, and memory grows once.
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(file.BodySize(b), file.BodySize(a)) })
+	order := workOrder(file)
 	readErrs, passErrs := make([]error, len(order)), make([]error, len(order))
 	totals := newTotals(registry, pipeline)
 	var next atomic.Int64
@@ -63,6 +58,19 @@ func File(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline,
 	}
 	jobs.Wait()
 	return totals, cmp.Or(cmp.Or(readErrs...), cmp.Or(passErrs...))
+}
+
+// workOrder puts the large bodies first, so that no job is left with one at the end, and memory grows once.
+// The rest stay as they are written, since neighbours use the same types, globals and lines.
+func workOrder(file *llvm.File) []int {
+	const large = 64 << 10
+	order := make([]int, len(file.Funcs))
+	for i := range order {
+		order[i] = i
+	}
+	size := func(i int) int { return max(file.BodySize(i), large) }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
+	return order
 }
 
 func wholeModule(file *llvm.File, registry *passes.Registry, pipeline *passes.Pipeline, o Options, newSink func() Sink) (*Totals, error) {
