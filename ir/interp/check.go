@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever a [Result] may change, so that stored ones can be told apart.
-const Version = 7
+const Version = 8
 
 // A Verdict is what a check concludes.
 type Verdict uint8
@@ -81,14 +81,22 @@ func (c *Checker) Check(before, after *ir.Func) Result {
 
 // CheckChange is [Checker.Check] for an output of which there may be an earlier one, each in a module of
 // its own. It aims at the blocks in which the two differ. A difference that the earlier output does not share has fewer excuses.
-func CheckChange(c *Checker, before, after *ir.Func, change Change) (found Finding) {
+func CheckChange(c *Checker, before, after *ir.Func, change Change) Finding {
+	return c.guarded(func() Finding { return c.checkChange(before, after, change) })
+}
+
+// guarded keeps a fault of the checker from being taken for a crash of the optimiser.
+func (c *Checker) guarded(check func() Finding) (found Finding) {
 	defer func() {
-		// A fault here must not be taken for a crash of the optimiser.
 		if r := recover(); r != nil {
 			*c = Checker{FollowCalls: c.FollowCalls}
 			found = Finding{Result: Result{Reason: fmt.Sprint("the checker failed: ", r)}}
 		}
 	}()
+	return check()
+}
+
+func (c *Checker) checkChange(before, after *ir.Func, change Change) Finding {
 	units := [2]*unit{c.unitOf(before.Module), c.unitOf(after.Module)}
 	if reason := unsupportedTarget(units); reason != "" {
 		return inconclusive(before, reason)

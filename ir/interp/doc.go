@@ -29,7 +29,8 @@
 // an internal function is held only to what its callers may pass (callers.go),
 // and an internal variable to what may be stored in it (variable.go). What is
 // left is the table in excuse.go. The optimised function then also guides the
-// search (hunt.go), and [Losses] compares what the two modules export.
+// search (hunt.go), and [Losses] compares what the two modules export, and what
+// they keep from one call to the next (sequence.go).
 //
 // The machine is built in layers, each of which embeds the one before:
 //

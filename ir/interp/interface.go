@@ -22,8 +22,8 @@ const (
 	destructors  = "llvm.global_dtors"
 )
 
-// Losses compares what two modules offer to others: functions, variables and aliases with their
-// types, linkage and initial values, and constructors. If there are exports, only those need stay visible. They may have wildcards.
+// Losses compares what two modules offer to others: functions, variables and aliases with their types, linkage and initial values,
+// constructors, and the state that is kept between calls. If there are exports, only those need stay visible. They may have wildcards.
 func Losses(before, after *ir.Module, exports []string) (losses []Loss) {
 	units := [2]*unit{newUnit(before), newUnit(after)}
 	start := newStart(units)
@@ -47,7 +47,7 @@ func Losses(before, after *ir.Module, exports []string) (losses []Loss) {
 			losses = append(losses, Loss{x.Name, reason})
 		}
 	}
-	return slices.Concat(losses, start.losses, retainedLosses(units))
+	return slices.Concat(losses, start.losses, retainedLosses(units), forgetfulFunctions(units))
 }
 
 func (u *unit) usesUndefined(name string) bool {

@@ -6,11 +6,13 @@ import (
 
 // The uses of a global are what an optimiser that sees the whole module can know of it.
 type uses struct {
-	escapes bool // others may come to hold its address
-	lent    bool // something may write it that is no plain store
-	loaded  bool
-	stores  []instruction
-	calls   []instruction
+	escapes  bool // others may come to hold its address
+	lent     bool // something may write it that is no plain store
+	loaded   bool
+	loads    []instruction
+	stores   []instruction
+	indirect []instruction // that may read and write it in other ways
+	calls    []instruction
 }
 
 type instruction struct {
@@ -73,11 +75,11 @@ func (s *uses) note(in instruction, operand int, seen map[ir.Value]bool) {
 	f, v := in.f, in.v
 	switch op := f.Op(v); {
 	case op == ir.OpLoad:
-		s.loaded = true
+		s.loaded, s.loads = true, append(s.loads, in)
 	case op == ir.OpStore && operand == 1:
 		s.stores = append(s.stores, in)
 	case (op == ir.OpAtomicRMW || op == ir.OpCmpXchg) && operand == 0:
-		s.loaded, s.lent = true, true
+		s.loaded, s.lent, s.indirect = true, true, append(s.indirect, in)
 	case op == ir.OpICmp:
 	case op == ir.OpGEP, op == ir.OpPhi, op == ir.OpSelect, op == ir.OpAddrSpaceCast, op == ir.OpBitcast, f.Intrinsic(v) == ir.ThreadLocalAddress:
 		if !seen[v] {
@@ -92,8 +94,9 @@ func (s *uses) note(in instruction, operand int, seen map[ir.Value]bool) {
 		accesses := f.ArgPromises(v, operand).Memory
 		s.loaded = s.loaded || accesses&ir.AnyRead != 0
 		s.lent = s.lent || accesses&ir.AnyWrite != 0
+		s.indirect = append(s.indirect, in)
 	default:
-		s.escapes = true
+		s.escapes, s.indirect = true, append(s.indirect, in)
 	}
 }
 

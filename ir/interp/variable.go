@@ -17,6 +17,9 @@ type variable struct {
 	bounded     bool // it starts from anything, although the optimiser may know a range
 }
 
+// needsTwoCalls reports whether a single call may never meet what another leaves in the variable.
+func (v variable) needsTwoCalls() bool { return v.initialised && !v.constant }
+
 // variableOf describes a symbol. Within one module a pass sees one function, and knows nothing of any variable.
 func (m *heap) variableOf(id objectID) variable {
 	sym := &m.symbols.list[id.index()]

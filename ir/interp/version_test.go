@@ -12,7 +12,7 @@ import (
 )
 
 // pinned is the digest of all the results below, and the version that gives them.
-const pinned = "7 8ee025d9422bcc23"
+const pinned = "8 8ee025d9422bcc23"
 
 // Verdicts are cached by version, so one that changes without it would be served stale.
 func TestVersionRisesWithTheVerdicts(t *testing.T) {
