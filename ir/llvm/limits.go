@@ -25,6 +25,7 @@ type hugeInts struct {
 
 // countHugeInt is called on a constant of type t, before it is read.
 func (p *parser) countHugeInt(t ir.Type) {
+	p.lastHugeInt = p.start
 	h := &p.file.hugeInts
 	h.mu.Lock()
 	defer h.mu.Unlock()

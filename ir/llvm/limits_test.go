@@ -38,6 +38,9 @@ func TestLimitsAreWhereTheyAreDocumented(t *testing.T) {
 		"lanes":  {1 << 16, func(n int) string { return fmt.Sprintf("@g = external global <%d x i8>", n) }, "at most 65536"},
 		"digits": {100_000, func(n int) string { return "@g = global i400000 " + strings.Repeat("7", n) }, "at most 100000 digits"},
 		"huge":   {128, func(n int) string { return numbered("@g%d = global i8388608 poison\n", n, 1) }, "at most 128 MiB together"},
+		"huge, in equal lines": {128, func(n int) string {
+			return "define void @f(ptr %p) {\n" + strings.Repeat("  store i8388608 -1, ptr %p\n", n) + "  ret void\n}\n; the end\n"
+		}, "at most 128 MiB together"},
 	} {
 		if _, err := Parse("in.ll", []byte(limit.source(limit.most)), 1); err != nil {
 			t.Errorf("%s, at the limit: %v", name, err)

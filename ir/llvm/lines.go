@@ -266,6 +266,8 @@ func (r *Reader) rememberLine(v ir.Value) {
 	switch op := f.Op(v); {
 	case c.numWords == 0, r.previous > c.end, r.start < c.end, strings.Contains(r.src[r.previous:c.end], "/*"): // it is not one whole line
 		return
+	case c.start <= r.lastHugeInt && r.lastHugeInt < c.end: // each counts towards a limit
+		return
 	case f.Location(v) != c.location, op == ir.OpPhi:
 		return
 	case c.location != 0 && strings.Count(r.src[c.start:c.end], "!dbg") > 1: // the one cut out may be in a string

@@ -7,9 +7,10 @@ import "github.com/optbench/optbench/ir"
 // so that the module's locks stay out of the common path.
 type parser struct {
 	scanner
-	file  *File
-	m     *ir.Module
-	depth int
+	file        *File
+	m           *ir.Module
+	depth       int
+	lastHugeInt int // its offset
 
 	typeCache map[string]ir.Type
 	attrCache map[string]ir.Attrs
