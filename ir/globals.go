@@ -16,7 +16,7 @@ func (m *Module) HasGlobal(g Global) bool { return g != 0 && !m.GlobalInfo(g).er
 // IsExact reports whether the definition here is the one that will run. Another copy
 // of an ODR function does the same, but may have been optimised less, and promise less.
 func (g *GlobalInfo) IsExact() bool {
-	return !g.IsDeclaration() && (g.Linkage == External || g.Linkage.IsLocal())
+	return !g.IsDeclaration() && !g.IsInterposable() && (g.Linkage == External || g.Linkage.IsLocal())
 }
 
 // IsDiscardable reports whether a global may be left out of a module that does not use it.

@@ -112,6 +112,7 @@ type GlobalInfo struct {
 	Align     uint64 // 0 if not stated
 
 	DSOLocal              bool
+	Preemptible           bool   // the module's flag SemanticInterposition lets the dynamic linker replace this definition
 	Visibility            string // "hidden" or "protected", if stated
 	DLLStorage            string // "dllimport" or "dllexport", if stated
 	ThreadLocal           string // "thread_local", with any model after it
@@ -150,6 +151,9 @@ func (g *GlobalInfo) IsDeclaration() bool { return g.Init == 0 && g.Body == nil 
 
 // IsInterposable reports whether linking may put another definition in its place.
 func (g *GlobalInfo) IsInterposable() bool {
+	if g.Preemptible && !g.Linkage.IsLocal() {
+		return true
+	}
 	return g.Linkage == WeakAny || g.Linkage == LinkOnce || g.Linkage == Common || g.Linkage == ExternWeak
 }
 

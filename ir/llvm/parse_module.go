@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/optbench/optbench/ir"
@@ -42,6 +43,22 @@ func (p *moduleParser) parse() {
 		} else {
 			p.parseNamedMD()
 		}
+	})
+	if p.hasFlag("SemanticInterposition") {
+		for _, g := range p.m.Globals() {
+			g.Preemptible = !g.IsDeclaration() && !g.DSOLocal && g.Visibility == ""
+		}
+	}
+}
+
+func (p *moduleParser) hasFlag(name string) bool {
+	m := p.m
+	isSet := func(flag ir.MD) bool {
+		parts := m.MDInfo(flag).Operands // how to merge it, its name and its value
+		return len(parts) == 3 && m.MDInfo(parts[1]).Text == name && m.ConstInfo(m.MDInfo(parts[2]).Value).Bits != 0
+	}
+	return slices.ContainsFunc(m.NamedMD, func(list ir.NamedMD) bool {
+		return list.Name == "llvm.module.flags" && slices.ContainsFunc(list.Nodes, isSet)
 	})
 }
 

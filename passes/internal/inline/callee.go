@@ -61,7 +61,7 @@ func hasInlinableHead(f *ir.Func) bool {
 			return false
 		}
 	}
-	replaceable := linking.IsReplaceable(f) && !hasAttr(attrs, "alwaysinline")
+	replaceable := info.IsInterposable() && !hasAttr(attrs, "alwaysinline")
 	ownsState := hasAttr(attrs, `"aarch64_new_za"`) || hasAttr(attrs, `"aarch64_new_zt0"`)
 	return !replaceable && !ownsState && !linking.IsUnfinished(f) && !f.Module.TypeInfo(info.ValueType).Variadic && !attrs.Has(ir.ReturnsTwice)
 }
