@@ -34,6 +34,7 @@ func (a *app) loadConfig(args []string) (*config.Config, error) {
 		return nil, fmt.Errorf("there is no %s, and the built-in config runs none of this program's own passes, such as %s; "+
 			"name a config, or write one with `%s init`", defaultConfig, own[0], programName())
 	}
+	a.console.Print("there is no " + defaultConfig + ", and no config is named, so the built-in one is used")
 	return builtinConfig()
 }
 
