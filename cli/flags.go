@@ -11,12 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/optbench/optbench/cli/internal/scaffold"
 	"github.com/optbench/optbench/passes"
 	"github.com/optbench/optbench/runner/config"
 	"github.com/optbench/optbench/store"
 )
 
-var defaultConfig = filepath.Join("configs", "default.yaml")
+const defaultConfig = scaffold.ConfigPath
 
 // loadConfig reads the config that an optional argument names.
 func (a *app) loadConfig(args []string) (*config.Config, error) {

@@ -94,7 +94,7 @@ func passEntries(registry *passes.Registry) ([]passEntry, error) {
 		}
 		steps, widest := pipeline.Steps(), pass.FunctionScope
 		for _, step := range steps {
-			widest = max(widest, registry.Passes()[step.Pass].Scope)
+			widest = max(widest, step.Scope)
 			if used := &entries[step.Pass]; !slices.Contains(used.Presets, preset.Name) {
 				used.Presets = append(used.Presets, preset.Name)
 			}

@@ -117,6 +117,12 @@ func (s *AttrSet) Find(name string) (Attr, bool) {
 	return Attr{}, false
 }
 
+// Lists reports whether the set has an attribute with that name, looking into groups too.
+func (s *AttrSet) Lists(name string) bool {
+	_, found := s.Find(name)
+	return found
+}
+
 // Enables reports whether a string attribute, named with its quotes, has the value "true".
 func (s *AttrSet) Enables(name string) bool {
 	attr, _ := s.Find(name)

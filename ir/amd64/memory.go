@@ -143,7 +143,7 @@ const maxInlineBytes = 64
 // widestChunk returns the most bytes that one move of a copy or fill may take.
 // Kernels do not save the SSE registers, and forbid their use for that.
 func (s *selector) widestChunk() uint8 {
-	if _, forbidden := s.f.Attrs().Find("noimplicitfloat"); forbidden {
+	if s.f.Attrs().Lists("noimplicitfloat") {
 		return 8
 	}
 	return 16

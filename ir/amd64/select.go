@@ -81,7 +81,7 @@ func (s *selector) reset(f *ir.Func) {
 		unsupported("naked function")
 	}
 	s.out.Reset()
-	_, s.out.NoRedZone = f.Attrs().Find("noredzone")
+	s.out.NoRedZone = f.Attrs().Lists("noredzone")
 	s.values, s.blocks = reuse.Zeroed(s.values, f.NumValues()), reuse.Zeroed(s.blocks, f.NumBlocks())
 	s.parts, s.symbols = reuse.Zeroed(s.parts, 1), reuse.Zeroed(s.symbols, 1)
 	s.arena, s.edges, s.copies = s.arena[:0], s.edges[:0], s.copies[:0]

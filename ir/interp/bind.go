@@ -28,7 +28,7 @@ func (m *machine) bind(p *program, in *inst, site *callSite, callee cell) {
 		site.inverse = u.inverseOf(info)
 	}
 	leftToLibrary := info.Linkage == ir.AvailableExternally && site.body == nil
-	if hasAttr(u, sig.Func, "builtin") && libraryFuncs[info.Name].always {
+	if u.AttrSet(sig.Func).Lists("builtin") && libraryFuncs[info.Name].always {
 		site.body = nil
 	} else if !info.IsDeclaration() && !leftToLibrary {
 		m.trustInferences(p, site, info)

@@ -106,7 +106,7 @@ func readsVariableArguments(f *ir.Func) bool {
 func (m *machine) bodyOf(g ir.Global, sig *ir.Signature) *ir.Func {
 	u, root := m.unit, m.roots[m.side].f
 	info := u.GlobalInfo(g)
-	forced := hasAttr(u, sig.Func, "alwaysinline") || hasAttr(u, u.Signature(info.Sig).Func, "alwaysinline")
+	forced := u.AttrSet(sig.Func).Lists("alwaysinline") || u.AttrSet(u.Signature(info.Sig).Func).Lists("alwaysinline")
 	switch {
 	case info.IsInterposable() && (!forced || !m.enabled):
 		return nil
@@ -116,11 +116,6 @@ func (m *machine) bodyOf(g ir.Global, sig *ir.Signature) *ir.Func {
 		return info.Body
 	}
 	return nil
-}
-
-func hasAttr(u *unit, attrs ir.Attrs, name string) bool {
-	_, found := u.AttrSet(attrs).Find(name)
-	return found
 }
 
 func (m *machine) programOf(f *ir.Func) *program {
@@ -164,7 +159,7 @@ func (m *machine) suspects() (names []string) {
 // mayBeInlined looks for a sign that the optimiser inlines, or drops calls for what it knows of their bodies.
 func (m *machine) mayBeInlined(id objectID, callee *ir.GlobalInfo) bool {
 	u := m.symbols.units[original]
-	if hasAttr(u, u.Signature(callee.Sig).Func, "noinline") {
+	if u.AttrSet(u.Signature(callee.Sig).Func).Lists("noinline") {
 		return false
 	}
 	calls := m.symbols.list[id.index()].calls

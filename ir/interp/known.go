@@ -116,7 +116,7 @@ func (u *unit) mayKnowResult(f *ir.Func) bool {
 		return !mayBeNull && !u.AttrSet(f.Signature().Result).Has(ir.NonNull)
 	case t.IsInt(): // LLVM writes no range where the result might also have been undef
 		mayBeAnything := slices.ContainsFunc(returned, func(v ir.Value) bool { return u.mayBeAnything(f, v) })
-		return t.Bits() > 1 && !mayBeAnything && !hasAttr(u, f.Signature().Result, "range")
+		return t.Bits() > 1 && !mayBeAnything && !u.AttrSet(f.Signature().Result).Lists("range")
 	}
 	return false
 }

@@ -50,13 +50,12 @@ type pipeline struct {
 //go:embed config.yaml.tmpl
 var configText string
 
-var configTemplate = template.Must(template.New("config").Funcs(template.FuncMap{"word": word, "list": list, "script": script}).Parse(configText))
-
 // planConfig adds the config, and all that it needs in order to run.
 func (p *project) planConfig(plan *Plan, d draft) error {
 	if d.text == "" {
+		form := template.New("config").Funcs(template.FuncMap{"word": word, "list": list, "script": script})
 		var text strings.Builder
-		if err := configTemplate.Execute(&text, d); err != nil {
+		if err := template.Must(form.Parse(configText)).Execute(&text, d); err != nil {
 			return err
 		}
 		d.text = text.String()

@@ -39,7 +39,7 @@ func identical(f *ir.Func, v, w ir.Value) bool {
 
 // keepsBranches reports whether f is built for a fuzzer, which steers by the branches that are taken.
 func keepsBranches(f *ir.Func) bool {
-	_, fuzzed := f.Attrs().Find("optforfuzzing")
+	fuzzed := f.Attrs().Lists("optforfuzzing")
 	return fuzzed
 }
 

@@ -137,7 +137,8 @@ func useConstantResult(c *pass.Context, f *ir.Func, calls []call) {
 			result = f.Arg(ret, 0)
 		}
 	}
-	if !isPortable(f, result) || hasGuards(f) {
+	// After a guard fails, bytecode may return anything.
+	if !isPortable(f, result) || hasOp(f, ir.Op.IsGuard) {
 		return
 	}
 	for _, x := range calls {
@@ -148,25 +149,13 @@ func useConstantResult(c *pass.Context, f *ir.Func, calls []call) {
 	}
 }
 
-// hasGuards reports whether f may go on as bytecode, which may do and return anything.
-func hasGuards(f *ir.Func) bool {
-	for b := range f.Blocks() {
-		for v := range f.Insts(b) {
-			if f.Op(v).IsGuard() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func dropUnusedArguments(c *pass.Context, f *ir.Func, calls []call) {
 	m, info := c.Module, c.Module.GlobalInfo(f.Global)
 	for i := range f.NumParams() {
 		param := f.Param(i)
 		// The callee gives back a returned or sret argument, whatever its code says.
 		attrs := f.ParamAttrs(param)
-		if f.IsUsed(param) || !isPlain(f, param) || attrs.Facts&(ir.Returned|ir.StructRet) != 0 || hasAttr(attrs, "byref") {
+		if f.IsUsed(param) || !isPlain(f, param) || attrs.Facts&(ir.Returned|ir.StructRet) != 0 || attrs.Lists("byref") {
 			continue
 		}
 		for _, x := range calls {

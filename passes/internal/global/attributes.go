@@ -54,7 +54,7 @@ func (p *inference) Run(c *pass.Context) {
 	f, m := c.Func, c.Module
 	info := m.GlobalInfo(f.Global)
 	// A runtime operation does more once it is lowered than it does to the program's own memory.
-	if !linking.IsFinal(f) || hasRuntimeOps(f) {
+	if !linking.IsFinal(f) || hasOp(f, ir.Op.IsRuntime) {
 		return
 	}
 	p.Context, p.aliases = c, c.Aliases()
@@ -67,15 +67,10 @@ func (p *inference) Run(c *pass.Context) {
 	}
 }
 
-func hasAttr(attrs *ir.AttrSet, name string) bool {
-	_, found := attrs.Find(name)
-	return found
-}
-
-func hasRuntimeOps(f *ir.Func) bool {
+func hasOp(f *ir.Func, wanted func(ir.Op) bool) bool {
 	for b := range f.Blocks() {
 		for v := range f.Insts(b) {
-			if f.Op(v).IsRuntime() {
+			if wanted(f.Op(v)) {
 				return true
 			}
 		}
@@ -121,7 +116,7 @@ func (p *inference) scanBody() {
 	}
 	p.accesses |= p.recursive & directions(p.accesses&argMemory)
 	for i := range f.NumParams() {
-		if attrs := f.ParamAttrs(f.Param(i)); hasAttr(attrs, "writable") || attrs.Has(ir.InAllocaArg) {
+		if attrs := f.ParamAttrs(f.Param(i)); attrs.Lists("writable") || attrs.Has(ir.InAllocaArg) {
 			p.accesses |= ir.WritesArgs // LLVM's verifier asks for that
 		}
 	}
@@ -216,7 +211,7 @@ func (p *inference) describeParam(sig ir.Sig, i int) ir.Sig {
 		attrs = m.WithAttrs(attrs, ir.Attr{Name: "nocapture"}) // which every version of LLVM reads
 		p.Count(inferredNoCapture)
 	}
-	mustWrite := hasAttr(stated, "writable") || hasAttr(stated, "initializes")
+	mustWrite := stated.Lists("writable") || stated.Lists("initializes")
 	if accesses &= stated.Memory; capture <= analysis.CapturesAddress && accesses != stated.Memory && !mustWrite {
 		attrs = m.WithAccess(attrs, accesses)
 		p.Count(inferredAccess)

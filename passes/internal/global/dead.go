@@ -62,7 +62,7 @@ func dropBorrowedBodies(c *pass.Context) {
 	for _, f := range m.Funcs() {
 		info := m.GlobalInfo(f.Global)
 		// What must be inlined may be defined nowhere else, so its body stays for a later inliner.
-		if info.Linkage != ir.AvailableExternally || aliased[f.Global] || hasAttr(f.Attrs(), "alwaysinline") {
+		if info.Linkage != ir.AvailableExternally || aliased[f.Global] || f.Attrs().Lists("alwaysinline") {
 			continue
 		}
 		if !slices.ContainsFunc(slices.Collect(f.Blocks()), f.AddressTaken) {

@@ -71,7 +71,7 @@ func describeLibrary(c *pass.Context) {
 // isBuiltin reports whether no function of the module says that the name may mean something else.
 func isBuiltin(m *ir.Module, info *ir.GlobalInfo) bool {
 	return !m.AttrSet(m.Signature(info.Sig).Func).Has(ir.NoBuiltin) && !slices.ContainsFunc(m.Funcs(), func(f *ir.Func) bool {
-		return hasAttr(f.Attrs(), `"no-builtins"`) || hasAttr(f.Attrs(), `"no-builtin-`+info.Name+`"`)
+		return f.Attrs().Lists(`"no-builtins"`) || f.Attrs().Lists(`"no-builtin-`+info.Name+`"`)
 	})
 }
 
@@ -86,7 +86,7 @@ func (l libraryFunc) fits(m *ir.Module, info *ir.GlobalInfo) bool {
 func (l libraryFunc) describe(m *ir.Module, id ir.Sig) ir.Sig {
 	for i, letter := range l.shape[1:] {
 		attrs := m.Signature(id).Param(i)
-		if (letter == 'n' || letter == 'r') && !hasAttr(m.AttrSet(attrs), "captures") && !m.AttrSet(attrs).Has(ir.NoCapture) {
+		if (letter == 'n' || letter == 'r') && !m.AttrSet(attrs).Lists("captures") && !m.AttrSet(attrs).Has(ir.NoCapture) {
 			attrs = m.WithAttrs(attrs, ir.Attr{Name: "nocapture"})
 		}
 		if letter == 'r' && m.AttrSet(attrs).Memory == ir.AnyMemory {

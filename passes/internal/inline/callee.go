@@ -61,8 +61,8 @@ func hasInlinableHead(f *ir.Func) bool {
 			return false
 		}
 	}
-	replaceable := info.IsInterposable() && !hasAttr(attrs, "alwaysinline")
-	ownsState := hasAttr(attrs, `"aarch64_new_za"`) || hasAttr(attrs, `"aarch64_new_zt0"`)
+	replaceable := info.IsInterposable() && !attrs.Lists("alwaysinline")
+	ownsState := attrs.Lists(`"aarch64_new_za"`) || attrs.Lists(`"aarch64_new_zt0"`)
 	return !replaceable && !ownsState && !linking.IsUnfinished(f) && !f.Module.TypeInfo(info.ValueType).Variadic && !attrs.Has(ir.ReturnsTwice)
 }
 

@@ -156,9 +156,9 @@ func (p *inliner) decide(s site, callee *summary) (why pass.Rewrite, pays bool) 
 func (p *inliner) threshold(s site, callee *summary) int {
 	threshold := p.Option(thresholdOption)
 	switch own := p.Func.Attrs(); {
-	case s.heat == dying, hasAttr(own, "minsize"):
+	case s.heat == dying, own.Lists("minsize"):
 		return 0
-	case s.heat == cold, hasAttr(own, "optsize"), p.has(s.call, callee, "cold"):
+	case s.heat == cold, own.Lists("optsize"), p.has(s.call, callee, "cold"):
 		return threshold / 5
 	case p.has(s.call, callee, "inlinehint"):
 		threshold += threshold / 2
@@ -171,14 +171,9 @@ func (p *inliner) threshold(s site, callee *summary) int {
 
 // has reports whether a call or its callee has an attribute.
 func (p *inliner) has(call ir.Value, callee *summary, name string) bool {
-	return p.siteHas(call, name) || hasAttr(callee.body.Attrs(), name)
+	return p.siteHas(call, name) || callee.body.Attrs().Lists(name)
 }
 
 func (p *inliner) siteHas(call ir.Value, name string) bool {
-	return hasAttr(p.Module.AttrSet(p.Func.CallSignature(call).Func), name)
-}
-
-func hasAttr(attrs *ir.AttrSet, name string) bool {
-	_, found := attrs.Find(name)
-	return found
+	return p.Module.AttrSet(p.Func.CallSignature(call).Func).Lists(name)
 }

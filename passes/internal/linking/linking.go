@@ -14,7 +14,5 @@ func IsFinal(f *ir.Func) bool {
 
 // IsUnfinished reports whether the body of f leaves something out: it is assembly, or a later pass will split or instrument it.
 func IsUnfinished(f *ir.Func) bool {
-	return slices.ContainsFunc(f.Attrs().All(), func(a ir.Attr) bool {
-		return a.Name == "naked" || a.Name == "presplitcoroutine" || a.Name == `"instrument-function-entry"`
-	})
+	return slices.ContainsFunc([]string{"naked", "presplitcoroutine", `"instrument-function-entry"`}, f.Attrs().Lists)
 }

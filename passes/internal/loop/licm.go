@@ -49,7 +49,7 @@ type licm struct {
 
 func (p *licm) Run(c *pass.Context) {
 	p.Context, p.dom, p.aliases = c, c.Dominators(), c.Aliases()
-	_, p.isCoroutine = c.Func.Attrs().Find("presplitcoroutine")
+	p.isCoroutine = c.Func.Attrs().Lists("presplitcoroutine")
 	for p.loop = range normalLoops(c) {
 		p.listAccesses()
 		p.hoist()

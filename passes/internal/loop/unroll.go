@@ -99,11 +99,7 @@ func (p *unroller) unroll(f *ir.Func, l counted) {
 	}
 }
 
-func wantsSmallCode(f *ir.Func) bool {
-	_, small := f.Attrs().Find("optsize")
-	_, smallest := f.Attrs().Find("minsize")
-	return small || smallest
-}
+func wantsSmallCode(f *ir.Func) bool { return f.Attrs().Lists("optsize") || f.Attrs().Lists("minsize") }
 
 // forbidsUnrolling heeds a pragma, and a loop that another unroller has finished with.
 func forbidsUnrolling(f *ir.Func, l normal) bool {

@@ -91,7 +91,9 @@ func (p *indVars) widenAll(e extension, phi ir.Value) {
 	f.SetArg(wide, p.loop.entry, p.extend(e, p.start(phi)))
 	wideNext := p.widenArithmetic(e, next, widened{phi, wide})
 	f.SetArg(wide, p.loop.back, wideNext)
-	f.SetFlags(wideNext, f.Flags(wideNext)|unless(!e.nonNegative, ir.NSW|ir.NUW))
+	if e.nonNegative {
+		f.SetFlags(wideNext, f.Flags(wideNext)|ir.NSW|ir.NUW)
+	}
 
 	p.widened = append(p.widened[:0], widened{phi, wide}, widened{next, wideNext})
 	for i := 0; i < len(p.widened); i++ {
@@ -107,13 +109,6 @@ func (p *indVars) widenAll(e extension, phi ir.Value) {
 		}
 		f.Replace(w.narrow, f.Before(at).Cast(ir.OpTrunc, w.wide, f.Type(w.narrow)))
 	}
-}
-
-func unless(dropped bool, flags ir.Flags) ir.Flags {
-	if dropped {
-		return 0
-	}
-	return flags
 }
 
 func (p *indVars) widenUsers(e extension, w widened) {

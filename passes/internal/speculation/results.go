@@ -144,7 +144,7 @@ func (p *resultForwarder) hasRoom(r *relay, target *analysis.Location) bool {
 		}
 	case ir.OpParam:
 		attrs := f.ParamAttrs(object)
-		if _, writable := attrs.Find("writable"); writable || attrs.Has(ir.StructRet) {
+		if attrs.Lists("writable") || attrs.Has(ir.StructRet) {
 			size, align = int64(attrs.Dereferenceable), max(attrs.Align, 1)
 		}
 		if attrs.Has(ir.StructRet) && f.Module.HasFixedSize(attrs.Pointee) {
@@ -187,7 +187,7 @@ func (p *resultForwarder) diesOnUnwind(object ir.Value) bool {
 	if f.Op(object) != ir.OpParam {
 		return false
 	}
-	if _, dead := f.ParamAttrs(object).Find("dead_on_unwind"); !dead {
+	if !f.ParamAttrs(object).Lists("dead_on_unwind") {
 		return false
 	}
 	if !p.asked {

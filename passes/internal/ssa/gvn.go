@@ -136,7 +136,7 @@ func isRepeatable(f *ir.Func, call ir.Value) bool {
 		return false
 	}
 	// A coroutine may move to another thread between two calls.
-	if _, moves := f.Attrs().Find("presplitcoroutine"); moves {
+	if f.Attrs().Lists("presplitcoroutine") {
 		return false
 	}
 	return f.Op(f.Callee(call)) != ir.OpConst && f.Type(call) != ir.Token && !f.Has(call, ir.MustTail) &&
