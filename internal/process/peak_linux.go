@@ -3,6 +3,8 @@ package process
 import (
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,22 +30,54 @@ func shedMemory() {
 
 type span struct{ start, end uintptr }
 
-// cleanSpans returns the mappings of files that nothing has written to, or can.
-var cleanSpans = sync.OnceValue(func() (clean []span) {
-	mappings, _ := os.ReadFile("/proc/self/smaps") // without it, the floor is only higher
-	var last span
-	readOnlyFile := false
-	for line := range strings.Lines(string(mappings)) {
-		switch words := strings.Fields(line); {
-		case len(words) < 2:
-		case !strings.HasSuffix(words[0], ":"): // the heading of a mapping
-			_, err := fmt.Sscanf(words[0], "%x-%x", &last.start, &last.end)
-			readOnlyFile = err == nil && !strings.Contains(words[1], "w") && len(words) > 5 && words[5][0] == '/'
-		case words[0] == "Swap:" && words[1] != "0", words[0] == "Anonymous:" && words[1] != "0":
-			readOnlyFile = false // the loader wrote to it first
-		case words[0] == "VmFlags:" && readOnlyFile: // the last line of a mapping
-			clean = append(clean, last)
+var cleanSpans = sync.OnceValue(findCleanSpans)
+
+// findCleanSpans returns the parts of this program's own file that nothing has written to, or can.
+//
+// Only these are sure to stay mapped. Any other file may give up its
+// addresses to a heap or a stack, which shedding would then fill with zeros.
+func findCleanSpans() (clean []span) {
+	code := reflect.ValueOf(findCleanSpans).Pointer()
+	mappings := readMappings()
+	own := slices.IndexFunc(mappings, func(m mapping) bool { return m.start <= code && code < m.end })
+	if own < 0 {
+		return nil
+	}
+	for _, m := range mappings {
+		if m.clean && m.file == mappings[own].file {
+			clean = append(clean, m.span)
 		}
 	}
 	return clean
-})
+}
+
+type mapping struct {
+	span
+	file  string // its device and inode
+	clean bool   // read-only, and the same as the file
+}
+
+func readMappings() (mappings []mapping) {
+	smaps, _ := os.ReadFile("/proc/self/smaps") // without it, the floor is only higher
+	var last mapping
+	for line := range strings.Lines(string(smaps)) {
+		switch words := strings.Fields(line); {
+		case len(words) < 2:
+		case !strings.HasSuffix(words[0], ":"): // the heading of a mapping
+			last = parseHeading(line)
+		case words[0] == "Swap:" && words[1] != "0", words[0] == "Anonymous:" && words[1] != "0":
+			last.clean = false // the loader wrote to it first
+		case words[0] == "VmFlags:": // the last line of a mapping
+			mappings = append(mappings, last)
+		}
+	}
+	return mappings
+}
+
+func parseHeading(line string) (m mapping) {
+	var access, offset, device, inode string
+	_, err := fmt.Sscanf(line, "%x-%x %s %s %s %s", &m.start, &m.end, &access, &offset, &device, &inode)
+	m.file = device + " " + inode
+	m.clean = err == nil && inode != "0" && !strings.Contains(access, "w")
+	return m
+}

@@ -2,31 +2,74 @@ package process
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-func TestOurOwnCodeIsNoPartOfAChildsPeak(t *testing.T) {
-	const size = 256 << 20
-	file, err := os.Create(filepath.Join(t.TempDir(), "code"))
+// ballast is 16 MiB of read-only data, which stands for the code of a large program.
+const (
+	dots128 = "................................................................" +
+		"................................................................"
+	dots1K   = dots128 + dots128 + dots128 + dots128 + dots128 + dots128 + dots128 + dots128
+	dots8K   = dots1K + dots1K + dots1K + dots1K + dots1K + dots1K + dots1K + dots1K
+	dots64K  = dots8K + dots8K + dots8K + dots8K + dots8K + dots8K + dots8K + dots8K
+	dots512K = dots64K + dots64K + dots64K + dots64K + dots64K + dots64K + dots64K + dots64K
+	dots4M   = dots512K + dots512K + dots512K + dots512K + dots512K + dots512K + dots512K + dots512K
+	ballast  = dots4M + dots4M + dots4M + dots4M
+)
+
+func peakOfTrue(t *testing.T) int64 {
+	t.Helper()
+	exit, err := Command{Words: []string{"true"}}.Measure(FileLimit{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	code, err := unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ, unix.MAP_PRIVATE)
-	if err := errors.Join(err, file.Truncate(size), file.Close()); err != nil {
+	return exit.PeakBytes
+}
+
+func TestOurOwnCodeIsNoPartOfAChildsPeak(t *testing.T) {
+	before := peakOfTrue(t)
+	if strings.IndexByte(ballast, '!') >= 0 { // which makes every page resident
+		t.Fatal("the ballast is not blank")
+	}
+	if after := peakOfTrue(t); after-before > int64(len(ballast)/2) {
+		t.Errorf("the peak rose from %d to %d bytes", before, after)
+	}
+}
+
+func TestMeasuringSparesMemoryWhereAFileWasOnceMapped(t *testing.T) {
+	const size = 1 << 20
+	path := filepath.Join(t.TempDir(), "table")
+	if err := os.WriteFile(path, make([]byte, size), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = unix.Munmap(code) }()
-	if bytes.IndexByte(code, 1) >= 0 { // which makes every page resident
-		t.Fatal("the file is not blank")
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
 	}
+	defer func() { _ = file.Close() }()
+	mapped, err := unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ, unix.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = unix.Munmap(mapped) }()
+	cleanSpans = sync.OnceValue(findCleanSpans) // as in a process that has measured nothing yet
+	peakOfTrue(t)
 
-	exit, err := Command{Words: []string{"true"}}.Measure(FileLimit{})
-	if err != nil || exit.PeakBytes > size/2 {
-		t.Errorf("got a peak of %d bytes, and %v", exit.PeakBytes, err)
+	const heap = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED
+	if _, err := unix.MmapPtr(-1, 0, unsafe.Pointer(&mapped[0]), size, unix.PROT_READ|unix.PROT_WRITE, heap); err != nil {
+		t.Fatal(err)
+	}
+	want := bytes.Repeat([]byte{1}, size)
+	copy(mapped, want)
+	peakOfTrue(t)
+	if !bytes.Equal(mapped, want) {
+		t.Error("the memory that took the file's place was wiped")
 	}
 }
