@@ -23,32 +23,50 @@ func shedMemory() {
 	}
 	defer func() { _ = reset.Close() }() // nothing is buffered
 	for _, s := range cleanSpans() {
-		_, _, _ = unix.Syscall(unix.SYS_MADVISE, s.start, s.end-s.start, unix.MADV_DONTNEED)
+		advise(s, unix.MADV_DONTNEED)
 	}
 	_, _ = reset.WriteString("5")
 }
 
 type span struct{ start, end uintptr }
 
-var cleanSpans = sync.OnceValue(findCleanSpans)
+var cleanSpans = sync.OnceValue(prepareShedding)
 
-// findCleanSpans returns the parts of this program's own file that nothing has written to, or can.
+// prepareShedding returns the parts of this program's own file that nothing has written to, or can.
 //
 // Only these are sure to stay mapped. Any other file may give up its
 // addresses to a heap or a stack, which shedding would then fill with zeros.
-func findCleanSpans() (clean []span) {
-	code := reflect.ValueOf(findCleanSpans).Pointer()
+func prepareShedding() (clean []span) {
+	code := reflect.ValueOf(prepareShedding).Pointer()
 	mappings := readMappings()
-	own := slices.IndexFunc(mappings, func(m mapping) bool { return m.start <= code && code < m.end })
+	own := slices.IndexFunc(mappings, func(m mapping) bool { return m.clean && m.start <= code && code < m.end })
 	if own < 0 {
 		return nil
 	}
 	for _, m := range mappings {
-		if m.clean && m.file == mappings[own].file {
+		if m.file != mappings[own].file {
+			continue
+		}
+		m.split()
+		if m.clean {
 			clean = append(clean, m.span)
 		}
 	}
 	return clean
+}
+
+// split cuts a mapping into small ones, by giving every other piece some harmless advice.
+// A page fault may bring in 2 MiB of a cached file, but never reaches past the end of its mapping.
+func (s span) split() {
+	const piece = 64 << 10
+	const pair = 2 * piece
+	for at := (s.start + pair - 1) / pair * pair; at+piece <= s.end; at += pair {
+		advise(span{at, at + piece}, unix.MADV_RANDOM)
+	}
+}
+
+func advise(s span, advice uintptr) {
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, s.start, s.end-s.start, advice) // or else the floor is only higher
 }
 
 type mapping struct {

@@ -43,6 +43,22 @@ func TestOurOwnCodeIsNoPartOfAChildsPeak(t *testing.T) {
 	}
 }
 
+// How much a fault brings in depends on how the kernel cached the file, so the bound is tested instead.
+func TestNoFaultCanBringBackMuchOfOurCode(t *testing.T) {
+	shedMemory()
+	start := uintptr(unsafe.Pointer(unsafe.StringData(ballast)))
+	end := start + uintptr(len(ballast))
+	var largest uintptr
+	for _, m := range readMappings() {
+		if m.start < end && start < m.end {
+			largest = max(largest, m.end-m.start)
+		}
+	}
+	if largest == 0 || largest > 256<<10 {
+		t.Errorf("the largest mapping has %d bytes", largest)
+	}
+}
+
 func TestMeasuringSparesMemoryWhereAFileWasOnceMapped(t *testing.T) {
 	const size = 1 << 20
 	path := filepath.Join(t.TempDir(), "table")
@@ -59,7 +75,7 @@ func TestMeasuringSparesMemoryWhereAFileWasOnceMapped(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = unix.Munmap(mapped) }()
-	cleanSpans = sync.OnceValue(findCleanSpans) // as in a process that has measured nothing yet
+	cleanSpans = sync.OnceValue(prepareShedding) // as in a process that has measured nothing yet
 	peakOfTrue(t)
 
 	const heap = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED
