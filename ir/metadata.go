@@ -18,6 +18,7 @@ const (
 	MDString             // !"Text"
 	MDValue              // a typed constant
 	MDSpecialized        // such as !DILocation(...), kept as Text
+	MDLoop               // distinct !{itself, Operands...}, made by [Module.InlinedLoop]
 )
 
 // MDInfo describes a piece of metadata.

@@ -35,6 +35,9 @@ type Module struct {
 	locationsOnce sync.Once
 	locations     map[uint64]MD // by number
 
+	highestOnce sync.Once
+	highest     uint32 // of the numbers in NumberedMD
+
 	dialectOnce    sync.Once
 	memoryKeywords bool
 }

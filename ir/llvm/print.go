@@ -103,7 +103,7 @@ func PrintTexts(w io.Writer, m *ir.Module, texts []Text) error {
 	p.usedOnDemand()
 	p.attrGroups()
 	p.namedMetadata()
-	for _, md := range m.NumberedMD {
+	for _, md := range slices.Concat(m.NumberedMD, inlinedLoops(m)) {
 		p.numberedMetadata(md)
 		out.flush(flushSize)
 	}

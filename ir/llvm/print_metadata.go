@@ -1,6 +1,11 @@
 package llvm
 
-import "github.com/optbench/optbench/ir"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/optbench/optbench/ir"
+)
 
 func (p *Printer) metadata(md ir.MD) {
 	if info := p.m.MDInfo(md); info.Numbered {
@@ -62,6 +67,21 @@ func (p *Printer) numberedMetadata(md ir.MD) {
 	if p.str(" = "); info.Distinct {
 		p.word("distinct")
 	}
-	p.metadataContents(info)
+	if info.Kind == ir.MDLoop {
+		p.tuple(append([]ir.MD{md}, info.Operands...))
+	} else {
+		p.metadataContents(info)
+	}
 	p.char('\n')
+}
+
+// inlinedLoops returns the nodes that passes made for loops, by number, since they did so in no fixed order.
+func inlinedLoops(m *ir.Module) (loops []ir.MD) {
+	for md := range ir.MD(m.NumMD()) {
+		if m.MDInfo(md).Kind == ir.MDLoop {
+			loops = append(loops, md)
+		}
+	}
+	slices.SortFunc(loops, func(a, b ir.MD) int { return cmp.Compare(m.MDInfo(a).Number, m.MDInfo(b).Number) })
+	return loops
 }

@@ -80,7 +80,10 @@ func (p *inliner) adaptCopies(call ir.Value, callee *summary, keepsTailCalls boo
 			}
 			f.SetLocation(v, inlined)
 			if len(f.Attachments(v)) > 0 {
-				f.KeepAttachments(v, func(a ir.Attachment) bool { return outlastsFunction(m, a) })
+				f.KeepAttachments(v, outlastsFunction)
+				if loop := f.Attachment(v, "llvm.loop"); loop != 0 {
+					f.SetAttachment(v, "llvm.loop", m.InlinedLoop(loop))
+				}
 			}
 			if f.Op(v).IsCall() {
 				if !keepsTailCalls {
@@ -95,12 +98,10 @@ func (p *inliner) adaptCopies(call ir.Value, callee *summary, keepsTailCalls boo
 }
 
 // outlastsFunction is false for metadata that two copies in one function would wrongly share, or that names the callee's source.
-func outlastsFunction(m *ir.Module, a ir.Attachment) bool {
+func outlastsFunction(a ir.Attachment) bool {
 	switch a.Kind {
 	case "alias.scope", "noalias", "llvm.access.group", "DIAssignID", "callsite", "memprof":
 		return false
-	case "llvm.loop":
-		return !slices.ContainsFunc(m.MDInfo(a.Node).Operands, m.IsLocation)
 	}
 	return true
 }
