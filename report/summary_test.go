@@ -85,6 +85,7 @@ func TestSummaryOfASecondRun(t *testing.T) {
 		"other machine":  {func(r *store.Run) { r.Machine.CPU = "faster" }, same, "10 µs       -\n"},
 		"other codegen":  {func(r *store.Run) { r.Codegen = "llc" }, same, "40       -"},
 		"other Go":       {func(r *store.Run) { r.Toolchain = "go1.27" }, same, "toolchain changed from go1.26.0 to go1.27"},
+		"check off":      {func(r *store.Run) { r.Config = `{"check": false}` }, same, "Behaviour was not checked, since the config has `check: false`."},
 		"outside git":    {func(r *store.Run) { r.Commit = store.Commit{} }, same, "run 2 (outside git)\n"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -180,6 +180,9 @@ func (r Row) gaps() (clauses []string) {
 
 // checkClause sums up the behaviour check. It gives the least and the greatest reach of any row, which a mean would hide.
 func (o *Overview) checkClause() string {
+	if o.Run.Conditions().Config.Keys["check"] == "false" {
+		return "behaviour was not checked, since the config has `check: false`"
+	}
 	rows := o.rowsWith(Row.wasChecked)
 	if len(rows) == 0 {
 		return ""
