@@ -169,7 +169,7 @@ func (l *Lister) statement(v ir.Value) {
 		p.str(", !")
 		if p.str(a.Kind); a.Kind == "range" {
 			p.char(' ')
-			p.metadataContents(p.m.MDInfo(a.Node))
+			p.metadataContents(a.Node)
 		}
 	}
 	p.char('\n')

@@ -12,12 +12,12 @@ func (p *Printer) metadata(md ir.MD) {
 		p.char('!')
 		p.uint(uint64(info.Number))
 	} else {
-		p.metadataContents(info)
+		p.metadataContents(md)
 	}
 }
 
-func (p *Printer) metadataContents(info *ir.MDInfo) {
-	switch info.Kind {
+func (p *Printer) metadataContents(md ir.MD) {
+	switch info := p.m.MDInfo(md); info.Kind {
 	case ir.MDNull:
 		p.str("null")
 	case ir.MDTuple:
@@ -29,6 +29,8 @@ func (p *Printer) metadataContents(info *ir.MDInfo) {
 		p.typedConstant(info.Value)
 	case ir.MDSpecialized:
 		p.str(info.Text)
+	case ir.MDLoop:
+		p.tuple(append([]ir.MD{md}, info.Operands...))
 	}
 }
 
@@ -67,11 +69,7 @@ func (p *Printer) numberedMetadata(md ir.MD) {
 	if p.str(" = "); info.Distinct {
 		p.word("distinct")
 	}
-	if info.Kind == ir.MDLoop {
-		p.tuple(append([]ir.MD{md}, info.Operands...))
-	} else {
-		p.metadataContents(info)
-	}
+	p.metadataContents(md)
 	p.char('\n')
 }
 

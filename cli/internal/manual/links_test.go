@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/optbench/optbench/internal/testenv"
 )
 
 var (
@@ -28,7 +30,7 @@ func anchors(page string) (names []string) {
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages := map[string]string{}
 	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
-		paths, err := filepath.Glob(filepath.Join("../../..", pattern))
+		paths, err := filepath.Glob(testenv.Root(pattern))
 		if err != nil || len(paths) == 0 {
 			t.Fatalf("no page is like %s: %v", pattern, err)
 		}

@@ -39,8 +39,7 @@ func identical(f *ir.Func, v, w ir.Value) bool {
 
 // keepsBranches reports whether f is built for a fuzzer, which steers by the branches that are taken.
 func keepsBranches(f *ir.Func) bool {
-	fuzzed := f.Attrs().Lists("optforfuzzing")
-	return fuzzed
+	return f.Attrs().Lists("optforfuzzing")
 }
 
 // slowCost is the cost of an instruction that takes many cycles; most cost 1.
